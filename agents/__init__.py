@@ -1,0 +1,1 @@
+"""Conversations: from a question to an answer, on the published release."""

@@ -1,0 +1,95 @@
+"""The answer to one question, as every door receives it."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Literal
+
+from metadata.frozen import Frozen
+from metadata.language import Language
+from metadata.problems import Code
+from metrics.query import MetricQuery
+
+Cell = bool | int | float | str | None
+
+
+class Status(StrEnum):
+    ANSWERED = "answered"
+    NEEDS_CLARIFICATION = "needs_clarification"
+    DECLINED = "declined"
+    FAILED = "failed"
+
+
+class AnswerColumn(Frozen):
+    name: str
+    label: str
+    type: str
+    role: str = "detail"
+    unit: str = ""
+    value_labels: dict[str, str] = {}  # display names, by the stored value as text
+
+
+class Days(Frozen):
+    start: date
+    end: date
+
+
+class Option(Frozen):
+    """Something to click: `say` is sent as the next question."""
+
+    label: str
+    say: str
+    detail: str = ""
+
+
+class CaliberCard(Frozen):
+    id: str  # metric:caliber
+    metric: str
+    label: str
+    level: str
+    definition: str
+    owner: str
+    reason: str
+    others: tuple[str, ...] = ()
+
+
+class Constraint(Frozen):
+    """One thing that is in force in the conversation, in words."""
+
+    kind: Literal["metric", "period", "filter", "breakdown", "threshold", "ranking", "comparison", "share"]
+    text: str
+
+
+class Error(Frozen):
+    code: Code
+    message: str
+
+
+class Usage(Frozen):
+    model_calls: int = 0
+    tokens: int = 0
+
+
+class Answer(Frozen):
+    status: Status
+    text: str
+    trust: Literal["governed", "verified", "exploratory"] | None = None
+    conversation: str = ""
+    language: Language = "en"
+    source: str | None = None
+    columns: tuple[AnswerColumn, ...] = ()
+    rows: tuple[tuple[Cell, ...], ...] = ()
+    truncated: bool = False
+    sql: str | None = None
+    calibers: tuple[str, ...] = ()
+    caliber_cards: tuple[CaliberCard, ...] = ()
+    period: Days | None = None
+    previous_period: Days | None = None
+    request: MetricQuery | None = None
+    constraints: tuple[Constraint, ...] = ()
+    notes: tuple[str, ...] = ()  # caveats; `text` ends with them
+    options: tuple[Option, ...] = ()
+    error: Error | None = None
+    usage: Usage = Usage()
+    release: int | None = None
+    snapshot_version: int | None = None
+    trace_id: str = ""

@@ -1,0 +1,1 @@
+"""The Django project and its doors: commands, chat, API and the demo."""

@@ -1,0 +1,17 @@
+"""The home folder, which holds the embedded database and the generated secrets."""
+
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+
+def stored_secret(home: Path, name: str) -> str:
+    """The secret of this name, generated on first use and readable by the owner alone."""
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = home / name
+    with FileLock(home / "secrets.lock"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(48))
+        return path.read_text()

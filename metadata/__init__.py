@@ -1,0 +1,1 @@
+"""Sources, what they hold, who may see it, and the one way to run SQL on them."""

@@ -1,0 +1,48 @@
+"""Translation for code that knows no Django.
+
+A reply follows the language of its question rather than that of the browser, so the language is set around a
+piece of work. The catalog is the one that Django reads too.
+"""
+
+import gettext as gnu
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+Language = Literal["en", "zh"]
+
+_current: ContextVar[Language] = ContextVar("language", default="en")
+
+
+def current_language() -> Language:
+    return _current.get()
+
+
+@contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    token = _current.set(language)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def gettext(message: str) -> str:
+    return _chinese().gettext(message) if current_language() == "zh" else message
+
+
+def listed(items: Iterable[str]) -> str:
+    """Items in a row, with the separator of the current language."""
+    return ("、" if current_language() == "zh" else ", ").join(items)
+
+
+def language_of(text: str) -> Language:
+    return "zh" if any("\u3400" <= char <= "\u9fff" or char >= "\U00020000" for char in text) else "en"
+
+
+@cache
+def _chinese() -> gnu.NullTranslations:
+    return gnu.translation("django", Path(__file__).parent / "locale", ["zh_Hans"], fallback=True)

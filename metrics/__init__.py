@@ -1,0 +1,1 @@
+"""What numbers mean: definitions, reading questions about them, and compiling those to SQL."""

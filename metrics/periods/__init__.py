@@ -1,0 +1,1 @@
+"""Periods: their calendar arithmetic, and how they are read from text."""
