@@ -14,6 +14,7 @@ from metrics.periods.calendar import Grain
 
 Value = bool | int | float | str
 Op = Literal["in", "not_in", "gt", "gte", "lt", "lte", "contains", "not_contains"]
+StoredAs = Literal["yyyyMMdd", "yyyyMM", "yyyy-MM", "epoch_s", "epoch_ms"]
 
 
 def label_among(names: Sequence[str], default: str) -> str:
@@ -39,6 +40,16 @@ class Join(Frozen):
     as_of: str | None = None
 
 
+class Partition(Frozen):
+    """A column to prune on: a row's partition is at most so many days from its day in a time dimension."""
+
+    column: str
+    follows: str
+    stored_as: StoredAs | None = None
+    early_days: int = Field(0, ge=0, le=3660)
+    late_days: int = Field(0, ge=0, le=3660)
+
+
 class Dataset(Frozen):
     """A table in a role, with the rules that say which of its rows exist."""
 
@@ -51,6 +62,7 @@ class Dataset(Frozen):
     snapshot: str | None = None
     valid: tuple[str, str] | None = None
     lag_days: int | None = Field(None, ge=0, le=3660)
+    partition: Partition | None = None
 
 
 class Dimension(Named):
@@ -58,7 +70,7 @@ class Dimension(Named):
     sql: str
     type: Literal["category", "time", "number"] = "category"
     values: dict[Value, tuple[str, ...]] = {}
-    stored_as: Literal["yyyyMMdd", "yyyyMM", "yyyy-MM", "epoch_s", "epoch_ms"] | None = None
+    stored_as: StoredAs | None = None
     grain: Literal["month"] | None = None
     also: dict[str, str] = {}
 

@@ -9,6 +9,7 @@ from metrics.definitions import Caliber, Metric
 from metrics.periods.calendar import Period
 
 Role = Literal["time", "dimension", "segment", "value", "previous", "growth", "share", "detail"]
+Reason = Literal["only", "named", "level", "department", "remembered"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Choice:
 
     metric: Metric
     caliber: Caliber
-    reason: Literal["only", "named", "level", "department", "remembered"]
+    reason: Reason
     others: tuple[Caliber, ...] = ()  # the other calibers in force
 
 

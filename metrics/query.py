@@ -78,6 +78,7 @@ class MetricQuery(Frozen):
     )
     measures: tuple[Measure, ...] = ()
     period: Period | None = None
+    all_time: bool = Field(False, description="With no period: all time, even where the caliber has a default period.")
     grain: Grain | None = None
     group_by: tuple[str, ...] = ()
     segments: tuple[Segment, ...] = ()

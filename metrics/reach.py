@@ -1,0 +1,56 @@
+"""What a metric can be split and filtered by, known from the definitions alone."""
+
+from collections.abc import Iterator
+
+from metrics.calibers import highest
+from metrics.definitions import Caliber, Definitions
+from metrics.formulas import read_formula
+from metrics.joins import JoinGraph
+
+
+class MetricReach:
+    """Where no caliber is named, those at the metric's highest level stand for it.
+
+    The definitions must have passed their checks, so that every name resolves and no formula is circular.
+    """
+
+    def __init__(self, definitions: Definitions, joins: JoinGraph | None = None) -> None:
+        self._definitions = definitions
+        self._joins = joins or JoinGraph(definitions)
+
+    def reach(self, metric: str, dimension: str, caliber: str | None = None) -> int | None:
+        """The joins from the metric to the dimension, added up over a formula's operands; None if out of reach."""
+        distances = (self._distance(standing, dimension) for standing in self._standing(metric, caliber))
+        return min((distance for distance in distances if distance is not None), default=None)
+
+    def dimensions(self, metric: str, caliber: str | None = None) -> list[str]:
+        return [name for name in self._definitions.dimension if self.reach(metric, name, caliber) is not None]
+
+    def time_dimensions(self, metric: str, caliber: str | None = None) -> frozenset[str]:
+        """The dimensions by which a period is applied to the metric. A current figure has none."""
+        return frozenset(found.time for found in self.aggregates(metric, caliber) if found.time)
+
+    def aggregates(self, metric: str, caliber: str | None = None) -> Iterator[Caliber]:
+        """The calibers that read a dataset, found through any formulas."""
+        for standing in self._standing(metric, caliber):
+            if standing.formula is None:
+                yield standing
+            else:
+                for operand in read_formula(standing.formula).operands:
+                    yield from self.aggregates(operand.metric, operand.caliber)
+
+    def _standing(self, metric: str, caliber: str | None) -> list[Caliber]:
+        calibers = self._definitions.metric[metric].calibers
+        return highest([known for known in calibers if caliber in (None, known.name)])
+
+    def _distance(self, caliber: Caliber, dimension: str) -> int | None:
+        if caliber.formula is None:
+            place = self._joins.place(caliber.dataset or "", self._definitions.dimension[dimension])
+            return len(place.path) if place else None
+        total = 0
+        for operand in read_formula(caliber.formula).operands:
+            distance = self.reach(operand.metric, dimension, operand.caliber)
+            if distance is None:
+                return None
+            total += distance
+        return total
