@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, PlainSerializer
 
 from metadata.frozen import Frozen
 from metadata.language import current_language, language_of
@@ -15,6 +15,20 @@ from metrics.periods.calendar import Grain
 Value = bool | int | float | str
 Op = Literal["in", "not_in", "gt", "gte", "lt", "lte", "contains", "not_contains"]
 StoredAs = Literal["yyyyMMdd", "yyyyMM", "yyyy-MM", "epoch_s", "epoch_ms"]
+
+K, V = TypeVar("K"), TypeVar("V")
+# A mapping that JSON holds as a list of pairs: an object would turn the key 1 into "1", and jsonb would reorder it.
+Pairs = Annotated[
+    dict[K, V],
+    BeforeValidator(lambda given: dict(given) if _is_pairs(given) else given),
+    PlainSerializer(lambda mapping: list(mapping.items()), when_used="json"),
+]
+
+
+def _is_pairs(given: object) -> bool:
+    return isinstance(given, list) and all(
+        isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], Value) for pair in given
+    )
 
 
 def label_among(names: Sequence[str], default: str) -> str:
@@ -36,7 +50,7 @@ class Join(Frozen):
     """A many-to-one step: `columns` maps this dataset's columns to the key of `to`."""
 
     to: str
-    columns: dict[str, str] = Field(min_length=1)
+    columns: Pairs[str, str] = Field(min_length=1)
     as_of: str | None = None
 
 
@@ -69,10 +83,10 @@ class Dimension(Named):
     dataset: str
     sql: str
     type: Literal["category", "time", "number"] = "category"
-    values: dict[Value, tuple[str, ...]] = {}
+    values: Pairs[Value, tuple[str, ...]] = {}
     stored_as: StoredAs | None = None
     grain: Literal["month"] | None = None
-    also: dict[str, str] = {}
+    also: Pairs[str, str] = {}
 
 
 class Level(StrEnum):
@@ -138,7 +152,7 @@ class NamedPeriod(Frozen):
     """A season or campaign that owners date anew each year."""
 
     names: tuple[str, ...] = Field(min_length=1)
-    dates: dict[int, tuple[date, date]] = Field(min_length=1)
+    dates: Pairs[int, tuple[date, date]] = Field(min_length=1)
 
 
 class Definitions(Frozen):

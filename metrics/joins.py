@@ -54,6 +54,8 @@ class JoinGraph:
         while queue:
             origin = queue.popleft()
             for join in self._datasets[origin].joins:
+                if join.to not in self._datasets:  # only while definitions are being checked
+                    continue
                 path = (*paths[origin], Step(origin, join))
                 if join.to not in paths:
                     paths[join.to] = path
