@@ -15,6 +15,7 @@ PACKAGE = Path(__file__).resolve().parent
 
 ASKDATA_HOME = Path(env.str("ASKDATA_HOME", "") or platformdirs.user_data_dir("askdata")).expanduser().resolve()
 ASKDATA_USER_RATE_LIMIT: int = env.int("ASKDATA_USER_RATE_LIMIT", 120)
+ASKDATA_REDIS_URL: str = env.str("ASKDATA_REDIS_URL", "")
 
 DEBUG = False
 SECRET_KEY = stored_secret(ASKDATA_HOME, "secret_key")

@@ -1,0 +1,21 @@
+from metadata.models.audit import AuditEntry, KeptResult, Outcome
+from metadata.models.catalog import CatalogColumn, CatalogTable, Detected, Layer, Sensitivity, Snapshot, TableProfile
+from metadata.models.jobs import Job, JobKind, JobStatus
+from metadata.models.sources import Source
+
+__all__ = [
+    "AuditEntry",
+    "CatalogColumn",
+    "CatalogTable",
+    "Detected",
+    "Job",
+    "JobKind",
+    "JobStatus",
+    "KeptResult",
+    "Layer",
+    "Outcome",
+    "Sensitivity",
+    "Snapshot",
+    "Source",
+    "TableProfile",
+]

@@ -1,0 +1,52 @@
+"""Data owners see and edit only what belongs to the sources that they own."""
+
+from typing import Any, ClassVar
+
+from django.contrib import admin
+from django.db import models
+from django.db.models import QuerySet
+from django.forms import ModelChoiceField
+from django.http import HttpRequest
+from unfold.admin import ModelAdmin
+
+from metadata.models import Source
+
+
+def owned_sources(request: HttpRequest) -> QuerySet[Source]:
+    return owned(Source.objects.all(), request, "pk")
+
+
+def owned(rows: QuerySet[Any], request: HttpRequest, source_path: str) -> QuerySet[Any]:
+    if request.user.is_superuser:
+        return rows
+    return rows.filter(**{f"{source_path}__in": Source.objects.filter(owners__pk=request.user.pk).values("pk")})
+
+
+class OwnedAdmin(ModelAdmin):
+    """Limits the rows, and the choices of each foreign key whose own admin is limited too.
+
+    Django's model permissions say what a person may do; this says to which rows.
+    """
+
+    source_path: ClassVar[str] = "source"  # the look-up from this model to its source
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return owned(super().get_queryset(request), request, self.source_path)
+
+    def formfield_for_foreignkey(
+        self, db_field: "models.ForeignKey[Any, Any]", request: HttpRequest, **kwargs: Any
+    ) -> "ModelChoiceField[Any] | None":
+        model = db_field.remote_field.model
+        related = self.admin_site.get_model_admin(model) if self.admin_site.is_registered(model) else None
+        if model is Source:
+            kwargs["queryset"] = owned_sources(request)
+        elif isinstance(related, OwnedAdmin):
+            kwargs["queryset"] = related.get_queryset(request)
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+
+class OwnedSourceFilter(admin.RelatedFieldListFilter):
+    """For `list_filter = [("source", OwnedSourceFilter)]`: Django's own filter would name every source."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
+        return list(owned_sources(request).values_list("pk", "name"))

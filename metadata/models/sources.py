@@ -1,0 +1,133 @@
+"""A database that AskData reads."""
+
+import uuid
+import zoneinfo
+from datetime import date
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from metadata.catalog import Engine
+from metadata.encryption import decrypt, encrypt
+
+SECONDS = [MinValueValidator(0.1), MaxValueValidator(86_400)]
+
+
+def server_time_zone() -> str:
+    return settings.TIME_ZONE
+
+
+def validate_time_zone(name: str) -> None:
+    try:
+        zoneinfo.ZoneInfo(name)
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        message = _("{name} is not a time zone. Use a name such as Asia/Shanghai.")
+        raise ValidationError(message.format(name=name)) from None
+
+
+class Source(models.Model):
+    """Fetch it anew for each request: `revision` tells the copies held in memory when they are out of date."""
+
+    name = models.CharField(
+        _("name"),
+        max_length=100,
+        unique=True,
+        validators=[RegexValidator(r"\A\w[\w.-]*\Z", _("A name holds only letters, digits, _, - and dots."))],
+        help_text=_("Bundles and the API refer to the source by this name."),
+    )
+    description = models.TextField(_("description"), blank=True)
+    owners = models.ManyToManyField(
+        settings.AUTH_USER_MODEL,
+        blank=True,
+        related_name="owned_sources",
+        verbose_name=_("owners"),
+        help_text=_("They curate this source, and refusals name them as the people to ask."),
+    )
+
+    engine = models.CharField(_("engine"), max_length=20, editable=False, choices=[(e.value, e.value) for e in Engine])
+    encrypted_url = models.TextField(editable=False)
+    address = models.TextField(_("address"), editable=False)  # the URL without its credentials
+    is_managed = models.BooleanField(default=False, editable=False)  # a file that AskData keeps in its own home
+    time_zone = models.CharField(
+        _("time zone"),
+        max_length=64,
+        default=server_time_zone,
+        validators=[validate_time_zone],
+        help_text=_("The zone in which the source's days begin and end, such as Asia/Shanghai."),
+    )
+    tls = models.CharField(
+        _("TLS"),
+        max_length=20,
+        blank=True,
+        choices=[
+            ("", _("As the URL says")),
+            ("disable", _("Off")),
+            ("require", _("Encrypt")),
+            ("verify", _("Encrypt and verify the server's certificate")),
+        ],
+    )
+    tls_ca = models.CharField(
+        _("CA certificate file"),
+        max_length=500,
+        blank=True,
+        help_text=_("A path on the AskData server. Leave it empty to trust the usual authorities."),
+    )
+    include_schemas = models.CharField(
+        _("schemas to include"),
+        max_length=1000,
+        blank=True,
+        help_text=_("Patterns with commas between them, such as dw_*, sales."),
+    )
+    exclude_schemas = models.CharField(_("schemas to leave out"), max_length=1000, blank=True)
+
+    lookup_timeout = models.FloatField(_("time limit for look-ups (s)"), default=5, validators=SECONDS)
+    metadata_timeout = models.FloatField(_("time limit for metadata (s)"), default=15, validators=SECONDS)
+    query_timeout = models.FloatField(_("time limit for queries (s)"), default=60, validators=SECONDS)
+    concurrency_limit = models.PositiveSmallIntegerField(
+        _("queries at once"),
+        default=8,
+        validators=[MinValueValidator(1), MaxValueValidator(200)],
+        help_text=_("Further queries wait for their turn."),
+    )
+    scan_limit = models.PositiveBigIntegerField(
+        _("scan limit (rows)"),
+        default=1_000_000_000,
+        help_text=_("Free SQL is refused when the engine expects to read more rows than this. 0 is no limit."),
+    )
+
+    snapshot_version = models.PositiveIntegerField(_("snapshot version"), default=0, editable=False)
+    # Changes with the snapshot and with any note that the guard reads: masks, owners and replacements.
+    revision = models.UUIDField(default=uuid.uuid4, editable=False)
+    created_at = models.DateTimeField(_("added"), default=timezone.now, editable=False)
+    synced_at = models.DateTimeField(_("last sync"), null=True, editable=False)
+    sync_error = models.TextField(_("sync error"), blank=True, editable=False)
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name = _("source")
+        verbose_name_plural = _("sources")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def reveal_url(self) -> str:
+        return decrypt(self.encrypted_url).decode()
+
+    def store_url(self, url: str) -> None:
+        self.encrypted_url = encrypt(url.encode())
+
+    @property
+    def zone(self) -> zoneinfo.ZoneInfo:
+        return zoneinfo.ZoneInfo(self.time_zone)
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.zone)
+
+    def revise(self) -> None:
+        """Make every process drop the catalog and the policies that it holds for this source."""
+        self.revision = uuid.uuid4()
+        Source.objects.filter(pk=self.pk).update(revision=self.revision)
