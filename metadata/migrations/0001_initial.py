@@ -1,0 +1,483 @@
+import uuid
+
+import django.core.validators
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+import metadata.models.sources
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="CatalogTable",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=600, verbose_name="name")),
+                ("comment", models.TextField(blank=True, verbose_name="comment in the database")),
+                ("is_view", models.BooleanField(default=False, verbose_name="view")),
+                ("dropped_on", models.DateField(blank=True, null=True, verbose_name="dropped on")),
+                ("description", models.TextField(blank=True, verbose_name="description")),
+                (
+                    "owner",
+                    models.CharField(
+                        blank=True,
+                        help_text="The person or team to ask about this table. Left empty, it is the source's owners.",
+                        max_length=200,
+                        verbose_name="owner",
+                    ),
+                ),
+                (
+                    "layer",
+                    models.CharField(
+                        blank=True,
+                        choices=[("ods", "ODS"), ("dim", "DIM"), ("dwd", "DWD"), ("dws", "DWS"), ("ads", "ADS")],
+                        max_length=3,
+                        verbose_name="layer",
+                    ),
+                ),
+                (
+                    "replacement",
+                    models.CharField(
+                        blank=True,
+                        help_text="What to use instead, once this is dropped.",
+                        max_length=600,
+                        verbose_name="replacement",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "table",
+                "verbose_name_plural": "tables",
+                "ordering": ["source_id", "name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="TableProfile",
+            fields=[
+                (
+                    "table",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="profile",
+                        serialize=False,
+                        to="metadata.catalogtable",
+                    ),
+                ),
+                ("taken_at", models.DateTimeField()),
+                ("content", models.JSONField()),
+                ("row_counts", models.JSONField(default=dict)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="Bundles and the API refer to the source by this name.",
+                        max_length=100,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A\\w[\\w.-]*\\Z", "A name holds only letters, digits, _, - and dots."
+                            )
+                        ],
+                        verbose_name="name",
+                    ),
+                ),
+                ("description", models.TextField(blank=True, verbose_name="description")),
+                (
+                    "engine",
+                    models.CharField(
+                        choices=[
+                            ("sqlite", "sqlite"),
+                            ("duckdb", "duckdb"),
+                            ("postgresql", "postgresql"),
+                            ("mysql", "mysql"),
+                            ("clickhouse", "clickhouse"),
+                        ],
+                        editable=False,
+                        max_length=20,
+                        verbose_name="engine",
+                    ),
+                ),
+                ("encrypted_url", models.TextField(editable=False)),
+                ("address", models.TextField(editable=False, verbose_name="address")),
+                ("is_managed", models.BooleanField(default=False, editable=False)),
+                (
+                    "time_zone",
+                    models.CharField(
+                        default=metadata.models.sources.server_time_zone,
+                        help_text="The zone in which the source's days begin and end, such as Asia/Shanghai.",
+                        max_length=64,
+                        validators=[metadata.models.sources.validate_time_zone],
+                        verbose_name="time zone",
+                    ),
+                ),
+                (
+                    "tls",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "As the URL says"),
+                            ("disable", "Off"),
+                            ("require", "Encrypt"),
+                            ("verify", "Encrypt and verify the server's certificate"),
+                        ],
+                        max_length=20,
+                        verbose_name="TLS",
+                    ),
+                ),
+                (
+                    "tls_ca",
+                    models.CharField(
+                        blank=True,
+                        help_text="A path on the AskData server. Leave it empty to trust the usual authorities.",
+                        max_length=500,
+                        verbose_name="CA certificate file",
+                    ),
+                ),
+                (
+                    "include_schemas",
+                    models.CharField(
+                        blank=True,
+                        help_text="Patterns with commas between them, such as dw_*, sales.",
+                        max_length=1000,
+                        verbose_name="schemas to include",
+                    ),
+                ),
+                ("exclude_schemas", models.CharField(blank=True, max_length=1000, verbose_name="schemas to leave out")),
+                (
+                    "lookup_timeout",
+                    models.FloatField(
+                        default=5,
+                        validators=[
+                            django.core.validators.MinValueValidator(0.1),
+                            django.core.validators.MaxValueValidator(86400),
+                        ],
+                        verbose_name="time limit for look-ups (s)",
+                    ),
+                ),
+                (
+                    "metadata_timeout",
+                    models.FloatField(
+                        default=15,
+                        validators=[
+                            django.core.validators.MinValueValidator(0.1),
+                            django.core.validators.MaxValueValidator(86400),
+                        ],
+                        verbose_name="time limit for metadata (s)",
+                    ),
+                ),
+                (
+                    "query_timeout",
+                    models.FloatField(
+                        default=60,
+                        validators=[
+                            django.core.validators.MinValueValidator(0.1),
+                            django.core.validators.MaxValueValidator(86400),
+                        ],
+                        verbose_name="time limit for queries (s)",
+                    ),
+                ),
+                (
+                    "concurrency_limit",
+                    models.PositiveSmallIntegerField(
+                        default=8,
+                        help_text="Further queries wait for their turn.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(200),
+                        ],
+                        verbose_name="queries at once",
+                    ),
+                ),
+                (
+                    "scan_limit",
+                    models.PositiveBigIntegerField(
+                        default=1000000000,
+                        help_text="Free SQL is refused when the engine expects to read more rows than this. 0 is no limit.",
+                        verbose_name="scan limit (rows)",
+                    ),
+                ),
+                (
+                    "snapshot_version",
+                    models.PositiveIntegerField(default=0, editable=False, verbose_name="snapshot version"),
+                ),
+                ("revision", models.UUIDField(default=uuid.uuid4, editable=False)),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name="added"),
+                ),
+                ("synced_at", models.DateTimeField(editable=False, null=True, verbose_name="last sync")),
+                ("sync_error", models.TextField(blank=True, editable=False, verbose_name="sync error")),
+                (
+                    "owners",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="They curate this source, and refusals name them as the people to ask.",
+                        related_name="owned_sources",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="owners",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "source",
+                "verbose_name_plural": "sources",
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="KeptResult",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("kept_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("encrypted", models.TextField()),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="metadata.source"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="catalogtable",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="tables",
+                to="metadata.source",
+                verbose_name="source",
+            ),
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name="time")),
+                ("source_name", models.CharField(max_length=100, verbose_name="source")),
+                ("username", models.CharField(blank=True, max_length=150, verbose_name="user")),
+                ("purpose", models.CharField(max_length=40, verbose_name="purpose")),
+                ("request_id", models.CharField(blank=True, max_length=200, verbose_name="request id")),
+                ("sql", models.TextField(verbose_name="SQL")),
+                ("tables", models.JSONField(default=list, verbose_name="tables")),
+                ("snapshot_version", models.PositiveIntegerField(default=0, verbose_name="snapshot version")),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("ran", "Ran"),
+                            ("repeated", "Earlier result returned"),
+                            ("estimated", "Dry run"),
+                            ("refused", "Refused"),
+                            ("cancelled", "Cancelled"),
+                            ("failed", "Failed"),
+                        ],
+                        max_length=10,
+                        verbose_name="outcome",
+                    ),
+                ),
+                ("code", models.CharField(blank=True, max_length=30, verbose_name="error code")),
+                ("message", models.TextField(blank=True, verbose_name="message")),
+                ("row_count", models.PositiveBigIntegerField(null=True, verbose_name="rows")),
+                ("milliseconds", models.PositiveIntegerField(default=0, verbose_name="milliseconds")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "audit entry",
+                "verbose_name_plural": "audit log",
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="CatalogColumn",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=600, verbose_name="name")),
+                ("position", models.PositiveIntegerField(default=0, editable=False)),
+                ("native_type", models.TextField(blank=True, verbose_name="type")),
+                ("comment", models.TextField(blank=True, verbose_name="comment in the database")),
+                ("dropped_on", models.DateField(blank=True, null=True, verbose_name="dropped on")),
+                (
+                    "detected",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("phone", "Phone numbers"),
+                            ("identity", "Identity numbers"),
+                            ("card", "Card or account numbers"),
+                            ("email", "E-mail addresses"),
+                            ("secret", "Secrets"),
+                            ("unchecked", "Its content could not be checked yet"),
+                        ],
+                        max_length=10,
+                        verbose_name="looks like",
+                    ),
+                ),
+                ("description", models.TextField(blank=True, verbose_name="description")),
+                (
+                    "unit",
+                    models.CharField(blank=True, help_text="Such as 元, 分 or kg.", max_length=40, verbose_name="unit"),
+                ),
+                (
+                    "sensitivity",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "As detected"),
+                            ("sensitive", "Sensitive: mask it"),
+                            ("ordinary", "Not sensitive: show it"),
+                        ],
+                        help_text="A column that looks sensitive is masked until you decide otherwise.",
+                        max_length=10,
+                        verbose_name="sensitivity",
+                    ),
+                ),
+                (
+                    "replacement",
+                    models.CharField(
+                        blank=True,
+                        help_text="What to use instead, once this is dropped.",
+                        max_length=600,
+                        verbose_name="replacement",
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="columns",
+                        to="metadata.catalogtable",
+                        verbose_name="table",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "column",
+                "verbose_name_plural": "columns",
+                "ordering": ["table_id", "position"],
+                "constraints": [models.UniqueConstraint(fields=("table", "name"), name="one_column_a_name")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Snapshot",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("version", models.PositiveIntegerField(verbose_name="version")),
+                ("taken_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="taken")),
+                ("table_count", models.PositiveIntegerField(verbose_name="tables")),
+                ("change_count", models.PositiveIntegerField(verbose_name="changes")),
+                ("content", models.BinaryField()),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snapshots",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "snapshot",
+                "verbose_name_plural": "snapshots",
+                "ordering": ["-taken_at"],
+                "constraints": [models.UniqueConstraint(fields=("source", "version"), name="one_snapshot_a_version")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Job",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("sync", "Sync"), ("daily", "Daily sync")], max_length=30, verbose_name="kind"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("queued", "Queued"), ("running", "Running"), ("done", "Done"), ("failed", "Failed")],
+                        default="queued",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                ("done", models.PositiveIntegerField(default=0)),
+                ("total", models.PositiveIntegerField(default=0)),
+                ("message", models.TextField(blank=True, verbose_name="message")),
+                ("queued_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="queued")),
+                ("started_at", models.DateTimeField(null=True, verbose_name="started")),
+                ("finished_at", models.DateTimeField(null=True, verbose_name="finished")),
+                ("lease_until", models.DateTimeField(null=True)),
+                (
+                    "requested_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="requested by",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jobs",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "job",
+                "verbose_name_plural": "jobs",
+                "ordering": ["-pk"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("status__in", ["queued", "running"])),
+                        fields=("kind", "source"),
+                        name="one_unfinished_job_a_kind",
+                    )
+                ],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="catalogtable",
+            constraint=models.UniqueConstraint(fields=("source", "name"), name="one_table_a_name"),
+        ),
+    ]
