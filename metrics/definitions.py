@@ -88,6 +88,10 @@ class Dimension(Named):
     grain: Literal["month"] | None = None
     also: Pairs[str, str] = {}
 
+    @property
+    def is_monthly(self) -> bool:
+        return self.grain == "month" or self.stored_as in ("yyyyMM", "yyyy-MM")
+
 
 class Level(StrEnum):
     """In order of precedence."""
@@ -120,6 +124,7 @@ class Caliber(Named):
 
 class Metric(Named):
     unit: str = ""
+    better: Literal["higher", "lower"] | None = None  # what "best" and "worst" mean for it
     calibers: tuple[Caliber, ...] = Field(min_length=1)
 
     def caliber(self, name: str) -> Caliber | None:

@@ -39,6 +39,13 @@ class MetricReach:
                 for operand in read_formula(standing.formula).operands:
                     yield from self.aggregates(operand.metric, operand.caliber)
 
+    def operands(self, metric: str) -> Iterator[str]:
+        """Every metric that any of its formulas uses, however deep."""
+        for caliber in self._definitions.metric[metric].calibers:
+            for operand in read_formula(caliber.formula).operands if caliber.formula else ():
+                yield operand.metric
+                yield from self.operands(operand.metric)
+
     def _standing(self, metric: str, caliber: str | None) -> list[Caliber]:
         calibers = self._definitions.metric[metric].calibers
         return highest([known for known in calibers if caliber in (None, known.name)])
