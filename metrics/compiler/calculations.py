@@ -1,0 +1,142 @@
+"""How each measure is worked out, once calibers have been chosen: a tree of formulas with aggregates as its leaves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from metadata.catalog import Kind
+from metadata.language import gettext as _
+from metadata.problems import Code, Problem, Refusal, refuse
+from metrics.calibers import choose
+from metrics.compiler.aggregates import Aggregate
+from metrics.compiler.arithmetic import Nature, kind_of, nature_of
+from metrics.compiler.clocks import Clock
+from metrics.compiler.context import Context
+from metrics.compiler.fragments import Fragment
+from metrics.compiler.model import SemanticModel
+from metrics.figures import Choice
+from metrics.formulas import Operand, read_formula
+from metrics.query import Measure, MetricQuery
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Leaf:
+    choice: Choice
+    dataset: str
+    aggregate: Aggregate
+    filter: Fragment | None
+    clock: Clock | None
+    is_daily_average: bool
+
+    @property
+    def label(self) -> str:
+        return self.choice.metric.label
+
+    @property
+    def nature(self) -> Nature:
+        return self.aggregate.nature if self.choice.caliber.additive else Nature.OTHER
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.FLOAT if self.is_daily_average else self.aggregate.kind
+
+    @property
+    def is_balance(self) -> bool:
+        return self.choice.caliber.over_time is not None
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self.choice.caliber.to_date or self.choice.caliber.trailing_days)
+
+    @property
+    def adds_over_time(self) -> bool:
+        return not (self.is_balance or self.is_running or self.is_daily_average)
+
+    @property
+    def fragments(self) -> list[Fragment]:
+        others = (self.filter, self.clock and self.clock.sql)
+        return [*(call.sql for call in self.aggregate.calls), *filter(None, others)]
+
+    def leaves(self) -> Iterator["Leaf"]:
+        yield self
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Derived:
+    choice: Choice
+    formula: exp.Expr
+    operands: dict[Operand, "Calculation"]
+
+    @property
+    def nature(self) -> Nature:
+        return nature_of(self.formula, lambda column: self.operands[Operand.of(column)].nature)
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.formula, (operand.kind for operand in self.operands.values()))
+
+    def leaves(self) -> Iterator[Leaf]:
+        for operand in self.operands.values():
+            yield from operand.leaves()
+
+
+Calculation = Leaf | Derived
+
+
+class Calculations:
+    """The calculations of one request. A caliber that several measures use is one leaf."""
+
+    def __init__(self, request: MetricQuery, model: SemanticModel, context: Context) -> None:
+        self._request, self._model, self._context = request, model, context
+        self._known: dict[tuple[str, str, bool], Calculation] = {}
+        self.measures = tuple(map(self._measure, request.measures))
+        self.leaves = tuple(known for known in self._known.values() if isinstance(known, Leaf))
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        """For the measures first, then for their operands."""
+        choices: dict[tuple[str, str], Choice] = {}
+        for calculation in (*self.measures, *self._known.values()):
+            choices.setdefault((calculation.choice.metric.name, calculation.choice.caliber.name), calculation.choice)
+        return tuple(choices.values())
+
+    def _measure(self, measure: Measure) -> Calculation:
+        calculation = self._resolve(Operand(measure.metric, measure.caliber), measure.daily_average, ())
+        is_flow = not any(leaf.is_balance or leaf.is_running for leaf in calculation.leaves())
+        if measure.daily_average and not (is_flow and calculation.nature is not Nature.OTHER):
+            message = _("{metric} is not a total that builds up day by day, so it has no daily average.")
+            raise refuse(Code.UNANSWERABLE, message.format(metric=calculation.choice.metric.label))
+        return calculation
+
+    def _resolve(self, operand: Operand, daily: bool, above: tuple[tuple[str, str], ...]) -> Calculation:
+        metric = self._model.metric(operand.metric)
+        named = operand.caliber or self._request.calibers.get(metric.name)
+        choice = choose(metric, named, self._context.asker, self._context.today)
+        step = (metric.name, choice.caliber.name)
+        if step in above:
+            message = _("The formula of {metric} depends on itself.").format(metric=metric.label)
+            raise refuse(Code.BROKEN_DEFINITION, message)
+        if (*step, daily) not in self._known:
+            self._known[*step, daily] = self._calculation(choice, daily, (*above, step))
+        return self._known[*step, daily]
+
+    def _calculation(self, choice: Choice, daily: bool, above: tuple[tuple[str, str], ...]) -> Calculation:
+        if choice.caliber.formula is None:
+            return leaf_of(choice, self._model, daily)
+        formula = read_formula(choice.caliber.formula)
+        return Derived(choice, formula.tree, {name: self._resolve(name, daily, above) for name in formula.operands})
+
+
+def leaf_of(choice: Choice, model: SemanticModel, is_daily_average: bool = False) -> Leaf:
+    caliber, dataset = choice.caliber, choice.caliber.dataset or ""
+    try:
+        aggregate = model.aggregate(dataset, caliber.aggregate or "")
+        condition = model.expression(dataset, caliber.filter) if caliber.filter else None
+        clock = model.clock(dataset, caliber.time) if caliber.time else None
+    except Refusal as refusal:
+        message = _("The caliber {caliber} of {metric} needs repair by its owner. {cause}").format(
+            caliber=caliber.label, metric=choice.metric.label, cause=refusal.problem.message
+        )
+        raise Refusal(Problem(Code.BROKEN_DEFINITION, message)) from refusal
+    return Leaf(choice, dataset, aggregate, condition, clock, is_daily_average)

@@ -1,0 +1,122 @@
+"""The last steps of a statement for figures: growth and shares, thresholds, ranking and order."""
+
+from decimal import Decimal
+
+from sqlglot import exp
+
+from metrics.compiler import nodes
+from metrics.compiler.arithmetic import divide
+from metrics.compiler.groupings import GroupingQuery, Wanted
+from metrics.compiler.plan import Figure, Plan
+from metrics.compiler.scans import Statement
+from metrics.figures import Output
+from metrics.query import Aspect, Ranking
+
+_POSITION = "@position"
+PLACE_WITH_TIES = "@last_tied_position"  # follows the result's own columns wherever a ranking has a limit
+
+
+def select_figures(plan: Plan, statement: Statement) -> exp.Select:
+    request = plan.request
+    wanted: Wanted = [
+        (output.name, figure.calculation, "current" if output.role == "value" else "previous")
+        for figure in plan.figures
+        for output in filter(None, (figure.value, figure.previous))
+    ]
+    query = GroupingQuery(statement, plan.parts, request.grain).select(wanted)
+    if request.comparison or request.share:
+        query = _with_ratios(plan, statement.add("grouped", query), statement)
+    if not (request.thresholds or request.ranking):
+        return nodes.ordered(query, _usual_order(plan, None))
+    source = statement.add("figures", query)
+    outputs: list[exp.Expr] = [nodes.column(source, output.name) for output in plan.outputs]
+    where = [
+        nodes.compare(_aspect(plan, limit.measure, limit.on, source), limit.op, nodes.number(Decimal(str(limit.value))))
+        for limit in request.thresholds
+    ]
+    if request.ranking:
+        return _ranked(plan, request.ranking, source, outputs, where, statement)
+    return nodes.ordered(nodes.select(outputs, nodes.table(source), where=where), _usual_order(plan, source))
+
+
+def _with_ratios(plan: Plan, source: str, statement: Statement) -> exp.Select:
+    totals, joins = None, []
+    if plan.totals:
+        wanted: Wanted = [(figure.value.name, figure.calculation, "total") for figure in plan.figures if figure.share]
+        totals = statement.add("totals", GroupingQuery(statement, plan.totals, plan.request.grain).select(wanted))
+        on = [
+            exp.NullSafeEQ(this=nodes.column(totals, key.name), expression=nodes.column(source, key.name))
+            for key in plan.totals.keys
+        ]
+        joins = [nodes.left_join(nodes.table(totals), on) if on else nodes.cross_join(totals)]
+    outputs: list[exp.Expr] = [nodes.column(source, key.name) for key in plan.parts.keys]
+    for figure in plan.figures:
+        outputs.append(nodes.column(source, figure.value.name))
+        if figure.previous and figure.growth:
+            growth = divide(_change(figure, source), exp.Abs(this=nodes.column(source, figure.previous.name)))
+            outputs += [nodes.column(source, figure.previous.name), nodes.named(growth, figure.growth.name)]
+        if figure.share:
+            total = nodes.column(totals, figure.value.name) if totals else _sum_of_parts(plan, figure, source)
+            outputs.append(nodes.named(divide(nodes.column(source, figure.value.name), total), figure.share.name))
+    return nodes.select(outputs, nodes.table(source), joins=joins)
+
+
+def _sum_of_parts(plan: Plan, figure: Figure, source: str) -> exp.Expr:
+    within = plan.keys_among(plan.request.share.within if plan.request.share else ())
+    return nodes.over(exp.Sum(this=nodes.column(source, figure.value.name)), _columns(within, source))
+
+
+def _change(figure: Figure, source: str) -> exp.Expr:
+    assert figure.previous
+    return exp.Sub(this=nodes.column(source, figure.value.name), expression=nodes.column(source, figure.previous.name))
+
+
+def _aspect(plan: Plan, measure: int, aspect: Aspect, source: str) -> exp.Expr:
+    figure = plan.figures[measure]
+    return _change(figure, source) if aspect == "change" else nodes.column(source, getattr(figure, aspect).name)
+
+
+def _ranked(
+    plan: Plan, ranking: Ranking, source: str, outputs: list[exp.Expr], where: list[exp.Expr], statement: Statement
+) -> exp.Select:
+    within = plan.keys_among(ranking.within)
+    others = tuple(key for key in plan.parts.keys if key not in within)
+
+    def by_figure() -> exp.Ordered:
+        return nodes.by_size(_aspect(plan, ranking.measure, ranking.on, source), ranking.descending)
+
+    order = [by_figure(), *_ascending(others, source)]
+    if ranking.limit is None:
+        return nodes.ordered(
+            nodes.select(outputs, nodes.table(source), where=where), _ascending(within, source) + order
+        )
+    limit = min(ranking.limit, 2**31 - 1)
+    where = [*where, nodes.not_null(_aspect(plan, ranking.measure, ranking.on, source))]
+    # A count in the figure's order takes in every row that ties with this one.
+    outputs.append(
+        nodes.named(nodes.over(nodes.count_rows(), _columns(within, source), [by_figure()]), PLACE_WITH_TIES)
+    )
+    if not within:
+        return nodes.ordered(nodes.select(outputs, nodes.table(source), where=where), order, limit)
+    outputs.append(nodes.named(nodes.over(exp.RowNumber(), _columns(within, source), order), _POSITION))
+    ranked = statement.add("ranked", nodes.select(outputs, nodes.table(source), where=where))
+    kept = [*_columns(plan.outputs, ranked), nodes.column(ranked, PLACE_WITH_TIES)]
+    is_in_front = nodes.compare(nodes.column(ranked, _POSITION), "lte", nodes.number(limit))
+    query = nodes.select(kept, nodes.table(ranked), where=[is_in_front])
+    return nodes.ordered(query, [*_ascending(within, ranked), nodes.ascending(nodes.column(ranked, _POSITION))])
+
+
+def _usual_order(plan: Plan, source: str | None) -> list[exp.Ordered]:
+    """By time, then by the first figure, largest first. The other keys settle ties."""
+    time = tuple(key for key in plan.parts.keys if key.role == "time")
+    others = plan.parts.keys[len(time) :]
+    largest = [nodes.by_size(nodes.column(source, plan.figures[0].value.name))] if others else []
+    return [*_ascending(time, source), *largest, *_ascending(others, source)]
+
+
+def _columns(outputs: tuple[Output, ...], source: str | None) -> list[exp.Expr]:
+    return [nodes.column(source, output.name) for output in outputs]
+
+
+def _ascending(keys: tuple[Output, ...], source: str | None) -> list[exp.Ordered]:
+    return [nodes.ascending(column) for column in _columns(keys, source)]
