@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 
 from sqlglot import exp
 
 from metadata.catalog import Kind
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal, refuse
-from metrics.calibers import choose
+from metrics.calibers import Asker, choose
 from metrics.compiler.aggregates import Aggregate
 from metrics.compiler.arithmetic import Nature, kind_of, nature_of
 from metrics.compiler.clocks import Clock
-from metrics.compiler.context import Context
 from metrics.compiler.fragments import Fragment
 from metrics.compiler.model import SemanticModel
 from metrics.figures import Choice
@@ -87,8 +87,8 @@ Calculation = Leaf | Derived
 class Calculations:
     """The calculations of one request. A caliber that several measures use is one leaf."""
 
-    def __init__(self, request: MetricQuery, model: SemanticModel, context: Context) -> None:
-        self._request, self._model, self._context = request, model, context
+    def __init__(self, request: MetricQuery, model: SemanticModel, asker: Asker, today: date) -> None:
+        self._request, self._model, self._asker, self._today = request, model, asker, today
         self._known: dict[tuple[str, str, bool], Calculation] = {}
         self.measures = tuple(map(self._measure, request.measures))
         self.leaves = tuple(known for known in self._known.values() if isinstance(known, Leaf))
@@ -112,7 +112,7 @@ class Calculations:
     def _resolve(self, operand: Operand, daily: bool, above: tuple[tuple[str, str], ...]) -> Calculation:
         metric = self._model.metric(operand.metric)
         named = operand.caliber or self._request.calibers.get(metric.name)
-        choice = choose(metric, named, self._context.asker, self._context.today)
+        choice = choose(metric, named, self._asker, self._today)
         step = (metric.name, choice.caliber.name)
         if step in above:
             message = _("The formula of {metric} depends on itself.").format(metric=metric.label)

@@ -67,7 +67,7 @@ class Compiled:
 
 def compile_request(request: MetricQuery, model: SemanticModel, context: Context) -> Compiled:
     validate(request)
-    calculations = Calculations(request, model, context)
+    calculations = Calculations(request, model, context.asker, context.today)
     request, notes = with_default_period(request, calculations.choices, model, context.today)
     visibility = Visibility(model, context.policy)
     admit(request, calculations.leaves, model, visibility)  # before any look-up tells a date to who may not know it

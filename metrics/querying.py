@@ -1,0 +1,119 @@
+"""Answers a typed request from one source: compiles it, runs it as the asker, and says where the numbers came from."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from functools import lru_cache
+from time import monotonic
+
+from django.contrib.auth.models import User
+from sqlglot import exp
+
+from metadata.access.grants import policy_for
+from metadata.catalog import Catalog
+from metadata.connectors import Cancel
+from metadata.executor import SYSTEM, run_query
+from metadata.language import gettext as _
+from metadata.models import Source
+from metadata.problems import Code, Refusal, refuse
+from metadata.snapshots import catalog_of
+from metrics.calibers import Asker
+from metrics.compiler.compiling import Compiled, compile_request
+from metrics.compiler.context import Context, Rows
+from metrics.compiler.directory import ListedMetric, metrics_for
+from metrics.compiler.history import History
+from metrics.compiler.model import SemanticModel
+from metrics.definitions import Definitions
+from metrics.figures import Figures
+from metrics.health import failed_keys
+from metrics.query import MetricQuery
+
+MOST_DATES = 10_000
+SECONDS_TO_TRUST_A_LAST_DAY = 300
+
+
+def run_request(
+    request: MetricQuery,
+    definitions: Definitions,
+    source: Source,
+    user: User,
+    *,
+    asker: Asker,
+    today: date,
+    limit: int = 500,
+    cancel: Cancel | None = None,
+) -> Figures:
+    def look_up(query: exp.Select) -> Rows:
+        result = run_query(source, query, SYSTEM, purpose="dates", limit=MOST_DATES, cancel=cancel)
+        if result.truncated:
+            raise refuse(Code.TOO_LARGE, _("The period is too long."))
+        return result.rows
+
+    prepared = _prepared(_Same(definitions), catalog_of(source))
+    context = Context(today, look_up, asker, policy_for(user, source))
+    compiled = compile_request(request, prepared.model, context)
+    failures = failed_keys(source)
+    for dataset in sorted(compiled.datasets.intersection(failures)):
+        raise Refusal(failures[dataset])
+    for probe in compiled.probes:
+        if run_query(source, probe.query, user, purpose="check", limit=1, cancel=cancel).rows:
+            raise Refusal(probe.problem)
+    result = run_query(source, compiled.query, user, purpose="question", limit=limit, cancel=cancel)
+    return Figures(
+        compiled.columns,
+        compiled.rows(result.rows),
+        result.truncated,
+        result.sql,
+        compiled.choices,
+        compiled.period,
+        compiled.previous_period,
+        prepared.data_through(compiled, context),
+        compiled.is_tied_at_cut(result.rows),
+        (*compiled.notes, *result.notes),
+        result.snapshot_version,
+    )
+
+
+def list_metrics(definitions: Definitions, source: Source, user: User, today: date) -> list[ListedMetric]:
+    """The metrics that the user can ask for, with their calibers in force and the dimensions that each reaches."""
+    return metrics_for(_prepared(_Same(definitions), catalog_of(source)).model, policy_for(user, source), today)
+
+
+@dataclass(frozen=True, slots=True)
+class _Prepared:
+    """What is kept between requests for one release of the definitions and one snapshot."""
+
+    model: SemanticModel
+    last_days: dict[tuple[str, str], tuple[float, date | None]] = field(default_factory=dict)
+
+    def data_through(self, compiled: Compiled, context: Context) -> date | None:
+        """Only ever a remark beside the numbers, so a recent value will do, and none is no reason to fail."""
+        if compiled.period is None:
+            return compiled.data_through
+        history = History(self.model, context)
+        for clock in compiled.clocks:
+            if clock not in self.last_days or self.last_days[clock][0] < monotonic():
+                self.last_days[clock] = monotonic() + SECONDS_TO_TRUST_A_LAST_DAY, None
+                with suppress(Refusal):
+                    self.last_days[clock] = self.last_days[clock][0], history.last_day(*clock)
+        ends = filter(None, (self.last_days[clock][1] for clock in compiled.clocks))
+        early = [day for day in ends if day < compiled.period.end]
+        return min(filter(None, (*early, compiled.data_through)), default=None)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Same:
+    """Definitions as a cache key. A release is one object, and comparing its content would cost more than a request."""
+
+    definitions: Definitions
+
+    def __hash__(self) -> int:
+        return id(self.definitions)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.definitions is self.definitions
+
+
+@lru_cache(maxsize=64)
+def _prepared(same: _Same, catalog: Catalog) -> _Prepared:
+    return _Prepared(SemanticModel(same.definitions, catalog))
