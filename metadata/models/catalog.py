@@ -85,6 +85,7 @@ class Detected(models.TextChoices):
     EMAIL = "email", _("E-mail addresses")
     SECRET = "secret", _("Secrets")
     UNCHECKED = "unchecked", _("Its content could not be checked yet")
+    RENAMED = "renamed", _("A masked column under a new name")
 
 
 MASKED = models.Q(sensitivity=Sensitivity.SENSITIVE) | models.Q(sensitivity=Sensitivity.AUTOMATIC, detected__gt="")

@@ -1,0 +1,21 @@
+"""The Celery application. It lies this low because every package queues work; the tasks are in `askdata.tasks`."""
+
+from celery import Celery
+from django.conf import settings
+
+app = Celery("askdata")
+# A job's row holds its state and its outcome, so Celery only carries ids.
+app.conf.update(task_ignore_result=True, worker_prefetch_multiplier=1, worker_enable_remote_control=False)
+
+if settings.ASKDATA_REDIS_URL:
+    app.conf.broker_url = settings.ASKDATA_REDIS_URL
+else:
+    folder = settings.ASKDATA_HOME / "queue"
+    folder.mkdir(exist_ok=True)
+    app.conf.broker_url = "filesystem://"
+    app.conf.broker_transport_options = {
+        "data_folder_in": str(folder),
+        "data_folder_out": str(folder),
+        "control_folder": str(folder.with_name("queue-control")),
+        "polling_interval": 0.25,
+    }
