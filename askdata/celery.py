@@ -1,0 +1,15 @@
+"""The worker's entry point: `celery -A askdata.celery worker`, with one `celery -A askdata.celery beat` beside it."""
+
+import os
+
+import django
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "askdata.settings")
+django.setup()
+
+from metadata.broker import app  # noqa: E402
+
+app.conf.imports = ["askdata.tasks"]
+# What is due is worked out from the database, so the schedule itself needs no memory.
+app.conf.beat_scheduler = "celery.beat:Scheduler"
+app.conf.beat_schedule = {"tick": {"task": "tick", "schedule": 60.0, "options": {"expires": 60}}}
