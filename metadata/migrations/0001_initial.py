@@ -340,6 +340,7 @@ class Migration(migrations.Migration):
                             ("email", "E-mail addresses"),
                             ("secret", "Secrets"),
                             ("unchecked", "Its content could not be checked yet"),
+                            ("renamed", "A masked column under a new name"),
                         ],
                         max_length=10,
                         verbose_name="looks like",
