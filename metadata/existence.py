@@ -40,18 +40,22 @@ class Existence:
 
 
 def existing_rows(
-    table: Table, existence: Existence, engine: Engine, today: date | None, columns: Iterable[str]
+    table: Table,
+    existence: Existence,
+    engine: Engine,
+    today: date | None,
+    columns: Iterable[str],
+    also: Sequence[exp.Expr] = (),
 ) -> exp.Select:
-    """These columns of the rows that exist. With no `today`, every copy and the whole history are kept.
+    """These columns of the rows that exist and meet `also`. With no `today`, every copy and all history are kept.
 
     SELECT t.a FROM (SELECT t.a, ROW_NUMBER() OVER (...) AS version_rank FROM t) AS t WHERE t.version_rank = 1 AND ...
     """
     outputs = [column_of(table, name) for name in columns]
-    tests = conditions(table, existence, engine, today)
+    tests = [*conditions(table, existence, engine, today), *also]
     source = stored_rows(table)
     if existence.latest_by:
-        used = [column.name for node in (*outputs, *tests) for column in node.find_all(exp.Column)]
-        source = ranked_rows(table, {RANK: existence}, used)
+        source = ranked_rows(table, {RANK: existence}, [*outputs, *tests])
         tests.insert(0, is_latest(table, RANK))
     return select(outputs, source, tests)
 
@@ -92,9 +96,11 @@ def stored_rows(table: Table, alias: str | None = None) -> exp.Expr:
     return exp.Final(this=node) if table.needs_final else node
 
 
-def ranked_rows(table: Table, ranks: dict[str, Existence], columns: Iterable[str]) -> exp.Subquery:
-    """The table as a FROM item, with a column for each of `ranks` in which a key's latest version is 1."""
-    outputs: list[exp.Expr] = [column_of(table, name) for name in dict.fromkeys(columns) if name not in ranks]
+def ranked_rows(table: Table, ranks: dict[str, Existence], readers: Iterable[exp.Expr]) -> exp.Subquery:
+    """A FROM item with the columns that `readers` use, and one for each of `ranks`, where the latest version is 1."""
+    columns = (column for node in readers for column in node.find_all(exp.Column))
+    names = dict.fromkeys(column.name for column in columns if column.table == table.name and column.name not in ranks)
+    outputs: list[exp.Expr] = [column_of(table, name) for name in names if name != RANK]
     outputs += [exp.Alias(this=_rank(table, existence), alias=_quoted(name)) for name, existence in ranks.items()]
     return exp.Subquery(this=select(outputs, stored_rows(table)), alias=exp.TableAlias(this=_quoted(table.name)))
 

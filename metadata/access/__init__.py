@@ -1,0 +1,1 @@
+"""Who may see which cells. Only `grants` knows Django."""

@@ -1,0 +1,122 @@
+"""Resolves one column name, or a star, in its scope."""
+
+from sqlglot import exp
+
+from metadata.catalog import Engine
+from metadata.guard import unknown
+from metadata.guard.query import Query
+from metadata.guard.scopes import Field, Relation, Scope, same, spell, stored_field
+from metadata.language import gettext as _
+from metadata.language import listed
+from metadata.problems import Code, did_you_mean, refuse
+
+Match = tuple[Relation, Field]
+
+# Where letter case matters, a name that matches exactly anywhere wins over a nearer one in another case.
+_CASE_MATTERS = (Engine.POSTGRESQL, Engine.CLICKHOUSE)
+
+
+def resolve_column(node: exp.Column, scope: Scope, query: Query, aliases: list[exp.Expr]) -> Field:
+    """Qualifies the column and gives its field. `aliases` are the output names that could be meant here."""
+    name, qualifier = node.name, node.table
+    for exact in (True, False) if query.catalog.engine in _CASE_MATTERS else (False,):
+        matches = _matches(name, qualifier, scope, exact)
+        alias = None if qualifier else next((alias for alias in aliases if same(alias.alias, name, exact)), None)
+        if alias is not None:
+            return _leave_to_the_engine(node, alias, matches, scope, query)
+        if matches:
+            return _bind(node, matches, query)
+    relations = [find_relation(qualifier, scope)] if qualifier else [r for s in scope.chain() for r in s.relations]
+    refusal = unknown.unknown_column(name, relations, query)
+    if not _is_sqlite_string(node, query, looks_like_a_column=bool(refusal.problem.suggestion)):
+        raise refusal
+    node.replace(exp.Literal.string(name))
+    return Field(name)
+
+
+def find_relation(alias: str, scope: Scope) -> Relation:
+    relations = [relation for level in scope.chain() for relation in level.relations]
+    for exact in (True, False):
+        if found := next((relation for relation in relations if same(relation.alias, alias, exact)), None):
+            return found
+    message = _("No table in this part of the query is called {table}.").format(table=alias)
+    raise refuse(Code.NOT_FOUND, message, did_you_mean(alias, (relation.alias for relation in relations)))
+
+
+def all_fields(relation: Relation, query: Query) -> list[Field]:
+    """What `*` gives: the columns that the user may see."""
+    if (read := relation.read) is None:
+        return relation.fields
+    read.is_loose = True
+    visible = set(unknown.visible_names(relation, query))
+    if len(visible) < len(read.table.columns):
+        note = _("Columns of {table} to which you have no access are left out.")
+        query.notes.append(note.format(table=read.table.full_name))
+    return [stored_field(read, column) for column in read.table.columns if column.name in visible]
+
+
+def require_readable(relation: Relation, field: Field, query: Query) -> None:
+    if relation.read and not _is_readable(relation, field, query):
+        raise unknown.denied_column(relation.read.table, field.name, query)
+
+
+def _is_readable(relation: Relation, field: Field, query: Query) -> bool:
+    return relation.read is None or query.policy.can_read(relation.read.table.full_name, field.name)
+
+
+def _matches(name: str, qualifier: str, scope: Scope | None, exact: bool) -> list[Match]:
+    while scope:
+        relations = [r for r in scope.relations if same(r.alias, qualifier, exact)] if qualifier else scope.relations
+        if found := [(relation, field) for relation in relations for field in relation.find(name, exact)]:
+            return found
+        scope = scope.parent
+    return []
+
+
+def _bind(node: exp.Column, matches: list[Match], query: Query) -> Field:
+    relation, field = matches[0]
+    if len(matches) > 1:
+        matches = [match for match in matches if not match[0].is_filter] or matches
+        relation, field = matches[0]
+        if any(other is not relation and node.name.casefold() not in other.merged for other, _field in matches):
+            message = _("More than one table has a column {column}.").format(column=node.name)
+            names = listed(f"{other.alias}.{node.name}" for other, _field in matches)
+            raise refuse(Code.AMBIGUOUS, message, _("Write one of these: {names}.").format(names=names))
+        field = field._replace(origins=frozenset().union(*(other.origins for _relation, other in matches)))
+    require_readable(relation, field, query)
+    # MySQL names a result's column as it was written.
+    spell(node, "this", node.name if query.catalog.engine is Engine.MYSQL and _is_ascii(node) else field.name)
+    if relation.alias and (node.table or all(other is relation for other, _field in matches)):
+        spell(node, "table", relation.alias)
+    if node.args.get("db"):
+        node.set("db", None)
+        node.set("catalog", None)
+    query.kinds[id(node)] = field.kind
+    return field
+
+
+def _is_ascii(node: exp.Column) -> bool:
+    """Beyond ASCII, Python and the engine may disagree on which letters are the same."""
+    return node.name.isascii()
+
+
+def _leave_to_the_engine(node: exp.Column, alias: exp.Expr, matches: list[Match], scope: Scope, query: Query) -> Field:
+    """Engines differ on whether an output's name or a column's wins, so the name stays bare and both count as used."""
+    spell(node, "this", alias.alias)
+    scope.used_aliases.append(alias.alias)
+    for level in scope.chain():
+        for relation in level.relations:
+            if relation.read:
+                relation.read.is_loose = True
+    for relation, field in matches:
+        if _is_readable(relation, field, query):
+            field.compute()
+    return Field(alias.alias)
+
+
+def _is_sqlite_string(node: exp.Column, query: Query, looks_like_a_column: bool) -> bool:
+    """SQLite takes a name in double quotes that matches no column for a string. So do we, unless it may be a typo."""
+    if query.catalog.engine is not Engine.SQLITE or node.table or not node.this.meta.get("double_quoted"):
+        return False
+    is_compared_with = isinstance(node.parent, exp.Predicate) and node.arg_key != "this"
+    return is_compared_with or not looks_like_a_column

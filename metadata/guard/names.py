@@ -1,0 +1,291 @@
+"""Resolves every table and column by scope against the snapshot, and notes how each stored column is used.
+
+WITH a AS (SELECT ID FROM Orders) SELECT id FROM a
+->  WITH "a" AS (SELECT "orders"."id" FROM "orders") SELECT "a"."id" FROM "a"
+
+sqlglot's `qualify` does more (it rewrites stars, USING and aliases, which can change the meaning) and is slower.
+"""
+
+from sqlglot import exp
+
+from metadata.catalog import Engine
+from metadata.guard import unknown
+from metadata.guard.columns import all_fields, find_relation, require_readable, resolve_column
+from metadata.guard.query import Query
+from metadata.guard.relations import function_relation, keep_from_ctes, renamed, table_relation
+from metadata.guard.scopes import Cte, Field, Relation, Scope, named, quoted, spell
+from metadata.guard.types import kind_of
+from metadata.language import gettext as _
+from metadata.problems import Code, refuse
+
+MAX_COLUMNS = 2000
+_MAX_NAME_BYTES = 63
+_QUERIES = (exp.Select, exp.SetOperation, exp.Subquery)
+_LEAVES = (exp.Literal, exp.Identifier, exp.DataType)
+_SEE_SIBLING_ALIASES = (Engine.DUCKDB, Engine.CLICKHOUSE)
+
+
+def resolve_names(query: Query) -> None:
+    _Resolver(query).fields_of(query.tree, Scope())
+    if query.cte_names:
+        for read in query.reads:
+            keep_from_ctes(read.node, query)
+
+
+class _Resolver:
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        self.engine = query.catalog.engine
+
+    def fields_of(self, node: exp.Expr, outer: Scope, recursion: exp.CTE | None = None) -> list[Field]:
+        """Resolves a query and gives its output. `outer` has the columns and CTEs that it can see."""
+        scope = Scope(outer if outer.relations else outer.parent, outer.ctes)
+        constants = self._add_ctes(node, scope)
+        if isinstance(node, exp.Select):
+            return self._select(node, scope, constants)
+        if isinstance(node, exp.Values):
+            self._compute(node, scope)
+            prefix, start = {Engine.DUCKDB: ("col", 0), Engine.MYSQL: ("column_", 0)}.get(self.engine, ("column", 1))
+            return [Field(f"{prefix}{start + i}") for i in range(len(node.expressions[0].expressions))]
+        if isinstance(node, exp.SetOperation):
+            fields = self._set_operation(node, scope, recursion)
+        elif isinstance(node, exp.Subquery):
+            fields = self.fields_of(node.this, scope)
+        else:
+            raise refuse(Code.PARSE_ERROR, _("A subquery must be a SELECT."))
+        self._ending(node, scope, fields)
+        return fields
+
+    def _add_ctes(self, node: exp.Expr, scope: Scope) -> list[exp.Expr]:
+        """Brings the CTEs into scope, and gives those that ClickHouse lets name a value instead of a table."""
+        clause = node.args.get("with_")
+        if clause is None:
+            return []
+        is_recursive = clause.args.get("recursive") or self.engine is Engine.SQLITE
+        for cte in clause.expressions:
+            spell(cte.args["alias"], "this", cte.alias)
+            if not cte.args.get("scalar"):
+                self.query.cte_names.add(cte.alias.casefold())
+                _declare(cte, self.fields_of(cte.this, scope, cte if is_recursive else None), scope)
+        constants = [cte for cte in clause.expressions if cte.args.get("scalar")]
+        if constants and not isinstance(node, exp.Select):
+            raise refuse(Code.NOT_ALLOWED, _("A value named in WITH can be used only in one plain SELECT."))
+        return constants
+
+    def _set_operation(self, node: exp.SetOperation, scope: Scope, recursion: exp.CTE | None) -> list[Field]:
+        left = self.fields_of(node.this, scope)
+        if recursion and isinstance(node, exp.Union):
+            # Only here does the name mean the CTE on every engine. Before the UNION it may mean a table.
+            _declare(recursion, left, scope)
+        right = self.fields_of(node.expression, scope)
+        if node.args.get("distinct") or not isinstance(node, exp.Union):
+            _compute_all([*left, *right])
+        others = [*right, *left[len(right) :]]  # the engine refuses sides of different widths
+        return [one._replace(origins=one.origins | other.origins) for one, other in zip(left, others, strict=False)]
+
+    def _select(self, node: exp.Select, scope: Scope, constants: list[exp.Expr]) -> list[Field]:
+        args = node.args
+        scope.aliases = [*constants, *(output for output in node.expressions if isinstance(output, exp.Alias))]
+        if source := args.get("from_"):
+            self._add_source(source.this, scope)
+        self._add_joins(node, scope)
+        for constant in constants:
+            self._compute(constant.this, scope, [other for other in scope.aliases if other is not constant])
+        fields = [field for output in list(node.expressions) for field in self._output(output, scope)]
+        if len(fields) > MAX_COLUMNS:
+            raise refuse(Code.TOO_LARGE, _("A SELECT has more than {count} columns.").format(count=MAX_COLUMNS))
+        for key in ("distinct", "prewhere", "where", "group", "having", "qualify"):
+            if clause := args.get(key):
+                self._compute(clause, scope, scope.aliases)
+        for window in args.get("windows") or ():
+            self._compute(window, scope, scope.aliases)
+        if (distinct := args.get("distinct")) and not distinct.args.get("on"):
+            _compute_all(fields)
+        if group := args.get("group"):
+            _compute_all(fields if group.args.get("all") else _by_position(group.expressions, fields))
+        self._ending(node, scope, fields)
+        for name in scope.used_aliases:
+            _compute_all(named(fields, name))
+        return fields
+
+    def _output(self, node: exp.Expr, scope: Scope) -> list[Field]:
+        if node.is_star and isinstance(node, exp.Star | exp.Column):
+            fields = self._star(node, scope)
+        else:
+            value = node.this if isinstance(node, exp.Alias) else node
+            aliases = [a for a in scope.aliases if a is not node] if self.engine in _SEE_SIBLING_ALIASES else []
+            if isinstance(bare := _without_parentheses(value), exp.Column) and not bare.is_star:
+                field = resolve_column(bare, scope, self.query, aliases)
+            else:
+                self._compute(value, scope, aliases)
+                field = Field(self._name_output(node), kind_of(value, self.query))
+            if value is not node:
+                spell(node, "alias", node.alias)
+                field = field._replace(name=node.alias)
+            fields = [field]
+        for field in fields:
+            field.display()
+        return fields
+
+    def _name_output(self, node: exp.Expr) -> str:
+        """Most engines name an expression by its text, which qualifying would change, so the text becomes an alias."""
+        if isinstance(node, exp.Alias | exp.Literal):
+            return node.output_name
+        if self.engine is Engine.POSTGRESQL:
+            call = node
+            while isinstance(call, exp.Window | exp.Filter | exp.WithinGroup | exp.Cast):
+                call = call.this
+            return call.name.lower() if isinstance(call, exp.Anonymous) else call.output_name
+        written: str = node.meta.get("written", "")
+        if written and len(written.encode()) <= _MAX_NAME_BYTES and not isinstance(node.parent, exp.Alias):
+            alias = node.replace(exp.Alias(alias=quoted(written)))
+            alias.set("this", node)
+        return written
+
+    def _star(self, node: exp.Expr, scope: Scope) -> list[Field]:
+        if isinstance(node, exp.Column):
+            relation = find_relation(node.table, scope)
+            spell(node, "table", relation.alias)
+            node.set("db", None)
+            fields, star = all_fields(relation, self.query), node.this
+        else:
+            relations = [relation for relation in scope.relations if not relation.is_filter]
+            fields = [f for r in relations for f in all_fields(r, self.query) if f.name.casefold() not in r.merged]
+            if self.engine in (Engine.POSTGRESQL, Engine.MYSQL):
+                fields.sort(key=lambda field: field.name.casefold() not in scope.using)
+            star = node
+        for column in star.args.get("except_") or ():
+            if not (left_out := named(fields, column.name)):
+                raise unknown.unknown_column(column.name, scope.relations, self.query)
+            left_out[0].display()  # the engine must still find it
+            fields = [field for field in fields if field not in left_out]
+        return fields
+
+    def _ending(self, node: exp.Expr, scope: Scope, fields: list[Field]) -> None:
+        """ORDER BY, LIMIT and OFFSET. A bare name or a number in ORDER BY means an output, on every engine."""
+        order = node.args.get("order")
+        for term in order.expressions if order else ():
+            key = term.this
+            is_bare = isinstance(key, exp.Column | exp.Var) and not key.args.get("table")
+            if is_bare and (outputs := named(fields, key.name, True) or self._named_loosely(fields, key.name, scope)):
+                spell(key, "this", outputs[0].name)
+                _compute_all(outputs)
+            elif is_bare and key.name.upper() == "ALL" and self.engine in _SEE_SIBLING_ALIASES:
+                key.replace(exp.Var(this="ALL"))
+                _compute_all(fields)
+            elif isinstance(node, exp.Select):
+                _compute_all(_by_position([key], fields))
+                self._compute(key, scope, scope.aliases)
+            else:
+                _compute_all(_by_position([key], fields))
+                self._compute(key, Scope(scope.parent, scope.ctes, [Relation("", fields)]))
+            if fill := term.args.get("with_fill"):
+                self._compute(fill, scope, scope.aliases)
+        for clause in filter(None, (node.args.get("limit"), node.args.get("offset"))):
+            self._compute(clause, scope, scope.aliases)
+
+    def _named_loosely(self, fields: list[Field], name: str, scope: Scope) -> list[Field]:
+        is_strict = self.engine in (Engine.POSTGRESQL, Engine.CLICKHOUSE)
+        return [] if is_strict and any(r.find(name, True) for r in scope.relations) else named(fields, name)
+
+    def _add_source(self, node: exp.Expr, scope: Scope) -> None:
+        inner, alias = node.this, node.args.get("alias")
+        if isinstance(node, exp.Final):
+            self._add_source(inner, scope)
+        elif isinstance(node, exp.Subquery) and not alias and _is_join_tree(inner):
+            self._add_source(inner, scope)
+        elif isinstance(node, exp.Table) and isinstance(inner, exp.Identifier):
+            scope.relations.append(table_relation(node, scope, self.query))
+        elif isinstance(node, exp.Subquery | exp.Values):
+            fields = self.fields_of(node, Scope(scope.parent, scope.ctes))
+            scope.relations.append(Relation(node.alias, renamed(fields, alias)))
+        elif isinstance(node, exp.Lateral) and isinstance(inner, exp.Subquery):
+            alias = alias or inner.args.get("alias")
+            scope.relations.append(Relation(alias.name if alias else "", renamed(self.fields_of(inner, scope), alias)))
+        else:
+            relation, arguments = function_relation(node, self.engine)
+            for argument in arguments:
+                self._compute(argument, scope)
+            scope.relations.append(relation)
+        self._add_joins(node, scope)
+
+    def _add_joins(self, node: exp.Expr, scope: Scope) -> None:
+        for join in node.args.get("joins") or ():
+            count = len(scope.relations)
+            self._add_source(join.this, scope)
+            left, right = scope.relations[:count], scope.relations[count:]
+            if condition := join.args.get("on"):
+                self._compute(condition, scope, scope.aliases if self.engine is Engine.CLICKHOUSE else None)
+            for name in self._shared_names(join, left, right):
+                self._merge(name, left, right)
+                scope.using.append(name.casefold())
+            for relation in right:
+                relation.is_filter = join.kind in ("SEMI", "ANTI") and self.engine is Engine.DUCKDB
+
+    def _shared_names(self, join: exp.Join, left: list[Relation], right: list[Relation]) -> list[str]:
+        if join.method == "NATURAL":
+            ours, theirs = ([f for r in side for f in all_fields(r, self.query)] for side in (left, right))
+            return [field.name for field in theirs if named(ours, field.name)]
+        names = join.args.get("using") or ()
+        if not all(isinstance(name, exp.Identifier | exp.Column) for name in names):
+            raise refuse(Code.PARSE_ERROR, _("USING takes only column names."))
+        return [name.name for name in names]
+
+    def _merge(self, name: str, left: list[Relation], right: list[Relation]) -> None:
+        for side in (left, right):
+            matches = [(relation, field) for relation in side for field in relation.find(name, False)]
+            if not matches:
+                raise unknown.unknown_column(name, side, self.query)
+            for relation, field in matches:
+                require_readable(relation, field, self.query)
+                field.compute()
+        for relation in right:
+            relation.merged.add(name.casefold())
+
+    def _compute(self, root: exp.Expr, scope: Scope, aliases: list[exp.Expr] | None = None) -> None:
+        """Resolves an expression, all of whose columns are more than displayed."""
+        stack = [root]
+        while stack:
+            node = stack.pop()
+            if isinstance(node, exp.Column) and not node.is_star:
+                resolve_column(node, scope, self.query, aliases or []).compute()
+            elif isinstance(node, _QUERIES):
+                fields = self.fields_of(node, scope)
+                if not isinstance(node.parent, exp.Exists):
+                    _compute_all(fields)
+            elif isinstance(node, exp.Star | exp.Column):
+                if not (isinstance(node, exp.Star) and _is_count(node.parent)):
+                    _compute_all(self._star(node, scope))
+            elif isinstance(node, exp.Table | exp.With | exp.Join):
+                raise refuse(Code.PARSE_ERROR, _("A subquery must be a SELECT."))
+            elif not isinstance(node, _LEAVES):
+                stack.extend(node.iter_expressions(reverse=True))
+
+
+def _declare(cte: exp.CTE, fields: list[Field], scope: Scope) -> None:
+    scope.ctes = {**scope.ctes, cte.alias.casefold(): Cte(cte.alias, renamed(fields, cte.args["alias"]))}
+
+
+def _compute_all(fields: list[Field]) -> None:
+    for field in fields:
+        field.compute()
+
+
+def _by_position(terms: list[exp.Expr], fields: list[Field]) -> list[Field]:
+    numbers = (int(bare.name) for term in terms if isinstance(bare := term.unnest(), exp.Literal) and bare.is_int)
+    return [fields[number - 1] for number in numbers if 0 < number <= len(fields)]
+
+
+def _without_parentheses(node: exp.Expr) -> exp.Expr:
+    return _without_parentheses(node.this) if isinstance(node, exp.Paren) else node
+
+
+def _is_join_tree(node: exp.Expr) -> bool:
+    """Whether these parentheses group tables, as in FROM (a JOIN b ON ...), rather than hold a query."""
+    if isinstance(node, exp.Subquery):
+        return bool(node.alias or node.args.get("joins")) or _is_join_tree(node.this)
+    return isinstance(node, exp.Table)
+
+
+def _is_count(node: exp.Expr | None) -> bool:
+    return isinstance(node, exp.Count) or (isinstance(node, exp.Func) and node.name.lower() == "count")

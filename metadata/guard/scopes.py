@@ -1,0 +1,87 @@
+"""What names can mean at one place in a query."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from metadata.catalog import Column, Kind
+from metadata.guard.query import Read
+
+
+class Field(NamedTuple):
+    """A column of a table, a subquery or a result."""
+
+    name: str
+    kind: Kind | None = None
+    origins: frozenset[tuple[Read, str]] = frozenset()  # the stored columns that it passes on unchanged
+
+    def display(self) -> None:
+        for read, column in self.origins:
+            read.used.add(column)
+
+    def compute(self) -> None:
+        for read, column in self.origins:
+            read.used.add(column)
+            read.computed.add(column)
+
+
+def stored_field(read: Read, column: Column) -> Field:
+    return Field(column.name, column.kind, frozenset([(read, column.name)]))
+
+
+def same(one: str, other: str, exact: bool) -> bool:
+    return one == other or (not exact and one.casefold() == other.casefold())
+
+
+def named(fields: Iterable[Field], name: str, exact: bool = False) -> list[Field]:
+    return [field for field in fields if same(field.name, name, exact)]
+
+
+@dataclass(eq=False, slots=True)
+class Relation:
+    """An item in FROM. A stored table has a `read`, and its fields are made only when they are asked for."""
+
+    alias: str
+    fields: list[Field] = field(default_factory=list)
+    read: Read | None = None
+    merged: set[str] = field(default_factory=set)  # case-folded names that USING merged with a column to the left
+    is_filter: bool = False  # the right side of a semi or anti join, which gives no columns
+
+    def find(self, name: str, exact: bool) -> list[Field]:
+        if self.read is None:
+            return named(self.fields, name, exact)
+        column = self.read.table.column(name)
+        return [stored_field(self.read, column)] if column and (column.name == name or not exact) else []
+
+
+class Cte(NamedTuple):
+    name: str
+    fields: list[Field]
+
+
+@dataclass(eq=False, slots=True)
+class Scope:
+    parent: "Scope | None" = None  # whose columns a correlated subquery can use
+    ctes: Mapping[str, Cte] = field(default_factory=dict)  # by case-folded name
+    relations: list[Relation] = field(default_factory=list)
+    using: list[str] = field(default_factory=list)  # case-folded
+    aliases: list[exp.Expr] = field(default_factory=list)  # the nodes that give a name with AS
+    used_aliases: list[str] = field(default_factory=list)
+
+    def chain(self) -> list["Scope"]:
+        return [self, *self.parent.chain()] if self.parent else [self]
+
+
+def quoted(name: str) -> exp.Identifier:
+    return exp.Identifier(this=name, quoted=True)
+
+
+def spell(node: exp.Expr, key: str, name: str) -> None:
+    """Writes the exact, quoted name, so that the engine resolves it just as the guard did."""
+    current = node.args.get(key)
+    if isinstance(current, exp.Identifier):
+        current.args.update(this=name, quoted=True)
+    else:
+        node.set(key, quoted(name))
