@@ -3,15 +3,21 @@
 import secrets
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 
 def stored_secret(home: Path, name: str) -> str:
     """The secret of this name, generated on first use and readable by the owner alone."""
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = home / name
-    with FileLock(home / "secrets.lock"):
-        if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(48))
-        return path.read_text()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(home / "secrets.lock"):
+            if not path.exists() or not path.stat().st_size:
+                path.touch(mode=0o600)
+                path.write_text(secrets.token_urlsafe(48))
+            return path.read_text()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"AskData cannot write to its home folder {home}: {error.strerror}. Set ASKDATA_HOME to another folder."
+        ) from None

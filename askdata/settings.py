@@ -1,12 +1,17 @@
 """Django settings. Everything that an operator can change is an `ASKDATA_*` variable; see docs/settings.md."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 import platformdirs
 import tzlocal
+from django.http.request import split_domain_port
+from django.templatetags.static import static
+from django.utils.functional import lazy
 
+from askdata import environment
 from askdata.home import stored_secret
 
 django_stubs_ext.monkeypatch()
@@ -14,14 +19,21 @@ env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent
 
 ASKDATA_HOME = Path(env.str("ASKDATA_HOME", "") or platformdirs.user_data_dir("askdata")).expanduser().resolve()
-ASKDATA_USER_RATE_LIMIT: int = env.int("ASKDATA_USER_RATE_LIMIT", 120)
-ASKDATA_REDIS_URL: str = env.str("ASKDATA_REDIS_URL", "")
+ASKDATA_USER_RATE_LIMIT: int = environment.count("ASKDATA_USER_RATE_LIMIT", 120)
+ASKDATA_THREADS: int = environment.count("ASKDATA_THREADS", 32, least=1)
+ASKDATA_REDIS_URL: str = environment.url("ASKDATA_REDIS_URL", "redis", "rediss")
+ASKDATA_PUBLIC_URL: str = environment.url("ASKDATA_PUBLIC_URL", "https", "http").rstrip("/")
 
 DEBUG = False
 SECRET_KEY = stored_secret(ASKDATA_HOME, "secret_key")
 # Apart from SECRET_KEY, so that ending all sessions does not lose the sources' credentials.
 ASKDATA_ENCRYPTION_KEY = stored_secret(ASKDATA_HOME, "encryption_key")
-ALLOWED_HOSTS: list[str] = env.list("ASKDATA_ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
+ALLOWED_HOSTS: list[str] = ["127.0.0.1", "localhost", "[::1]", *env.list("ASKDATA_ALLOWED_HOSTS", default=[])]
+if ASKDATA_PUBLIC_URL:
+    _public = urlsplit(ASKDATA_PUBLIC_URL)
+    ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 
 INSTALLED_APPS = [
     "askdata",
@@ -29,10 +41,10 @@ INSTALLED_APPS = [
     "agents",
     "metrics",
     "metadata",
-    "unfold",
+    "unfold.apps.BasicAppConfig",
     "unfold.contrib.filters",
     "unfold.contrib.simple_history",
-    "django.contrib.admin",
+    "askdata.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -45,13 +57,18 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "askdata.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "askdata.middleware.speak_the_request_language",
+    "askdata.middleware.refuse_nul",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "simple_history.middleware.HistoryRequestMiddleware",
 ]
 ROOT_URLCONF = "askdata.urls"
 TEMPLATES = [
@@ -70,6 +87,16 @@ TEMPLATES = [
     },
 ]
 STATIC_URL = "static/"
+WHITENOISE_USE_FINDERS = True  # straight from the installed packages, with no collect step
+
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "chat"
+SESSION_COOKIE_NAME = "askdata_session"  # cookies are shared by every port of a host
+CSRF_FAILURE_VIEW = "askdata.error_pages.stale_form"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
+    for check in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
 
 EMBEDDED_DATABASE = {
     "ENGINE": "django.db.backends.sqlite3",
@@ -80,10 +107,64 @@ EMBEDDED_DATABASE = {
         "timeout": 30,
     },
 }
-DATABASES = {"default": env.db("ASKDATA_DATABASE_URL") if env.str("ASKDATA_DATABASE_URL", "") else EMBEDDED_DATABASE}
+DATABASES = {"default": environment.postgresql("ASKDATA_DATABASE_URL") or EMBEDDED_DATABASE}
+# Requests run on long-lived pool threads, so each thread can keep its connection.
+DATABASES["default"].update(CONN_MAX_AGE=None, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+if ASKDATA_REDIS_URL:
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": ASKDATA_REDIS_URL}}
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 TIME_ZONE = tzlocal.get_localzone_name() or "UTC"
 USE_TZ = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "redacting": {"()": "askdata.logs.RedactingFormatter", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # a refused request is not the operator's concern
+        "sqlglot": {"level": "ERROR"},  # its warnings quote users' SQL
+    },
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["askdata.api.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["askdata.api.wire.Renderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "askdata.api.wire.AlwaysJSON",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "askdata.api.errors.handle_exception",
+}
+SPECTACULAR_SETTINGS = {"TITLE": "AskData", "VERSION": "1", "OAS_VERSION": "3.1.0", "SERVE_INCLUDE_SCHEMA": False}
+
+UNFOLD = {
+    "SITE_TITLE": "AskData",
+    "SITE_HEADER": "AskData",
+    "SITE_ICON": lazy(static, str)("askdata/icon.svg"),
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lazy(static, str)("askdata/icon.svg")}],
+    "SHOW_LANGUAGES": True,
+    "SIDEBAR": {"navigation": "askdata.admin.navigation.sidebar"},
+    "COLORS": {
+        "primary": {
+            "50": "#f0fdfa",
+            "100": "#ccfbf1",
+            "200": "#99f6e4",
+            "300": "#5eead4",
+            "400": "#2dd4bf",
+            "500": "#14a396",
+            "600": "#0f766e",
+            "700": "#115e59",
+            "800": "#134e4a",
+            "900": "#0b3b38",
+            "950": "#042f2e",
+        }
+    },
+}

@@ -1,4 +1,21 @@
 from django.contrib import admin
-from django.urls import path
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
 
-urlpatterns = [path("admin/", admin.site.urls)]
+from askdata import error_pages
+from askdata.accounts import views as accounts
+
+urlpatterns = [
+    path("api/v1/", include("askdata.api.urls")),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-in/link", accounts.sign_in_by_link, name="sign-in-link"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("i18n/", include("django.conf.urls.i18n")),
+    path("admin/", admin.site.urls),
+    path("", include("askdata.chat.urls")),
+]
+
+handler400 = error_pages.bad_request
+handler403 = error_pages.forbidden
+handler404 = error_pages.not_found
+handler500 = error_pages.server_error

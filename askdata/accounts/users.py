@@ -1,0 +1,42 @@
+"""Finding and creating users by name, for the commands."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import Group, User
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+
+from metadata.language import gettext as _
+from metadata.problems import Code, did_you_mean, refuse
+
+
+def get_user(name: str) -> User:
+    user = User.objects.filter(username=User.normalize_username(name)).first()
+    if user is None:
+        known = User.objects.values_list("username", flat=True)
+        raise refuse(Code.NOT_FOUND, _("There is no user named {name}.").format(name=name), did_you_mean(name, known))
+    if not user.is_active:
+        raise refuse(Code.PERM_DENIED, _("The user {name} is deactivated.").format(name=name))
+    return user
+
+
+def ensure_user(name: str, *, superuser: bool = False, groups: Iterable[str] = ()) -> User:
+    """The user of this name, created without a password if new. Rights are added, never taken away."""
+    username = _checked(User, "username", User.normalize_username(name))
+    User.objects.get_or_create(username=username, defaults={"password": make_password(None)})
+    user = get_user(username)
+    if superuser:
+        user.is_superuser = user.is_staff = True
+        user.save(update_fields=["is_superuser", "is_staff"])
+    user.groups.add(*(Group.objects.get_or_create(name=_checked(Group, "name", group))[0] for group in groups))
+    return user
+
+
+def _checked(model: type[Model], field: str, name: str) -> str:
+    try:
+        model(**{field: name}).clean_fields(exclude={other.name for other in model._meta.fields} - {field})
+    except ValidationError as error:
+        message = _("{name!r} cannot be the name of a {kind}.").format(name=name, kind=model._meta.verbose_name)
+        raise refuse(Code.INVALID, message, " ".join(error.messages)) from None
+    return name

@@ -1,0 +1,3 @@
+from askdata.admin import people
+
+__all__ = ["people"]

@@ -1,0 +1,8 @@
+from django.urls import path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from askdata.api.wire import Renderer
+
+urlpatterns = [
+    path("openapi.json", SpectacularJSONAPIView.as_view(renderer_classes=[Renderer]), name="openapi"),
+]

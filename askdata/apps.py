@@ -1,0 +1,20 @@
+from django.apps import AppConfig
+from django.contrib.admin import apps as admin_apps
+from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
+
+
+class AskDataConfig(AppConfig):
+    name = "askdata"
+    verbose_name = _("Sign-in")
+    default = True
+
+    def ready(self) -> None:
+        from askdata.accounts.roles import install_roles  # models cannot be imported any sooner
+
+        post_migrate.connect(install_roles, sender=self)
+
+
+class AdminConfig(admin_apps.AdminConfig):
+    default = False
+    default_site = "askdata.site.AdminSite"

@@ -1,0 +1,36 @@
+"""The web application.
+
+Django's own ASGI handler starts a thread, and so a database connection, for each request, and changes threads around
+each middleware. Its WSGI handler on a pool of threads does neither. Pages have a pool of their own, so that slow
+queries cannot lock anyone out of the admin.
+"""
+
+from a2wsgi import WSGIMiddleware
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.wsgi import get_wsgi_application
+from django.urls import path, re_path
+
+django_application = get_wsgi_application()  # sets Django up, which the imports below need
+
+from askdata.gateway import WholeBody, healthz  # noqa: E402
+from askdata.pools import turn_pool  # noqa: E402
+
+PAGE_THREADS = 8
+API_BODY_BYTES = 2**20
+PAGE_BODY_BYTES = 16 * 2**20
+
+pages = WSGIMiddleware(django_application, workers=PAGE_THREADS)
+api = WSGIMiddleware(django_application)
+api.executor = turn_pool
+
+application = ProtocolTypeRouter(
+    {
+        "http": URLRouter(
+            [
+                path("healthz", healthz),
+                re_path("^api/", WholeBody(api, API_BODY_BYTES)),
+                re_path("", WholeBody(pages, PAGE_BODY_BYTES)),
+            ]
+        ),
+    }
+)

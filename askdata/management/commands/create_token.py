@@ -1,0 +1,53 @@
+from argparse import ArgumentParser, ArgumentTypeError
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+
+from askdata.accounts.users import ensure_user
+from askdata.management.base import HomeCommand
+from askdata.models import ApiToken
+from metadata.language import gettext as _
+
+MOST_DAYS = 3650
+
+
+def attribute(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals or not key.isidentifier():
+        raise ArgumentTypeError(_("{text!r} is not of the form KEY=VALUE.").format(text=text))
+    return key, value
+
+
+def days(text: str) -> timedelta:
+    if not 1 <= int(text) <= MOST_DAYS:
+        raise ArgumentTypeError(_("A token lasts from 1 to {days} days.").format(days=MOST_DAYS))
+    return timedelta(days=int(text))
+
+
+class Command(HomeCommand):
+    help = "Print a new API token for a user, who is created if new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("user")
+        parser.add_argument("--superuser", action="store_true", help="Let the user see all data and do everything.")
+        parser.add_argument("--group", action="append", default=[], help="Add the user to a group or role. Repeatable.")
+        parser.add_argument(
+            "--attribute",
+            action="append",
+            default=[],
+            type=attribute,
+            metavar="KEY=VALUE",
+            help="Set an attribute for row rules. Repeat a key to make a list.",
+        )
+        parser.add_argument("--days", type=days, help="Let the token expire. By default it lasts until it is deleted.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        attributes: dict[str, list[str]] = {}
+        for key, value in options["attribute"]:
+            attributes.setdefault(key, []).append(value)
+        with transaction.atomic():
+            user = ensure_user(options["user"], superuser=options["superuser"], groups=options["group"])
+            token = ApiToken.issue(user, options["days"])
+        self.stderr.write(_("The token for {name}. It is not shown again:").format(name=user.username), str)
+        self.stdout.write(token)

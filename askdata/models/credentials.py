@@ -1,0 +1,62 @@
+"""Random keys that stand for a user. Only their hashes are stored."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+from typing import Self
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+PREFIX = "askdata_"  # lets logs and secret scanners recognise a key
+HINT_LENGTH = len(PREFIX) + 4
+
+
+class Credential(models.Model):
+    user = models.ForeignKey(User, on_delete=models.CASCADE, verbose_name=_("user"))
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    hint = models.CharField(_("starts with"), max_length=HINT_LENGTH, editable=False)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+    expires_at = models.DateTimeField(_("expires"), null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self.hint}…"
+
+    @classmethod
+    def issue(cls, user: User, lifetime: timedelta | None = None) -> str:
+        """A new key. It cannot be read again."""
+        key = PREFIX + secrets.token_urlsafe(32)
+        expires_at = None if lifetime is None else timezone.now() + lifetime
+        cls(user=user, digest=_digest(key), hint=key[:HINT_LENGTH], expires_at=expires_at).save()
+        return key
+
+    @classmethod
+    def find(cls, key: str) -> Self | None:
+        """The credential of this key, if it is in force and its user is active."""
+        for found in cls._default_manager.select_related("user").filter(digest=_digest(key)):
+            if found.user.is_active and (found.expires_at is None or found.expires_at > timezone.now()):
+                return found
+        return None
+
+
+class ApiToken(Credential):
+    class Meta:
+        verbose_name = _("API token")
+        verbose_name_plural = _("API tokens")
+
+
+class SignInLink(Credential):
+    class Meta:
+        verbose_name = _("sign-in link")
+        verbose_name_plural = _("sign-in links")
+        default_permissions = ()
+
+
+def _digest(key: str) -> str:
+    # A key holds 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()

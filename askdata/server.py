@@ -1,0 +1,66 @@
+"""Running the web application on uvicorn."""
+
+import errno
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import ip_address
+
+import uvicorn
+from django.conf import settings
+
+from askdata.accounts.roles import install_roles
+from askdata.pools import turn_pool
+from askdata.worker import background_worker
+from metadata.language import gettext as _
+from metadata.problems import Code, refuse
+
+SHUTDOWN_SECONDS = 3
+SOCKET_MESSAGE_BYTES = 2**18
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port now, so that a busy one is known before any slow work."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError, TypeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            message = _("Port {port} is already in use. Choose another with --port.").format(port=port)
+        else:
+            message = _("AskData cannot listen on {host}:{port}: {cause}").format(host=host, port=port, cause=error)
+        raise refuse(Code.INVALID, message) from None
+
+
+def address(listener: socket.socket) -> str:
+    """Where a browser finds this server."""
+    return settings.ASKDATA_PUBLIC_URL or f"http://{_host(listener)}:{listener.getsockname()[1]}"
+
+
+def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Serve until a signal says to stop."""
+    install_roles()
+    settings.ALLOWED_HOSTS.append(_host(listener))
+    config = uvicorn.Config(
+        "askdata.asgi:application",
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # it would hold the keys of sign-in links
+        server_header=False,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        ws_max_size=SOCKET_MESSAGE_BYTES,
+    )
+    config.load()
+    # Uvicorn raises the signal again once it has stopped. Both signals then unwind this block.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), background_worker():
+        on_ready()  # connections made from now on wait in the listener's queue
+        uvicorn.Server(config).run([listener])
+    turn_pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _host(listener: socket.socket) -> str:
+    host = ip_address(listener.getsockname()[0])
+    if host.is_unspecified:
+        return "localhost"
+    return f"[{host}]" if host.version == 6 else str(host)
