@@ -70,8 +70,8 @@ def _call(written: exp.Expr, resolve: Resolve, forms: Forms) -> Call:
         return _percentile(node, resolve, forms)
     whole = resolve(node)
     is_distinct = isinstance(node.this, exp.Distinct)
-    if isinstance(node, exp.Count | exp.ApproxDistinct) or _function_name(node).startswith("uniq"):
-        nature = Nature.ADDITIVE if isinstance(node, exp.Count) and not is_distinct else Nature.DISTINCT
+    if isinstance(node, exp.Count) or _function_name(node).startswith(("uniq", "approx_count_distinct")):
+        nature = Nature.ADDITIVE if isinstance(node, exp.Count) and not is_distinct else Nature.PORTION
         return Call(Fragment(whole.tree, whole.columns, Kind.INTEGER), nature, is_count=True)
     if is_distinct or not isinstance(node, exp.Sum | exp.Avg | exp.Min | exp.Max):
         return Call(whole, Nature.OTHER)
@@ -89,27 +89,33 @@ def _in_standard_form(node: exp.Expr) -> exp.Expr:
     """One spelling for each thing: a condition is a CASE in the argument, a percentile is PERCENTILE_CONT(x, p)."""
     if isinstance(node, exp.Filter):
         return _only_where(_in_standard_form(node.this), node.expression.this)
-    if isinstance(node, exp.CountIf):
-        return _only_where(nodes.count_rows(), node.this)
-    if _function_name(node) == "sumif" and len(node.expressions) == 2:
-        return _only_where(exp.Sum(this=node.expressions[0]), node.expressions[1])
-    if isinstance(node, exp.Median):
-        return exp.PercentileCont(this=node.this, expression=nodes.number(Decimal("0.5")))
-    if isinstance(node, exp.Quantile) and not isinstance(node, exp.ApproxQuantile):
-        return exp.PercentileCont(this=node.this, expression=node.args["quantile"])
     if isinstance(node, exp.WithinGroup):
-        (order, *more) = node.expression.expressions
-        if not isinstance(node.this, exp.PercentileCont) or more or order.args.get("desc"):
+        (order, *more), function = node.expression.expressions, node.this
+        if (
+            _function_name(function) != "percentile_cont"
+            or len(function.expressions) != 1
+            or more
+            or order.args.get("desc")
+        ):
             raise refuse(Code.INVALID, _("Write a percentile as PERCENTILE_CONT(column, 0.9), or use MEDIAN(column)."))
-        return exp.PercentileCont(this=order.this, expression=node.this.this)
+        return exp.PercentileCont(this=order.this, expression=function.expressions[0])
+    match _function_name(node), node.expressions:
+        case "count_if" | "countif", [condition]:
+            return _only_where(nodes.count_rows(), condition)
+        case "sumif", [value, condition]:
+            return _only_where(exp.Sum(this=value), condition)
+        case "median", [value]:
+            return exp.PercentileCont(this=value, expression=nodes.number(Decimal("0.5")))
+        case "percentile_cont" | "quantile_cont", [value, fraction]:
+            return exp.PercentileCont(this=value, expression=fraction)
     return node
 
 
 def _only_where(call: exp.Expr, condition: exp.Expr) -> exp.Expr:
-    holder = call.this if isinstance(call.this, exp.Distinct) else call
-    argument = holder.expressions[0] if holder is not call else call.this
-    if not isinstance(argument, exp.Expr):
-        argument = call.expressions[0]
+    first = call.this if isinstance(call.this, exp.Expr) else next(iter(call.expressions), None)
+    if first is None:
+        raise refuse(Code.PARSE_ERROR, _("{function} takes one argument.").format(function=call.name))
+    argument = first.expressions[0] if isinstance(first, exp.Distinct) else first
     value = nodes.number(1) if isinstance(argument, exp.Star) else nodes.clone(argument)
     argument.replace(nodes.case([(condition, value)]))
     return call

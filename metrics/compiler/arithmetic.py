@@ -10,12 +10,14 @@ from metadata.catalog import Kind
 from metrics.compiler import nodes
 from metrics.compiler.engines import Forms
 
+_FLOATS = ("DOUBLE", "FLOAT", "REAL")
+
 
 class Nature(IntEnum):
     """How a figure behaves when its rows are split. A sum of figures has the greatest of their natures."""
 
     ADDITIVE = 1  # the parts add up to the whole
-    DISTINCT = 2  # the parts are portions of the whole, and may overlap
+    PORTION = 2  # the parts are portions of the whole that need not add up to it, as with a distinct count
     OTHER = 3  # a ratio, an average, an extreme
 
 
@@ -23,8 +25,10 @@ def nature_of(node: exp.Expr, of_column: Callable[[exp.Column], Nature]) -> Natu
     """A nature outlives adding, subtracting and scaling by a constant, and nothing else."""
     if isinstance(node, exp.Column):
         return of_column(node)
-    if isinstance(node, exp.Paren | exp.Neg) or (isinstance(node, exp.Cast) and node.is_type(exp.DType.DOUBLE)):
+    if isinstance(node, exp.Paren | exp.Neg) or (isinstance(node, exp.Cast) and node.to.sql() in _FLOATS):
         return nature_of(node.this, of_column)
+    if rounded := _rounded(node):
+        return max(nature_of(rounded, of_column), Nature.PORTION)
     if isinstance(node, exp.Coalesce) and [other.name for other in node.expressions] == ["0"]:
         return nature_of(node.this, of_column)
     if isinstance(node, exp.Add | exp.Sub):
@@ -34,6 +38,12 @@ def nature_of(node: exp.Expr, of_column: Callable[[exp.Column], Nature]) -> Natu
     if isinstance(node, exp.Mul) and not node.left.find(exp.Column):
         return nature_of(node.right, of_column)
     return Nature.OTHER
+
+
+def _rounded(node: exp.Expr) -> exp.Expr | None:
+    if isinstance(node, exp.Anonymous) and node.name.upper() == "ROUND":
+        return next(iter(node.expressions), None)
+    return node.this if isinstance(node, exp.Cast) and node.to.sql().startswith(("DECIMAL", "NUMERIC")) else None
 
 
 def kind_of(tree: exp.Expr, column_kinds: Iterable[Kind]) -> Kind:

@@ -9,9 +9,15 @@ from datetime import date
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
+from sqlglot import exp
+
+from metadata import guard
+from metadata.access.policy import Policy
 from metadata.catalog import Catalog, Kind
+from metadata.existence import stored_rows
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal, did_you_mean, refuse
+from metrics.compiler import nodes
 from metrics.compiler.conditions import holds
 from metrics.compiler.defaults import read_default_period
 from metrics.compiler.fragments import Fragment
@@ -70,13 +76,30 @@ def _datasets(model: SemanticModel) -> Iterator[Check]:
             yield ("datasets", position, "partition"), partial(model.clock_of, column, form)
 
 
+def _guarded(model: SemanticModel, fragment: Fragment) -> Fragment:
+    """The guard will meet the fragment in every query, so what it would refuse then is refused now."""
+    tables = [stored_rows(model.table(name), name) for name in dict(fragment.columns)]
+    joins = [exp.Join(this=table, kind="CROSS") for table in tables[1:]]
+    query = nodes.select([nodes.named(nodes.clone(fragment.tree), "checked")], next(iter(tables), None), joins=joins)
+    guard.check(query, model.catalog, Policy.unrestricted(), limit=None)
+    return fragment
+
+
+def _aggregate(model: SemanticModel, dataset: str, sql: str) -> None:
+    aggregate = model.aggregate(dataset, sql)
+    for call in aggregate.calls:
+        _guarded(model, call.sql)
+    around = nodes.clone(aggregate.arithmetic, lambda node: exp.Null() if isinstance(node, exp.Column) else None)
+    _guarded(model, Fragment(around, (), aggregate.kind))
+
+
 def _own_filter(model: SemanticModel, dataset: str, sql: str) -> None:
     if any(owner != dataset for owner, _column in _filter(model, dataset, sql).columns):
         raise refuse(Code.INVALID, _("A dataset's filter can read only the dataset's own columns."))
 
 
 def _filter(model: SemanticModel, dataset: str, sql: str) -> Fragment:
-    fragment = model.expression(dataset, sql)
+    fragment = _guarded(model, model.expression(dataset, sql))
     if fragment.kind not in (Kind.BOOLEAN, Kind.INTEGER, Kind.OTHER):
         raise refuse(Code.TYPE_MISMATCH, _("{sql} is not a condition.").format(sql=sql))
     return fragment
@@ -92,7 +115,7 @@ def _dimensions(model: SemanticModel) -> Iterator[Check]:
 
 
 def _column(model: SemanticModel, dimension: Dimension, dataset: str, sql: str) -> Fragment:
-    fragment = model.expression(dataset, sql)
+    fragment = _guarded(model, model.expression(dataset, sql))
     if dimension.type == "time":
         model.clock_of(fragment, dimension.stored_as)
     elif dimension.type == "number" and not (fragment.kind.is_number or fragment.kind is Kind.OTHER):
@@ -120,7 +143,7 @@ def _calibers(model: SemanticModel) -> Iterator[Check]:
             if not (caliber.dataset and _has_table(caliber.dataset, model)):
                 continue
             if caliber.aggregate is not None:
-                yield (*path, "aggregate"), partial(model.aggregate, caliber.dataset, caliber.aggregate)
+                yield (*path, "aggregate"), partial(_aggregate, model, caliber.dataset, caliber.aggregate)
             if caliber.filter:
                 yield (*path, "filter"), partial(_filter, model, caliber.dataset, caliber.filter)
             yield (*path, "time"), partial(_running_window, model, caliber)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
-from sqlglot import exp, parse_one
+from sqlglot import exp
 
+from metadata import verbatim
 from metadata.catalog import Engine
 from metrics.compiler import nodes
 
@@ -51,7 +52,7 @@ class Forms:
 
 @cache
 def _parsed(form: str, engine: Engine) -> exp.Expr:
-    return parse_one(form, dialect=engine.dialect)
+    return verbatim.parse(form, engine)
 
 
 _SQLITE = Forms(

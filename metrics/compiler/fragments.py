@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sqlglot import exp, parse
+from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
 from sqlglot.optimizer.annotate_types import annotate_types
 
+from metadata import verbatim
 from metadata.catalog import Column, Engine, Kind
 from metadata.language import gettext as _
-from metadata.problems import Code, refuse
+from metadata.problems import Code, Refusal, refuse
 from metrics.compiler import nodes
 
 FindColumn = Callable[[str, str], tuple[str, Column]]  # (qualifier or "", name) -> (dataset, column)
@@ -32,7 +33,16 @@ _KINDS = (
     | {exp.DType.DATETIME: Kind.DATETIME, exp.DType.TIMESTAMPNTZ: Kind.DATETIME}
     | {data_type: kind for kind, data_type in TYPES.items()}
 )
-_NOT_AN_EXPRESSION = (exp.Query, exp.Window, exp.Alias, exp.Placeholder, exp.Parameter, exp.Table, exp.Command)
+_EXPRESSIONS = (exp.Condition, exp.Filter, exp.WithinGroup, exp.AtTimeZone)
+_NOT_IN_AN_EXPRESSION = (exp.Query, exp.Window, exp.Alias, exp.Placeholder, exp.Parameter, exp.Table)
+_OF_ONE_ARGUMENT: dict[str, type[exp.Func]] = {
+    "SUM": exp.Sum,
+    "COUNT": exp.Count,
+    "AVG": exp.Avg,
+    "MIN": exp.Min,
+    "MAX": exp.Max,
+}
+_MORE_AGGREGATES = {"QUANTILE_CONT", "QUANTILE_DISC", "STD", "TOTAL"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,17 +55,32 @@ class Fragment:
 
 
 def parse_expression(sql: str, engine: Engine) -> exp.Expr:
+    """Calls stay as they were written, except the few whose meaning the compiler has to know."""
     try:
-        statements = parse(sql, dialect=engine.dialect)
-    except (SqlglotError, RecursionError):
-        statements = []
-    tree = statements[0] if len(statements) == 1 else None
-    if not isinstance(tree, exp.Condition | exp.Filter | exp.WithinGroup | exp.AtTimeZone) or tree.find(
-        *_NOT_AN_EXPRESSION
-    ):
+        tree = verbatim.parse(sql, engine)
+    except Refusal:
+        tree = None
+    if not isinstance(tree, _EXPRESSIONS) or tree.find(*_NOT_IN_AN_EXPRESSION):
         message = _("{sql} is not a single SQL expression.").format(sql=sql)
         raise refuse(Code.PARSE_ERROR, message, _("It may hold no subquery, window, alias or parameter."))
-    return tree
+    return nodes.clone(tree, _recognised)
+
+
+def _recognised(node: exp.Expr) -> exp.Expr | None:
+    if not isinstance(node, exp.Anonymous | exp.AnonymousAggFunc | exp.CombinedAggFunc):
+        return None
+    name, arguments = node.name.upper(), [nodes.clone(argument, _recognised) for argument in node.expressions]
+    if name in _OF_ONE_ARGUMENT:
+        if len(arguments) == 1:
+            return _OF_ONE_ARGUMENT[name](this=arguments[0])
+        if name in ("MIN", "MAX") and arguments:  # SQLite's LEAST and GREATEST
+            return exp.Anonymous(this=name, expressions=arguments)
+        raise refuse(Code.PARSE_ERROR, _("{function} takes one argument.").format(function=name))
+    if name in ("COALESCE", "IFNULL") and len(arguments) > 1:
+        return exp.Coalesce(this=arguments[0], expressions=arguments[1:])
+    if issubclass(exp.FUNCTION_BY_NAME.get(name, exp.Func), exp.AggFunc) or name in _MORE_AGGREGATES:
+        return exp.AnonymousAggFunc(this=node.name, expressions=arguments)
+    return None
 
 
 def resolve(tree: exp.Expr, find_column: FindColumn, engine: Engine) -> Fragment:
@@ -71,18 +96,25 @@ def resolve(tree: exp.Expr, find_column: FindColumn, engine: Engine) -> Fragment
     def stand_in(node: exp.Expr) -> exp.Expr | None:
         if not isinstance(node, exp.Column):
             return None
-        return nodes.cast(exp.Null(), TYPES.get(found[node.table, node.name].kind, exp.DType.UNKNOWN))
+        data_type = TYPES.get(found[node.table, node.name].kind)
+        return exp.Cast(this=exp.Null(), to=exp.Var(this=data_type.value)) if data_type else None
 
     qualified = nodes.clone(tree.unnest(), qualify)
     if isinstance(qualified, exp.Column):
         kind = found[qualified.table, qualified.name].kind
     else:
-        data_type = annotate_types(nodes.clone(qualified, stand_in), dialect=engine.dialect).type
-        kind = _KINDS.get(data_type.this, Kind.OTHER) if data_type else Kind.OTHER
+        kind = _inferred_kind(nodes.clone(qualified, stand_in), engine)
     return Fragment(qualified, tuple((dataset, column) for (dataset, _name), column in found.items()), kind)
 
 
+def _inferred_kind(tree: exp.Expr, engine: Engine) -> Kind:
+    """Printed and read again, the calls become the typed nodes whose results sqlglot knows."""
+    try:
+        data_type = annotate_types(parse_one(tree.sql(engine.dialect), engine.dialect), dialect=engine.dialect).type
+    except (SqlglotError, ValueError, IndexError):
+        return Kind.OTHER
+    return _KINDS.get(data_type.this, Kind.OTHER) if data_type else Kind.OTHER
+
+
 def is_aggregate(node: exp.Expr) -> bool:
-    if isinstance(node, exp.Max | exp.Min) and node.expressions:
-        return False  # SQLite's spelling of GREATEST and LEAST
     return isinstance(node, exp.AggFunc | exp.Filter | exp.WithinGroup)

@@ -95,7 +95,7 @@ def _cells(
 def _fact(leaf: Leaf, side: Side, call: Call, timing: Timing) -> Fact:
     window = timing.previous if side == "previous" and timing.previous else timing.current
     # A distinct count's daily average is the mean of each day's count. A running sum is cheaper from daily sums.
-    is_daily_distinct = leaf.is_daily_average and call.nature is Nature.DISTINCT
+    is_daily_distinct = leaf.is_daily_average and call.nature is Nature.PORTION
     is_running_sum = bool(window.readings) and call.nature is Nature.ADDITIVE and leaf.choice.caliber.additive
     return Fact(
         leaf.dataset,
