@@ -38,7 +38,7 @@ def label_among(names: Sequence[str], default: str) -> str:
 
 
 class Named(Frozen):
-    name: str = Field(min_length=1)
+    name: str = Field(min_length=1, max_length=200)
     names: tuple[str, ...] = ()
 
     @property
@@ -67,7 +67,7 @@ class Partition(Frozen):
 class Dataset(Frozen):
     """A table in a role, with the rules that say which of its rows exist."""
 
-    name: str = Field(min_length=1)
+    name: str = Field(min_length=1, max_length=200)
     table: str
     key: tuple[str, ...] = ()
     joins: tuple[Join, ...] = ()

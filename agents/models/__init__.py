@@ -1,0 +1,3 @@
+from agents.models.releases import Release
+
+__all__ = ["Release"]

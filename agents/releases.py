@@ -1,0 +1,72 @@
+"""The published release, held in memory, and the step that replaces it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from threading import Lock
+from typing import Literal
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from agents.models import Release
+from metadata.frozen import Frozen
+from metadata.language import gettext as _
+from metadata.problems import Code, refuse
+from metrics.definitions import Definitions
+
+
+class Content(Frozen):
+    """What a release holds. Releases are never rewritten, so a field that is added later needs a default."""
+
+    version: Literal[1] = 1
+    definitions: dict[str, Definitions] = {}  # by source
+
+    @cached_property
+    def digest(self) -> str:
+        sources = dict(sorted(self.definitions.items()))
+        text = self.model_copy(update={"definitions": sources}).model_dump_json(exclude_defaults=True)
+        return sha256(text.encode()).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    number: int | None  # None until something is published
+    content: Content
+
+    @property
+    def definitions(self) -> Mapping[str, Definitions]:
+        return self.content.definitions
+
+
+_NOTHING = Published(None, Content())
+_held: dict[tuple[int, str], Published] = {}
+_loading = Lock()
+
+
+def published() -> Published:
+    """The same object for as long as the release stands. Another process may publish, so each call asks which."""
+    latest = Release.objects.values_list("number", "digest").first()
+    if latest is None:
+        return _NOTHING
+    with _loading:
+        if latest not in _held:
+            _held.clear()
+            _held[latest] = Published(latest[0], content_of(Release.objects.get(number=latest[0])))
+        return _held[latest]
+
+
+def content_of(release: Release) -> Content:
+    return Content.model_validate(release.content)
+
+
+def activate(content: Content, *, after: int | None, author: User | None, note: str) -> Release:
+    """Make this the release that follows number `after`, unless another one already does."""
+    stored = {"version": content.version} | content.model_dump(mode="json", exclude_defaults=True)
+    try:
+        with transaction.atomic():
+            number = (after or 0) + 1
+            return Release.objects.create(number=number, content=stored, digest=content.digest, author=author, note=note)
+    except IntegrityError:
+        raise refuse(Code.INVALID, _("Another release was published meanwhile."), _("Publish again.")) from None
