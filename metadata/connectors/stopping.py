@@ -1,0 +1,73 @@
+"""Stopping a running query, on request or at its time limit."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from metadata.language import gettext as _
+from metadata.problems import Code, refuse
+
+_REPEAT_SECONDS = 0.2
+
+
+class Cancel:
+    """Call `cancel()` from any thread to stop every query that runs, or later starts, with this token."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+        self._listeners: set[threading.Event] = set()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        for listener in self._listeners.copy():
+            listener.set()
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise refuse(Code.CANCELLED, _("The query was cancelled."))
+
+    @contextmanager
+    def waking(self, listener: threading.Event) -> Iterator[None]:
+        self._listeners.add(listener)
+        try:
+            self.check()
+            yield
+        finally:
+            self._listeners.discard(listener)
+
+
+class Watch:
+    """Interrupts a session from another thread once its time is up or its token is cancelled."""
+
+    def __init__(self, timeout: float, cancel: Cancel) -> None:
+        self.fired = False
+        self._timeout = timeout
+        self._cancel = cancel
+        self._wake = threading.Event()
+        self._done = threading.Event()
+
+    @contextmanager
+    def over(self, interrupt: Callable[[], None]) -> Iterator[None]:
+        with self._cancel.waking(self._wake):
+            thread = threading.Thread(target=self._wait, args=[interrupt], name="query-watch", daemon=True)
+            thread.start()
+            try:
+                yield
+            finally:
+                self._done.set()
+                self._wake.set()
+                thread.join()  # so that a late interrupt cannot hit the session's next query
+
+    def check(self) -> None:
+        self._cancel.check()
+        if self.fired:
+            message = _("The query was stopped at its time limit of {seconds:g} s.").format(seconds=self._timeout)
+            raise refuse(Code.TIMEOUT, message, _("Narrow the period or add a filter."))
+
+    def _wait(self, interrupt: Callable[[], None]) -> None:
+        self._wake.wait(self._timeout)
+        # Engines ignore an interrupt that comes just before the statement, so it is repeated.
+        while not self._done.is_set():
+            self.fired = True
+            interrupt()
+            self._done.wait(_REPEAT_SECONDS)
