@@ -37,6 +37,12 @@ class Policy:
         """Free SQL reads through the grants that allow it, and through no other."""
         return replace(self, grants=tuple(grant for grant in self.grants if grant.sql))
 
+    @cached_property
+    def attribute_names(self) -> frozenset[str]:
+        """The attributes that the rules compare."""
+        rules = (rule for grant in self.grants for entry in grant.tables for rule in entry.rules)
+        return frozenset(name for rule in rules for name, _kind in rule.attributes)
+
     def can_read(self, table: str, column: str | None = None) -> bool:
         """Whether some of the table's rows, or of the column's cells, can be shown. They may be masked."""
         return self.is_unrestricted or any(not (column and grant.denies(column)) for grant in self.grants_on(table))
@@ -83,10 +89,9 @@ class Policy:
         if self.is_unrestricted:
             return "unrestricted"
         entries = [entry for grant in self.grants for entry in grant.tables]
-        used = {name for entry in entries for rule in entry.rules for name, _kind in rule.attributes}
         content = (
             sorted(grant.model_dump_json() for grant in self.grants),
-            sorted(pair for pair in self.attributes if pair[0] in used),
+            sorted(pair for pair in self.attributes if pair[0] in self.attribute_names),
             sorted(self.sensitive),
             sorted(entry.table for entry in entries if self.catalog and entry.is_closed(self.catalog)),
         )

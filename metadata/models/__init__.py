@@ -1,9 +1,11 @@
+from metadata.models.access import AccessGrant, UserAttribute
 from metadata.models.audit import AuditEntry, KeptResult, Outcome
 from metadata.models.catalog import CatalogColumn, CatalogTable, Detected, Layer, Sensitivity, Snapshot, TableProfile
 from metadata.models.jobs import Job, JobKind, JobStatus
 from metadata.models.sources import Source
 
 __all__ = [
+    "AccessGrant",
     "AuditEntry",
     "CatalogColumn",
     "CatalogTable",
@@ -18,4 +20,5 @@ __all__ = [
     "Snapshot",
     "Source",
     "TableProfile",
+    "UserAttribute",
 ]

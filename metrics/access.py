@@ -1,0 +1,66 @@
+"""Saves grants, resolved against the datasets and joins as they are at that moment."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from metadata.access.grants import replace_grants
+from metadata.access.resolve import resolve_grant
+from metadata.access.stored import Grant
+from metadata.access.written import AccessEntry, Role, RoleJoin
+from metadata.catalog import Catalog, Kind
+from metadata.models import Source
+from metadata.problems import Problem, Refusal
+from metadata.snapshots import catalog_of
+from metrics.definitions import Dataset, Definitions
+from metrics.existence import existence_of
+
+
+def resolve_grants(definitions: Definitions, catalog: Catalog, entries: Sequence[AccessEntry]) -> list[Grant]:
+    """Raises a Refusal with every problem, each with a path such as ("access", 0, "rows", "orders")."""
+    roles = [_role(dataset, definitions, catalog) for dataset in definitions.datasets]
+    grants = []
+    problems: list[Problem] = []
+    for index, entry in enumerate(entries):
+        try:
+            grants.append(resolve_grant(entry, roles, catalog))
+        except Refusal as refusal:
+            problems += (replace(problem, path=("access", index, *problem.path)) for problem in refusal.problems)
+    if problems:
+        raise Refusal(*problems)
+    return grants
+
+
+def check_grants(definitions: Definitions, catalog: Catalog, entries: Sequence[AccessEntry]) -> list[Problem]:
+    try:
+        resolve_grants(definitions, catalog, entries)
+    except Refusal as refusal:
+        return list(refusal.problems)
+    return []
+
+
+def save_grants(source: Source, definitions: Definitions, entries: Sequence[AccessEntry]) -> bool:
+    """Replaces the source's grants at once, and says whether any changed."""
+    grants = resolve_grants(definitions, catalog_of(source), entries)
+    return replace_grants(source, list(zip(entries, grants, strict=True)))
+
+
+def grant_entries(source: Source) -> tuple[AccessEntry, ...]:
+    return tuple(row.entry for row in source.grants.select_related("group"))
+
+
+def _role(dataset: Dataset, definitions: Definitions, catalog: Catalog) -> Role:
+    joins = (
+        RoleJoin(join.to, tuple(join.columns.items()), join.as_of and _day(join.as_of, dataset, definitions, catalog))
+        for join in dataset.joins
+    )
+    return Role(dataset.name, dataset.table, existence_of(definitions, dataset), tuple(joins))
+
+
+def _day(name: str, dataset: Dataset, definitions: Definitions, catalog: Catalog) -> str:
+    """The dataset's column that holds this time dimension, if its first digits are the day; otherwise ""."""
+    dimension = definitions.dimension[name]
+    sql = ({dimension.dataset: dimension.sql} | dimension.also).get(dataset.name, "")
+    table = catalog.table(dataset.table)
+    column = table.column(sql.strip('"`')) if table else None
+    is_plain = column and column.kind is not Kind.INSTANT and dimension.stored_as in (None, "yyyyMMdd")
+    return column.name if column and is_plain else ""
