@@ -1,0 +1,152 @@
+"""Numbers, periods and cells as text in the current language.
+
+Each function takes Python values and their JSON forms alike, so a stored answer is shown as a fresh one is.
+"""
+
+from datetime import date, datetime
+from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation
+from typing import Protocol
+
+from babel.dates import format_date, format_skeleton
+
+from agents.answers import AnswerColumn
+from metadata.language import current_language
+from metadata.language import gettext as _
+from metrics.periods.calendar import Grain
+
+Number = int | float | Decimal | str
+
+MISSING = "–"
+
+_NUMBER_TYPES = ("integer", "decimal", "float")
+_FIGURE_ROLES = ("value", "previous", "growth", "share")
+_SCALES = {"en": ((12, "T"), (9, "B"), (6, "M"), (3, "K")), "zh": ((12, "万亿"), (8, "亿"), (4, "万"))}
+_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
+_EXACT = Context(prec=400, rounding=ROUND_HALF_UP)  # holds any float, where the default keeps 28 digits
+
+
+class _HasDays(Protocol):
+    @property
+    def start(self) -> date: ...
+    @property
+    def end(self) -> date: ...
+
+
+def show_number(value: Number | None, unit: str = "", compact: bool = False) -> str:
+    """Two decimals, or three significant digits below 1. `compact` gives 1.23M or 123.46万.
+
+    The unit `percent` shows a fraction as a percentage.
+    """
+    number = as_decimal(value)
+    if number is None:
+        return MISSING if value is None else str(value)
+    if unit == "percent":
+        return f"{_percentage(_EXACT.multiply(number, 100))}%"
+    digits = _compact(number.copy_abs()) if compact else _digits(number.copy_abs())
+    return ("-" if number < 0 else "") + _with_unit(digits, unit)
+
+
+def show_period(period: _HasDays | None) -> str:
+    """The first and last day of a `Period` or of an answer's `Days`."""
+    if period is None:
+        return _("all time")
+    if period.start == period.end:
+        return period.start.isoformat()
+    return _("{start} to {end}").format(start=period.start, end=period.end)
+
+
+def show_bucket(day: date | str, grain: Grain | None) -> str:
+    """A time bucket, given its first day."""
+    if isinstance(day, str):
+        day = date.fromisoformat(day[:10])
+    if isinstance(day, datetime):
+        day = day.date()
+    match grain:
+        case Grain.YEAR:
+            return format_skeleton("y", day, locale=current_language())
+        case Grain.QUARTER:
+            return format_date(day, _("QQQ y"), locale=current_language())
+        case Grain.MONTH:
+            return format_skeleton("yMMM", day, locale=current_language())
+        case Grain.WEEK:
+            return _("week of {day}").format(day=day)
+    return day.isoformat()
+
+
+def show_cell(cell: object, column: AnswerColumn, grain: Grain | None = None) -> str:
+    """A table cell. Only figures are rounded and grouped: a year or an id in another column stays as stored."""
+    is_figure = column.role in _FIGURE_ROLES
+    if cell is None:
+        return MISSING if is_figure or column.role == "detail" else _("(none)")
+    if column.role == "time" and isinstance(cell, date | str):
+        return show_bucket(cell, grain)
+    if is_figure and column.type in _NUMBER_TYPES and isinstance(cell, Number):
+        is_fraction = column.unit == "percent" or column.role in ("growth", "share")
+        text = show_number(cell, "percent" if is_fraction else "")
+        return f"+{text}" if column.role == "growth" and (as_decimal(cell) or 0) > 0 else text
+    if (label := column.value_labels.get(str(cell))) is not None:
+        return label
+    return show_value(cell)
+
+
+def show_value(value: object) -> str:
+    """A stored value that has no display label."""
+    if value is None:
+        return _("(none)")
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return str(value) if value != "" else _("(blank)")
+
+
+def as_decimal(value: object) -> Decimal | None:
+    """The finite number that a cell holds, if it holds one."""
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() and abs(number.adjusted()) < _EXACT.prec - 10 else None
+
+
+def _rounded(number: Decimal, places: int) -> Decimal:
+    return _EXACT.quantize(number, Decimal(1).scaleb(-places))
+
+
+def _trimmed(number: Decimal) -> str:
+    return f"{_EXACT.normalize(number):,f}"
+
+
+def _digits(number: Decimal) -> str:
+    if number == _rounded(number, 0):
+        return f"{_rounded(number, 0):,f}"
+    if number >= 1:
+        return f"{_rounded(number, 2):,f}"
+    rounded = _rounded(number, 2 - number.adjusted())
+    return _trimmed(rounded) if number.adjusted() > -10 else f"{number:.2e}"
+
+
+def _compact(number: Decimal) -> str:
+    for power, name in _SCALES[current_language()]:
+        # Rounded first, so that 999,999 is 1M and not 1,000K.
+        if _rounded(scaled := _EXACT.scaleb(number, -power), 5) >= 1 and number >= 10_000:
+            return _trimmed(_rounded(scaled, 2)) + name
+    return _digits(number)
+
+
+def _percentage(number: Decimal) -> str:
+    """Two decimals, and more where those would pass for none or all."""
+    places = 2
+    while (rounded := _rounded(number, places)) != number and abs(rounded) in (0, 100) and places < 12:
+        places += 1
+    if not rounded:
+        return f"{number:.2e}" if number else "0"
+    return _trimmed(rounded)
+
+
+def _with_unit(digits: str, unit: str) -> str:
+    if unit in _SYMBOLS:
+        return _SYMBOLS[unit] + digits
+    if current_language() == "zh" and unit in ("CNY", "RMB"):
+        unit = "元"
+    return f"{digits} {unit}" if unit.isascii() and unit else digits + unit
