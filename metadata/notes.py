@@ -78,6 +78,9 @@ def record_findings(source: Source, findings: Findings) -> None:
     """Flag what was found. Only an owner lifts a flag, unless it merely said that the content was unchecked."""
     open_to_change = columns_of(source).filter(detected__in=["", Detected.UNCHECKED])
     rows = open_to_change.values_list("pk", "table__name", "name", "detected")
+    tables = {table for table, _column in findings}
+    if len(tables) <= BATCH:
+        rows = rows.filter(table__name__in=tables)
     updates = {pk: new for pk, table, column, old in rows if (new := findings.get((table, column), old)) != old}
     for pk, detected in updates.items():
         CatalogColumn.objects.filter(pk=pk).update(detected=detected)

@@ -7,6 +7,7 @@ its last word (`home_phone` does, `phone_brand` does not), and bare digits count
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from itertools import islice
 from typing import Literal
 
 from metadata.catalog import Column, Kind
@@ -63,6 +64,7 @@ _SHAPES: dict[Looks, re.Pattern[str]] = {
         re.ASCII,
     ),
 }
+ENOUGH_VALUES = 300
 SHAPED_SHARE = 0.2
 DIGITS_SHARE = 0.7
 
@@ -71,7 +73,7 @@ def classify(column: Column, sample: Iterable[object] = (), *, is_key: bool = Fa
     """What the column looks like, by its name, its comment and a sample of its values; "" if it looks ordinary."""
     if column.kind.is_time or column.kind is Kind.BOOLEAN:
         return ""
-    values = [text for value in set(sample) if (text := _text(value))]
+    values = [text for value in islice(dict.fromkeys(sample), ENOUGH_VALUES) if (text := _text(value))]
     name = _words(column.name)
     named = _by_name(name) or _by_name(_words(re.split(r"[,，;；:：。(（]", column.comment)[0]))
     if named and (not column.kind.is_number or _numbers_could_be(named, name, values)):

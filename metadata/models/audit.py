@@ -33,6 +33,8 @@ class AuditEntry(models.Model):
     outcome = models.CharField(_("outcome"), max_length=10, choices=Outcome.choices)
     code = models.CharField(_("error code"), max_length=30, blank=True)
     message = models.TextField(_("message"), blank=True)
+    encrypted_detail = models.TextField(blank=True)  # the engine's own error text, which can quote cells
+    access = models.CharField(max_length=32, blank=True)  # the fingerprint of the policy that applied
     row_count = models.PositiveBigIntegerField(_("rows"), null=True)
     milliseconds = models.PositiveIntegerField(_("milliseconds"), default=0)
 

@@ -8,6 +8,8 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
+from django.db.models.signals import m2m_changed
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -66,6 +68,7 @@ class Source(models.Model):
         choices=[
             ("", _("As the URL says")),
             ("disable", _("Off")),
+            ("prefer", _("Encrypt if the server offers it")),
             ("require", _("Encrypt")),
             ("verify", _("Encrypt and verify the server's certificate")),
         ],
@@ -131,3 +134,11 @@ class Source(models.Model):
         """Make every process drop the catalog and the policies that it holds for this source."""
         self.revision = uuid.uuid4()
         Source.objects.filter(pk=self.pk).update(revision=self.revision)
+
+
+@receiver(m2m_changed, sender=Source.owners.through)
+def _owners_changed(instance: models.Model, action: str, **_details: object) -> None:
+    """Refusals name the owners, from policies that are held in memory."""
+    if action.startswith("post_"):
+        for source in [instance] if isinstance(instance, Source) else Source.objects.all():
+            source.revise()

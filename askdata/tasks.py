@@ -1,0 +1,27 @@
+"""Celery tasks. Each takes a job's id and calls one function; Celery's Django fix-up closes the connections."""
+
+from askdata import upkeep
+from metadata import jobs
+from metadata.broker import app
+from metadata.models import Job, JobKind
+
+
+@app.task(name="tick")
+def tick() -> None:
+    upkeep.queue_due_work()
+
+
+@app.task(name=JobKind.SYNC.value)
+def sync(job_id: int) -> None:
+    jobs.perform(job_id, _refresh)
+
+
+@app.task(name=JobKind.DAILY.value)
+def daily(job_id: int) -> None:
+    jobs.perform(job_id, _refresh)
+
+
+def _refresh(job: Job, progress: jobs.Progress) -> str:
+    assert job.source, "these kinds are always queued for a source"
+    upkeep.forget_own_records(job.source)
+    return str(upkeep.refresh_source(job.source, progress))

@@ -1,0 +1,47 @@
+"""What keeps a source's answers current, and when it falls due."""
+
+from datetime import datetime, time, timedelta
+
+from django.db.models import Max, Q
+from django.utils import timezone
+
+from agents.releases import published
+from metadata import jobs
+from metadata.language import gettext as _
+from metadata.models import AuditEntry, Job, JobKind, Source
+from metadata.runs.repeats import forget_old_results
+from metadata.sources import Refreshed, refresh
+from metrics import health
+
+DAILY_AT = time(6)  # in the source's zone: after nightly loads, before the working day
+OWN_RECORDS_KEPT = timedelta(days=30)
+
+
+def refresh_source(source: Source, progress: jobs.Progress = jobs.no_progress) -> Refreshed:
+    refreshed = refresh(source, progress)
+    if definitions := published().definitions.get(source.name):
+        progress(_("Checking the definitions"), 0, 0)
+        health.refresh(source, definitions)
+    return refreshed
+
+
+def queue_due_work() -> None:
+    """Safe to call at any time, from any number of schedulers. A run that was missed is made up once."""
+    jobs.fail_abandoned()
+    jobs.resend_waiting()
+    for source in Source.objects.annotate(last_daily=Max("jobs__queued_at", filter=Q(jobs__kind=JobKind.DAILY))):
+        if (source.last_daily or source.created_at) < _last_due(source):
+            jobs.queue(JobKind.DAILY, source)
+    forget_old_results()
+
+
+def forget_own_records(source: Source) -> None:
+    """The audit entries of people's queries are never removed."""
+    before = timezone.now() - OWN_RECORDS_KEPT
+    AuditEntry.objects.filter(source=source, username="", at__lt=before).delete()
+    Job.objects.filter(source=source, finished_at__lt=before).delete()
+
+
+def _last_due(source: Source) -> datetime:
+    due = datetime.combine(source.today(), DAILY_AT, source.zone)
+    return due if due <= timezone.now() else due - timedelta(days=1)
