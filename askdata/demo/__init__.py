@@ -2,7 +2,8 @@
 
 SOURCE = "demo"
 
-BUSINESS_USER = "business_user"
-DATA_OWNER = "data_owner"
-LEAD = "lead"
+# Prefixed, so that the demo never hands its rights or its sign-in link to a real account.
+BUSINESS_USER = "demo_business_user"
+DATA_OWNER = "demo_data_owner"
+LEAD = "demo_lead"
 USERS = (BUSINESS_USER, DATA_OWNER, LEAD)

@@ -158,6 +158,7 @@ metrics:
   - name: gmv
     names: [GMV, 成交总额, gross merchandise value, 成交额, 交易额]
     unit: CNY
+    better: higher
     calibers:
       - name: company
         level: company_standard
@@ -183,6 +184,7 @@ metrics:
   - name: sales
     names: [sales, 销售额, revenue, 销售金额, 营收, 收入, 营业额]
     unit: CNY
+    better: higher
     calibers:
       - name: paid
         level: company_standard
@@ -196,6 +198,7 @@ metrics:
         time: order_date
   - name: order_count
     names: [orders, 订单数, order count, number of orders, 订单量, 单量]
+    better: higher
     calibers:
       - name: paid
         level: company_standard
@@ -207,6 +210,7 @@ metrics:
         time: order_date
   - name: units_sold
     names: [units sold, 销量, sales volume, 销售量, 销售件数]
+    better: higher
     calibers:
       - name: paid
         level: company_standard
@@ -234,6 +238,7 @@ metrics:
   - name: gross_profit
     names: [gross profit, 毛利, 毛利额]
     unit: CNY
+    better: higher
     calibers:
       - name: paid
         level: company_standard
@@ -261,6 +266,7 @@ metrics:
   - name: net_sales
     names: [net sales, 净销售额, net revenue, 净收入]
     unit: CNY
+    better: higher
     calibers:
       - name: standard
         level: company_standard
@@ -270,6 +276,7 @@ metrics:
   - name: refund_rate
     names: [refund rate, 退款率]
     unit: percent
+    better: lower
     calibers:
       - name: standard
         level: company_standard
@@ -288,6 +295,7 @@ metrics:
   - name: gross_margin
     names: [gross margin, 毛利率]
     unit: percent
+    better: higher
     calibers:
       - name: standard
         level: company_standard
@@ -310,6 +318,7 @@ metrics:
   - name: target_attainment
     names: [target attainment, 目标完成率, attainment, 完成率, 达成率]
     unit: percent
+    better: higher
     calibers:
       - name: standard
         level: company_standard
@@ -382,6 +391,7 @@ metrics:
   - name: signup_conversion
     names: [sign-up conversion, 注册转化率, signup conversion, conversion rate, conversion, 转化率]
     unit: percent
+    better: higher
     calibers:
       - name: per_visit
         level: department_standard

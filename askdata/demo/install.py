@@ -1,0 +1,63 @@
+"""Installs the demo through the product's own functions."""
+
+from urllib.parse import quote
+
+from django.conf import settings
+from django.db import transaction
+from filelock import FileLock
+
+from agents.releases import published
+from askdata.accounts.roles import Role
+from askdata.accounts.users import ensure_user
+from askdata.demo import BUSINESS_USER, DATA_OWNER, LEAD, SOURCE
+from askdata.demo.dictionary import FOLDER, dictionary
+from askdata.demo.nightly import TIME_ZONE, installed_source, load_through_yesterday, warehouse_path
+from askdata.upkeep import refresh_source
+from evaluation.publishing import publish_bundle
+from metadata.access.grants import set_attributes
+from metadata.models import Source
+from metadata.models.catalog import Layer
+from metadata.sources import add_source
+from metrics.bundle.loading import open_bundle
+
+# The groups to which bundle.yaml grants access.
+REGION_SALES = "demo_region_sales"
+HEAD_OFFICE = "demo_head_office"
+
+
+def ensure_demo() -> None:
+    """Install the demo, or bring its data up to yesterday.
+
+    Publishing comes last and is all or nothing. Until it has happened, each call does what is still missing;
+    afterwards the definitions, grants, notes and users are the owners', and are left alone.
+    """
+    with FileLock(settings.ASKDATA_HOME / "demo.lock"):
+        load_through_yesterday()
+        source = installed_source() or _add_source()
+        if not source.synced_at or source.synced_at.timestamp() < warehouse_path().stat().st_mtime:
+            refresh_source(source)
+        # A deleted source can linger in the release, but its grants and drafts go with it.
+        if SOURCE not in published().definitions or not source.datasets.exists():
+            _add_users(source)
+            _describe_tables(source)
+            publish_bundle(open_bundle(FOLDER / "bundle.yaml"))
+
+
+def _add_source() -> Source:
+    url = f"duckdb:///{quote(warehouse_path().as_posix())}"
+    return add_source(SOURCE, url, time_zone=TIME_ZONE, managed=True)
+
+
+@transaction.atomic
+def _add_users(source: Source) -> None:
+    set_attributes(ensure_user(BUSINESS_USER, groups=[Role.BUSINESS_USER, REGION_SALES]), {"region": "华东"})
+    source.owners.add(ensure_user(DATA_OWNER, groups=[Role.DATA_OWNER, HEAD_OFFICE]))
+    ensure_user(LEAD, groups=[Role.LEAD, HEAD_OFFICE])
+
+
+@transaction.atomic
+def _describe_tables(source: Source) -> None:
+    for table in dictionary().tables:
+        row = source.tables.get(name=table.name)
+        row.layer, row.owner = Layer[table.layer], table.owner
+        row.save()
