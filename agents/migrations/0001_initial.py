@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -12,6 +14,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Memory",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(choices=[("caliber", "caliber"), ("meaning", "meaning")], max_length=10)),
+                ("subject", models.TextField()),
+                ("content", models.JSONField()),
+                ("description", models.TextField()),
+            ],
+            options={
+                "verbose_name": "memory",
+                "verbose_name_plural": "memories",
+                "ordering": ["id"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Release",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -20,16 +38,6 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(max_length=64)),
                 ("note", models.TextField(blank=True, verbose_name="note")),
                 ("published_at", models.DateTimeField(auto_now_add=True, verbose_name="published at")),
-                (
-                    "author",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="published by",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "release",
@@ -37,6 +45,58 @@ class Migration(migrations.Migration):
                 "ordering": ["-number"],
                 "permissions": [("publish_release", "Can publish a release")],
                 "default_permissions": ["view"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Turn",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("context", models.JSONField()),
+                ("answer", models.JSONField()),
+                ("access", models.CharField(blank=True, max_length=64)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "verbose_name": "turn",
+                "verbose_name_plural": "turns",
+                "ordering": ["id"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="UnreadWord",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("words", models.CharField(max_length=60, verbose_name="words")),
+                ("count", models.PositiveIntegerField(default=0, verbose_name="times asked")),
+                ("last_asked", models.DateTimeField(auto_now=True, verbose_name="last asked")),
+            ],
+            options={
+                "verbose_name": "unread word",
+                "verbose_name_plural": "unread words",
+                "ordering": ["-count", "words"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Conversation",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("title", models.CharField(max_length=100)),
+                ("updated_at", models.DateTimeField(auto_now=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conversations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "conversation",
+                "verbose_name_plural": "conversations",
+                "ordering": ["-updated_at"],
+                "default_permissions": (),
             },
         ),
     ]

@@ -3,9 +3,11 @@ import uuid
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
+import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
 
+import metadata.models.access
 import metadata.models.sources
 
 
@@ -13,6 +15,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("auth", "0012_alter_user_first_name_max_length"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -79,6 +82,64 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="HistoricalUserAttribute",
+            fields=[
+                ("id", models.BigIntegerField(auto_created=True, blank=True, db_index=True, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="A row rule refers to it as :name.",
+                        max_length=100,
+                        validators=[metadata.models.access.validate_attribute_name],
+                        verbose_name="name",
+                    ),
+                ),
+                (
+                    "value",
+                    models.CharField(
+                        blank=True,
+                        help_text="For a rule with IN, put commas between the values, or write a JSON array.",
+                        max_length=10000,
+                        verbose_name="value",
+                    ),
+                ),
+                ("history_id", models.AutoField(primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.CharField(max_length=100, null=True)),
+                (
+                    "history_type",
+                    models.CharField(choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical attribute",
+                "verbose_name_plural": "historical attributes",
+                "ordering": ("-history_date", "-history_id"),
+                "get_latest_by": ("history_date", "history_id"),
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.CreateModel(
             name="Source",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -132,6 +193,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("", "As the URL says"),
                             ("disable", "Off"),
+                            ("prefer", "Encrypt if the server offers it"),
                             ("require", "Encrypt"),
                             ("verify", "Encrypt and verify the server's certificate"),
                         ],
@@ -253,6 +315,60 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="HistoricalAccessGrant",
+            fields=[
+                ("id", models.BigIntegerField(auto_created=True, blank=True, db_index=True, verbose_name="ID")),
+                ("written", models.JSONField(editable=False)),
+                ("history_id", models.AutoField(primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.CharField(max_length=100, null=True)),
+                (
+                    "history_type",
+                    models.CharField(choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1),
+                ),
+                (
+                    "group",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="auth.group",
+                        verbose_name="group",
+                    ),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical grant",
+                "verbose_name_plural": "historical grants",
+                "ordering": ("-history_date", "-history_id"),
+                "get_latest_by": ("history_date", "history_id"),
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
         migrations.AddField(
             model_name="catalogtable",
             name="source",
@@ -292,6 +408,8 @@ class Migration(migrations.Migration):
                 ),
                 ("code", models.CharField(blank=True, max_length=30, verbose_name="error code")),
                 ("message", models.TextField(blank=True, verbose_name="message")),
+                ("encrypted_detail", models.TextField(blank=True)),
+                ("access", models.CharField(blank=True, max_length=32)),
                 ("row_count", models.PositiveBigIntegerField(null=True, verbose_name="rows")),
                 ("milliseconds", models.PositiveIntegerField(default=0, verbose_name="milliseconds")),
                 (
@@ -318,6 +436,75 @@ class Migration(migrations.Migration):
                 "verbose_name": "audit entry",
                 "verbose_name_plural": "audit log",
                 "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="AccessGrant",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("written", models.JSONField(editable=False)),
+                ("stored", models.JSONField(editable=False)),
+                ("revision", models.UUIDField(default=uuid.uuid4, editable=False)),
+                (
+                    "group",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grants",
+                        to="auth.group",
+                        verbose_name="group",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grants",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "grant",
+                "verbose_name_plural": "grants",
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="UserAttribute",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="A row rule refers to it as :name.",
+                        max_length=100,
+                        validators=[metadata.models.access.validate_attribute_name],
+                        verbose_name="name",
+                    ),
+                ),
+                (
+                    "value",
+                    models.CharField(
+                        blank=True,
+                        help_text="For a rule with IN, put commas between the values, or write a JSON array.",
+                        max_length=10000,
+                        verbose_name="value",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attributes",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "attribute",
+                "verbose_name_plural": "attributes",
+                "ordering": ["name"],
             },
         ),
         migrations.CreateModel(
@@ -480,5 +667,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="catalogtable",
             constraint=models.UniqueConstraint(fields=("source", "name"), name="one_table_a_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="userattribute",
+            constraint=models.UniqueConstraint(fields=("user", "name"), name="one_value_for_an_attribute"),
         ),
     ]
