@@ -7,10 +7,8 @@ from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import AnonymousUser, Group, Permission, User
 
 CURATED_APPS = ("metadata", "metrics", "agents", "evaluation")
-# Each user's own: no role may read them.
-PRIVATE = {"conversation", "turn", "memory"}
 # They decide who sees which rows, so an owner who could write them could widen their own access.
-WRITTEN_BY_LEADS = {"grant", "accessgrant", "userattribute"}
+WRITTEN_BY_LEADS = {"accessgrant", "userattribute"}
 # They show what other people asked.
 READ_BY_LEADS = {"auditentry"}
 PEOPLE = {"view_user", "view_group"}
@@ -40,7 +38,7 @@ def install_roles(**signal: object) -> None:
 
 def _holds(role: Role, permission: Permission) -> bool:
     app, model = permission.content_type.natural_key()
-    if role is Role.BUSINESS_USER or model in PRIVATE:
+    if role is Role.BUSINESS_USER:
         return False
     if app not in CURATED_APPS:
         return app == "auth" and permission.codename in PEOPLE

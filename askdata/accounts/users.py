@@ -10,6 +10,8 @@ from django.db.models import Model
 from metadata.language import gettext as _
 from metadata.problems import Code, did_you_mean, refuse
 
+OPERATOR = "(command line)"  # not a valid username, so nobody can register it
+
 
 def get_user(name: str) -> User:
     user = User.objects.filter(username=User.normalize_username(name)).first()
@@ -31,6 +33,12 @@ def ensure_user(name: str, *, superuser: bool = False, groups: Iterable[str] = (
         user.save(update_fields=["is_superuser", "is_staff"])
     user.groups.add(*(Group.objects.get_or_create(name=_checked(Group, "name", group))[0] for group in groups))
     return user
+
+
+def operator() -> User:
+    """Whoever runs a command. They can read the home folder, so no access rule could hold them."""
+    defaults = {"password": make_password(None), "is_superuser": True}
+    return User.objects.get_or_create(username=OPERATOR, defaults=defaults)[0]
 
 
 def _checked(model: type[Model], field: str, name: str) -> str:

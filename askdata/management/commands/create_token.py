@@ -7,6 +7,7 @@ from django.db import transaction
 from askdata.accounts.users import ensure_user
 from askdata.management.base import HomeCommand
 from askdata.models import ApiToken
+from metadata.access.grants import set_attributes
 from metadata.language import gettext as _
 
 MOST_DAYS = 3650
@@ -48,6 +49,7 @@ class Command(HomeCommand):
             attributes.setdefault(key, []).append(value)
         with transaction.atomic():
             user = ensure_user(options["user"], superuser=options["superuser"], groups=options["group"])
+            set_attributes(user, {key: values if values[1:] else values[0] for key, values in attributes.items()})
             token = ApiToken.issue(user, options["days"])
         self.stderr.write(_("The token for {name}. It is not shown again:").format(name=user.username), str)
         self.stdout.write(token)
