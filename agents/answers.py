@@ -8,6 +8,7 @@ from metadata.frozen import Frozen
 from metadata.language import Language
 from metadata.problems import Code
 from metrics.query import MetricQuery
+from metrics.wording import ConstraintKind
 
 Cell = bool | int | float | str | None
 
@@ -55,7 +56,7 @@ class CaliberCard(Frozen):
 class Constraint(Frozen):
     """One thing that is in force in the conversation, in words."""
 
-    kind: Literal["metric", "period", "filter", "breakdown", "threshold", "ranking", "comparison", "share"]
+    kind: ConstraintKind
     text: str
 
 

@@ -1,0 +1,3 @@
+from agents.admin import unread
+
+__all__ = ["unread"]

@@ -1,3 +1,6 @@
+from agents.models.conversations import Conversation, Turn
+from agents.models.memory import Memory
 from agents.models.releases import Release
+from agents.models.unread import UnreadWord
 
-__all__ = ["Release"]
+__all__ = ["Conversation", "Memory", "Release", "Turn", "UnreadWord"]

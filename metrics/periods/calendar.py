@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from metadata.frozen import Frozen
 
 DAY = timedelta(days=1)
+EARLIEST = date(1900, 1, 1)  # the start of a period that is given only an end
 
 
 class Grain(StrEnum):

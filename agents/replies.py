@@ -1,0 +1,138 @@
+"""Figures, doubts and refusals as answers, in the current language."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from agents.answers import Answer, AnswerColumn, CaliberCard, Constraint, Days, Error, Option, Status
+from agents.source_view import SourceView
+from agents.summary import summarise
+from metadata.cells import to_json
+from metadata.language import current_language, listed
+from metadata.language import gettext as _
+from metadata.problems import Refusal
+from metrics.definitions import Definitions, Level
+from metrics.figures import Choice, Figures, Output
+from metrics.periods.calendar import Period
+from metrics.query import MetricQuery
+from metrics.reading.outcomes import Ambiguity, Unread
+from metrics.wording import constraints, describe_value
+
+_MOST_WORDS_NAMED = 8
+
+
+def figures_reply(
+    request: MetricQuery, figures: Figures, view: SourceView, notes: Sequence[str] = (), *, offer_periods: bool = False
+) -> Answer:
+    definitions = view.definitions
+    in_force = tuple(Constraint(kind=kind, text=text) for kind, text in constraints(request, definitions))
+    limits = [each.text for each in in_force if each.kind in ("filter", "threshold")]
+    scope = [
+        _("Limited to {filters}.").format(filters=("；" if current_language() == "zh" else "; ").join(limits))
+    ] * bool(limits)
+    notes = (*notes, *_other_calibers(figures.choices), *figures.notes)
+    return Answer(
+        status=Status.ANSWERED,
+        trust="governed",
+        text=sentences([summarise(request, figures, definitions, view.today), *scope, *notes]),
+        source=view.name,
+        columns=tuple(_column(output, definitions) for output in figures.columns),
+        rows=tuple(tuple(map(to_json, row)) for row in figures.rows),
+        truncated=figures.truncated,
+        sql=figures.sql,
+        calibers=tuple(f"{choice.metric.name}:{choice.caliber.name}" for choice in figures.choices),
+        caliber_cards=tuple(map(_card, figures.choices)),
+        period=_days(figures.period),
+        previous_period=_days(figures.previous_period),
+        request=request,
+        constraints=in_force,
+        notes=notes,
+        options=options_of(
+            [_("Last 7 days instead"), _("This month instead"), _("Last 3 months instead")] * offer_periods
+        ),
+        snapshot_version=figures.snapshot_version,
+    )
+
+
+def clarification_reply(ambiguity: Ambiguity) -> Answer:
+    options = tuple(Option(label=each.label, say=each.label, detail=each.detail) for each in ambiguity.alternatives)
+    return Answer(status=Status.NEEDS_CLARIFICATION, text=ambiguity.prompt, options=options)
+
+
+def unread_reply(unread: Unread, offers: Sequence[str]) -> Answer:
+    words = listed(f"“{text[:40]}”" for text in unread.words[:_MOST_WORDS_NAMED])
+    wording = (
+        _("I do not know {words}, and will not guess.")
+        if unread.unknown
+        else _("I cannot tell how {words} fits into the question, and will not guess.")
+    )
+    return Answer(
+        status=Status.DECLINED, text=_with_offer(wording.format(words=words), offers), options=options_of(offers)
+    )
+
+
+def refusal_reply(refusal: Refusal, offers: Sequence[str] = ()) -> Answer:
+    error = Error(code=refusal.problem.code, message=str(refusal))
+    status = Status.FAILED if error.code.is_fault else Status.DECLINED
+    return Answer(status=status, text=_with_offer(error.message, offers), error=error, options=options_of(offers))
+
+
+def options_of(questions: Iterable[str]) -> tuple[Option, ...]:
+    return tuple(Option(label=question, say=question) for question in questions)
+
+
+def sentences(parts: Iterable[str]) -> str:
+    return ("" if current_language() == "zh" else " ").join(parts)
+
+
+def level_name(level: Level) -> str:
+    return {
+        Level.COMPANY: _("company standard"),
+        Level.DEPARTMENT: _("department standard"),
+        Level.TEMPORARY: _("temporary"),
+    }[level]
+
+
+def _with_offer(text: str, offers: Sequence[str]) -> str:
+    return sentences([text, _("You could ask:")]) if offers else text
+
+
+def _days(period: Period | None) -> Days | None:
+    return Days(start=period.start, end=period.end) if period else None
+
+
+def _column(output: Output, definitions: Definitions) -> AnswerColumn:
+    dimension = definitions.dimension.get(output.dimension or "")
+    labels = {str(value): describe_value(value, dimension) for value in dimension.values} if dimension else {}
+    return AnswerColumn(
+        name=output.name, label=output.label, type=output.kind, role=output.role, unit=output.unit, value_labels=labels
+    )
+
+
+def _card(choice: Choice) -> CaliberCard:
+    reasons = {
+        "only": _("It is the only caliber in force."),
+        "named": _("You named it."),
+        "level": _("It has the highest level among those in force."),
+        "department": _("It is your department's."),
+        "remembered": _("You asked me to remember it."),
+    }
+    return CaliberCard(
+        id=f"{choice.metric.name}:{choice.caliber.name}",
+        metric=choice.metric.label,
+        label=choice.caliber.label if choice.caliber.names else choice.metric.label,
+        level=choice.caliber.level,
+        definition=choice.caliber.definition,
+        owner=choice.caliber.owner,
+        reason=reasons[choice.reason],
+        others=tuple(other.label for other in choice.others),
+    )
+
+
+def _other_calibers(choices: Sequence[Choice]) -> Iterator[str]:
+    for choice in choices:
+        if choice.others:
+            yield _("{metric} follows the caliber “{caliber}” ({level}); it also has {others}.").format(
+                metric=choice.metric.label,
+                caliber=choice.caliber.label,
+                level=level_name(choice.caliber.level),
+                others=listed(f"“{other.label}”" for other in choice.others),
+            )

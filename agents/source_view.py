@@ -1,0 +1,122 @@
+"""A published source as one user sees it, for the length of one request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache, cached_property
+from threading import Lock
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import User
+
+from agents.context import Question
+from agents.memory import Remembered, remembered_by
+from agents.releases import Published
+from metadata.access.grants import policy_for, visible_sources
+from metadata.access.policy import Policy
+from metadata.language import gettext as _
+from metadata.models import Source
+from metadata.problems import Code, did_you_mean, refuse
+from metrics.calibers import Asker
+from metrics.compiler.directory import ListedMetric
+from metrics.definitions import Definitions
+from metrics.figures import Figures
+from metrics.query import Filter, MetricQuery
+from metrics.querying import list_metrics, run_request
+from metrics.reading.context import ReadingContext
+from metrics.reading.lexicon import Lexicon, Stored
+from metrics.reading.near import NearNames
+from metrics.values import DimensionValues, dimension_values, look_up, sees_all_values
+
+
+@dataclass(frozen=True)
+class _Names:
+    values: DimensionValues
+    lexicon: Lexicon
+    near: NearNames
+
+
+_names: dict[int, _Names] = {}  # by source
+_building = Lock()
+
+
+class SourceView:
+    def __init__(self, user: User, source: Source, definitions: Definitions, today: date | None) -> None:
+        self.user, self.source, self.definitions, self.name = user, source, definitions, source.name
+        self.today = today or (
+            datetime.now(ZoneInfo(definitions.time_zone)).date() if definitions.time_zone else source.today()
+        )
+        self._may_see = cache(self._confirm)
+
+    @cached_property
+    def policy(self) -> Policy:
+        return policy_for(self.user, self.source)
+
+    @cached_property
+    def remembered(self) -> Remembered:
+        return remembered_by(self.user, self.source)
+
+    @cached_property
+    def metrics(self) -> list[ListedMetric]:
+        return list_metrics(self.definitions, self.source, self.user, self.today)
+
+    @cached_property
+    def names(self) -> _Names:
+        values = dimension_values(self.source, self.definitions)
+        with _building:
+            held = _names.get(self.source.pk)
+            if not held or held.values is not values or held.lexicon.definitions is not self.definitions:
+                lexicon = Lexicon(self.definitions, values.by_dimension)
+                held = _names[self.source.pk] = _Names(values, lexicon, NearNames(lexicon))
+            return held
+
+    def reading_context(self, question: Question, looked_up: Sequence[Stored] = ()) -> ReadingContext:
+        # A release since the last turn may have taken away something that it, or a memory, names.
+        meanings = [
+            meaning
+            for meaning in self.remembered.meanings
+            if self.knows(MetricQuery(measures=filter(None, [meaning.measure]), filters=filter(None, [meaning.filter])))
+        ]
+        last = question.last if question.last and self.knows(question.last) else None
+        return ReadingContext(
+            self.names.lexicon, self.today, last, question.decisions, meanings, looked_up, self._may_see
+        )
+
+    def run(self, request: MetricQuery) -> Figures:
+        asker = Asker(frozenset(self.user.groups.values_list("name", flat=True)), self.remembered.calibers)
+        return run_request(request, self.definitions, self.source, self.user, asker=asker, today=self.today)
+
+    def knows(self, request: MetricQuery) -> bool:
+        """Whether every name in the request is defined here."""
+        known = self.definitions
+        filters: list[Filter] = [
+            *request.filters,
+            *(segment.filter for segment in request.segments),
+            *(request.share.part if request.share else ()),
+        ]
+        dimensions = {*request.group_by, *(condition.dimension for condition in filters if condition.dimension)}
+        return (
+            all(measure.metric in known.metric for measure in request.measures)
+            and all(name in known.dimension for name in dimensions)
+            and all(term in known.term and known.term[term].where for condition in filters for term in condition.terms)
+        )
+
+    def _confirm(self, stored: Stored) -> bool:
+        """Values that the definitions name are public. Any other must be in a row that the user may see."""
+        if str(stored.value) in map(str, self.definitions.dimension[stored.dimension].values):
+            return True
+        if sees_all_values(self.source, self.definitions, self.policy, stored.dimension):
+            return True
+        return bool(look_up(self.source, self.definitions, self.user, stored.dimension, [stored.value]))
+
+
+def views_for(user: User, release: Published, name: str | None = None, today: date | None = None) -> list[SourceView]:
+    """The user's published sources, or just the named one. One that is closed to them is as good as missing."""
+    sources = [source for source in visible_sources(user) if source.name in release.definitions]
+    if name is not None:
+        known = [source.name for source in sources]
+        if name not in known and (user.is_superuser or known):
+            message = _("No published source named {name} is open to you.").format(name=name)
+            raise refuse(Code.NOT_FOUND, message, did_you_mean(name, known))
+        sources = [source for source in sources if source.name == name]
+    return [SourceView(user, source, release.definitions[source.name], today) for source in sources]

@@ -1,0 +1,74 @@
+"""Questions to offer. Each is read as this user's before it is offered, and uses only what they can reach."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from agents.context import Question
+from agents.source_view import SourceView
+from metadata.language import gettext as _
+from metadata.problems import Refusal
+from metrics.calibers import highest
+from metrics.compiler.directory import ListedMetric
+from metrics.query import Measure
+from metrics.reading.outcomes import Request
+from metrics.reading.reader import read
+
+_OFFERED = 4
+_TRIED = 20
+
+
+def working_questions(views: Sequence[SourceView], about: Sequence[Measure] = ()) -> list[str]:
+    """A few, from the metrics that the user was asking `about` where there are any."""
+    per_source = -(-_OFFERED // max(len(views), 1))
+    offers = (
+        islice((text for text in islice(_drafts(view, about), _TRIED) if _reads(text, view)), per_source)
+        for view in views
+    )
+    return [text for offer in offers for text in offer][:_OFFERED]
+
+
+def _drafts(view: SourceView, about: Sequence[Measure]) -> Iterator[str]:
+    plain = [listed for listed in view.metrics if _answers_plainly(view, listed)]
+    wanted = [listed for listed in plain if any(measure.metric == listed.metric.name for measure in about)]
+    for turn in range(_OFFERED):
+        for index, listed in enumerate((wanted or plain)[:_OFFERED]):
+            questions = list(_questions(view, listed))
+            if turn < len(questions):
+                yield questions[(index + turn) % len(questions)]
+
+
+def _answers_plainly(view: SourceView, listed: ListedMetric) -> bool:
+    """Not where calibers tie, the leading one is closed to the user, or figures cannot be added up."""
+    standing = highest(listed.metric.calibers)
+    reach = view.names.lexicon.reach
+    return (
+        len(standing) == 1
+        and any(open.caliber is standing[0] for open in listed.calibers)
+        and all(caliber.additive for caliber in reach.aggregates(listed.metric.name))
+    )
+
+
+def _questions(view: SourceView, listed: ListedMetric) -> Iterator[str]:
+    caliber = next(open for open in listed.calibers if open.caliber is highest(listed.metric.calibers)[0])
+    metric, values = listed.metric.label, view.names.values.by_dimension
+    dimensions = sorted(
+        (d for d in caliber.dimensions if len(values.get(d.name, ())) > 1), key=lambda d: len(values[d.name]) < 4
+    )
+    labels = [dimension.label for dimension in dimensions]
+    if not caliber.has_time:
+        yield from (_("{metric} by {dimension}").format(metric=metric, dimension=label) for label in labels[:2])
+        return
+    yield _("Monthly {metric} this year").format(metric=metric)
+    yield from (_("{metric} by {dimension} last month").format(metric=metric, dimension=label) for label in labels[:1])
+    yield _("{metric} last month, year over year").format(metric=metric)
+    yield from (
+        _("Which {dimension} had the highest {metric} last quarter?").format(metric=metric, dimension=label)
+        for label in labels[1:2]
+    )
+
+
+def _reads(text: str, view: SourceView) -> bool:
+    with suppress(Refusal):
+        return isinstance(read(text, view.reading_context(Question(text=text))), Request)
+    return False

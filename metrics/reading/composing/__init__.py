@@ -1,0 +1,39 @@
+"""From phrases to a request. Each step takes the spans that it understands; any left over make the question unread."""
+
+from metrics.query import Filter
+from metrics.reading.composing import breakdowns, comparisons, filters, measures, rankings, shares, thresholds, timing
+from metrics.reading.composing.draft import Draft
+from metrics.reading.context import ReadingContext
+from metrics.reading.outcomes import Request
+from metrics.reading.spans import Sentence
+
+STEPS = (
+    measures.read_measures,
+    breakdowns.ask_for_measure,
+    filters.lift_constraints,
+    thresholds.read_number_filters,
+    filters.read_filters,
+    breakdowns.read_breakdowns,
+    timing.read_periods,
+    rankings.read_ranking,
+    thresholds.read_thresholds,
+    comparisons.read_comparison,
+    shares.read_share,
+    breakdowns.settle_shape,
+)
+
+
+def compose(sentence: Sentence, context: ReadingContext, cues: frozenset[str], follows: bool) -> Request:
+    draft = Draft(sentence, context, cues, context.last if follows else None)
+    for step in STEPS:
+        step(draft)
+    draft.reject(*sentence.left_over())
+    return Request(draft.query(), follows, tuple(draft.notes), draft.vague_period, bool(draft.remember))
+
+
+def filters_of(sentence: Sentence, context: ReadingContext) -> list[Filter]:
+    """The filters of a phrase that says nothing else."""
+    draft = Draft(sentence, context, frozenset(), None)
+    filters.read_filters(draft)
+    draft.reject(*sentence.left_over())
+    return draft.filters

@@ -1,0 +1,137 @@
+"""Comparisons: with the previous period, a year earlier, or a period that is named."""
+
+from metadata.language import gettext as _
+from metadata.problems import Code, refuse
+from metrics.periods.calendar import DAY, Grain, Period
+from metrics.periods.reading import PeriodSpan
+from metrics.query import Comparison
+from metrics.reading.composing.draft import Draft
+from metrics.reading.outcomes import Alternative
+from metrics.reading.spans import Span
+from metrics.reading.vocabulary import vocabulary
+from metrics.wording import describe_comparison, describe_period
+
+_PREVIOUS, _YEAR = Comparison(against="previous"), Comparison(against="year")
+
+
+def compare_with(draft: Draft, span: Span) -> None:
+    said: PeriodSpan = span["period"]
+    draft.sentence.take("versus", "compare", "or")
+    if said.relative and said.relative.count == 1:
+        draft.comparison = _one_back(said.relative.unit)
+    elif said.period is None or draft.period is None or said.is_point or said.vague:
+        draft.reject(span)
+    elif said.relative:
+        unit, count = said.relative.unit or draft.period.unit or Grain.DAY, said.relative.count
+        days = {
+            "start": unit.shift(draft.period.start, -count),
+            "end": unit.shift(draft.period.end + DAY, -count) - DAY,
+        }
+        draft.reject(*[span] * (said.relative.unit is None))
+        draft.comparison = Comparison(against="period", period=draft.period.model_copy(update=days))
+    else:
+        _compare_periods(draft, span, draft.period, said.period)
+
+
+def _one_back(unit: Grain | None) -> Comparison:
+    return _YEAR if unit is Grain.YEAR else Comparison(against="previous", unit=unit)
+
+
+def _compare_periods(draft: Draft, span: Span, first: Period, second: Period) -> None:
+    """The later period is the current one, whichever was said first."""
+    if second.unit and _says_last(draft, span, second):
+        # "Against last year" counts from the period under discussion as often as from today.
+        in_present_unit = first.start > second.end
+        if (
+            in_present_unit
+            or first == second
+            or _decide(draft, [_one_back(second.unit), Comparison(against="period", period=second)]).against != "period"
+        ):
+            draft.comparison = _one_back(second.unit)
+            return
+    earlier, later = sorted((first, second), key=lambda period: period.start)
+    if earlier.end >= later.start:
+        raise refuse(Code.UNANSWERABLE, _("The two periods overlap, so one cannot be compared with the other."))
+    draft.period, draft.comparison = later, Comparison(against="period", period=earlier)
+
+
+def _says_last(draft: Draft, span: Span, period: Period) -> bool:
+    unit = period.unit or Grain.DAY
+    is_last = period.units == 1 and period.start == unit.shift(unit.first_day(draft.context.today), -1)
+    return is_last and draft.sentence.words(span).removeprefix("the ").startswith(vocabulary().previous_marks)
+
+
+def read_comparison(draft: Draft) -> None:
+    sentence = draft.sentence
+    words, growth = sentence.take("compare"), sentence.take("growth")
+    if len({word["compare"] for word in words}) > 1:
+        raise refuse(Code.UNANSWERABLE, _("I make one comparison at a time."))
+    if words:
+        draft.comparison = _PREVIOUS if words[0]["compare"] == "previous" else _one_back(Grain(words[0]["compare"]))
+        _fit_unit(draft)
+    if words or growth:
+        sentence.take("versus", "absolute")
+    if growth and not draft.comparison:
+        draft.comparison = _unstated(draft)
+    if draft.comparison and not draft.period and not draft.grain:
+        draft.period = _asked_period(draft, draft.comparison.unit)
+    # "Compare revenue by store" wants only the rows side by side. "A vs the stores" wants something else.
+    for word in sentence.find("versus") if draft.group_at else ():
+        if (
+            sentence.before(word).is_a("edge", "pause", "so")
+            or sentence.after(word).is_a("edge", "pause")
+            or not draft.filter_at
+        ):
+            sentence.use(word)
+
+
+def _fit_unit(draft: Draft) -> None:
+    """ "Month-over-month growth in 2025" is a series."""
+    unit, period = draft.comparison.unit if draft.comparison else None, draft.period
+    if unit and not draft.grain and period and unit.shift(period.start, 1) <= period.end and not draft.ranking:
+        draft.grain = unit
+
+
+def _unstated(draft: Draft) -> Comparison:
+    """Growth with nothing to compare with. For years and for a series there is only one sensible reading."""
+    period = draft.period
+    if draft.grain is Grain.YEAR or (not draft.grain and period and period.unit is Grain.YEAR and period.units == 1):
+        return _YEAR
+    options = [_PREVIOUS, _YEAR]
+    if period and period.unit and period.units == 2 and not draft.grain:
+        # "from 2024 to 2025"
+        turn = period.unit.shift(period.start, 1)
+        options.insert(
+            0, Comparison(against="period", period=Period(start=period.start, end=turn - DAY, unit=period.unit))
+        )
+        if (chosen := _decide(draft, options)).period:
+            draft.period = Period(start=turn, end=period.end, unit=period.unit)
+        return chosen
+    return _decide(draft, options)
+
+
+def _decide(draft: Draft, options: list[Comparison]) -> Comparison:
+    alternatives = [
+        Alternative(
+            label=describe_comparison(option),
+            decision=str(index),
+            names=vocabulary().spellings("compare", option.against),
+        )
+        for index, option in enumerate(options)
+    ]
+    return options[int(draft.context.decide("comparison", _("What should it be compared with?"), alternatives))]
+
+
+def _asked_period(draft: Draft, unit: Grain | None) -> Period:
+    today, unit = draft.context.today, unit or Grain.MONTH
+    start = unit.first_day(today)
+    options = [
+        Period(start=start, end=today, unit=unit),
+        Period(start=unit.shift(start, -1), end=start - DAY, unit=unit),
+    ]
+    if draft.comparison == _YEAR:
+        options.append(Period(start=Grain.YEAR.first_day(today), end=today, unit=Grain.YEAR))
+    alternatives = [
+        Alternative(label=describe_period(option), decision=str(index)) for index, option in enumerate(options)
+    ]
+    return options[int(draft.context.decide("period", _("Which period should be compared?"), alternatives))]

@@ -1,0 +1,181 @@
+"""The period, and the one that it is compared with."""
+
+from itertools import pairwise
+
+from metadata.language import gettext as _
+from metadata.problems import Code, Refusal, refuse
+from metrics.definitions import Caliber
+from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
+from metrics.periods.reading import PeriodSpan
+from metrics.query import Comparison
+from metrics.reading.composing.comparisons import compare_with
+from metrics.reading.composing.draft import Draft
+from metrics.reading.spans import Span
+
+_MOST_DAYS_BY_DAY = 62  # a trend over more than this is shown by month
+
+
+def read_periods(draft: Draft) -> None:
+    sentence = draft.sentence
+    spans = sentence.take("period")
+    for span in spans:
+        if span["period"].problem:
+            raise Refusal(span["period"].problem)
+    other = _compared_span(draft, spans)
+    own = [span for span in spans if span is not other]
+    if own:
+        _set_period(draft, own)
+    if other:
+        compare_with(draft, other)
+    if draft.period and draft.period.start > draft.context.today and not all(c.whole_period for c in _calibers(draft)):
+        raise refuse(Code.UNANSWERABLE, _("That period has not begun, and I make no forecasts."))
+    _read_present(draft, bool(spans))
+    _read_trend(draft)
+    if not draft.grain or all(caliber.to_date or caliber.trailing_days for caliber in _calibers(draft)):
+        sentence.take("cumulative")
+    sentence.use(*(word for word in sentence.find("time") if spans))
+
+
+def _calibers(draft: Draft) -> list[Caliber]:
+    return [
+        found for measure in draft.measures for found in draft.context.reach.aggregates(measure.metric, measure.caliber)
+    ]
+
+
+def _compared_span(draft: Draft, spans: list[Span]) -> Span | None:
+    sentence = draft.sentence
+    compares = sentence.find("versus", "growth")
+    if len(spans) == 2 and not any(span["period"].open_start for span in spans):
+        relative = [span for span in spans if span["period"].relative]
+        if relative:
+            return relative[-1]
+        led = any(sentence.before(span).is_a("compare") for span in spans[1:])
+        return spans[1] if sentence.find("versus") or led or (compares and not sentence.find("compare")) else None
+    if len(spans) != 1:
+        return None
+    before = sentence.before(spans[0])
+    is_led = before.is_a("versus", "compare") and before in sentence.find("versus", "compare")
+    if spans[0]["period"].relative:
+        return spans[0] if compares or is_led else None
+    if draft.follows and draft.period and (sentence.find("versus") or (is_led and before.is_a("versus"))):
+        return spans[0]
+    return None
+
+
+def _set_period(draft: Draft, spans: list[Span]) -> None:
+    said: list[PeriodSpan] = [span["period"] for span in spans]
+    if draft.comparison and draft.comparison.period:
+        draft.comparison = _carried(draft, draft.comparison.period)
+    if any(each.all_time for each in said):
+        draft.reject(*spans[1:])
+        draft.period, draft.all_time, draft.comparison = None, True, None
+        return
+    periods = [_days_of(draft, span) for span in spans]
+    if len(spans) == 2 and (said[0].open_start or said[1].open_start):
+        periods = [_overlap(draft, spans, *periods)]  # "this year up to March"
+    elif "also" in draft.cues and draft.last.period and not draft.measure_at and not draft.filter_at:
+        periods.append(draft.last.period)
+    draft.period, draft.all_time = _joined(draft, spans, periods), False
+    if said[0].vague:
+        draft.vague_period = True
+        draft.notes.append(
+            _("I took “{words}” to mean the last {count} days.").format(
+                words=draft.sentence.words(spans[0]), count=draft.period.days
+            )
+        )
+
+
+def _carried(draft: Draft, other: Period) -> Comparison:
+    """After "March against February", a new period is compared in the same way, or else with the same one."""
+    current = draft.period
+    if current and current.unit and other.end + DAY == current.start:
+        return Comparison(against="previous")
+    if current and Grain.YEAR.shift(other.start, 1) == current.start:
+        return Comparison(against="year")
+    return Comparison(against="period", period=other)
+
+
+def _days_of(draft: Draft, span: Span) -> Period:
+    said: PeriodSpan = span["period"]
+    if said.period is None:
+        raise refuse(
+            Code.UNANSWERABLE,
+            _("“{words}” needs another period to count from.").format(words=draft.sentence.words(span)),
+        )
+    is_balance = all(caliber.over_time for caliber in _calibers(draft))
+    if said.open_start:
+        if draft.sentence.find("compare") or any(measure.daily_average for measure in draft.measures):
+            draft.reject(span)
+        return Period(start=EARLIEST, end=said.period.end)
+    if said.is_point and is_balance:
+        return said.within or said.period
+    if said.is_point and any(caliber.time for caliber in _calibers(draft)):
+        message = _("“{words}” is a moment, and this metric is counted over a period.")
+        raise refuse(
+            Code.UNANSWERABLE, message.format(words=draft.sentence.words(span)), _("Name the days that you want.")
+        )
+    return said.period
+
+
+def _overlap(draft: Draft, spans: list[Span], first: Period, second: Period) -> Period:
+    start, end = max(first.start, second.start), min(first.end, second.end)
+    if end < start:
+        draft.reject(*spans)
+    return Period(start=start, end=end)
+
+
+def _joined(draft: Draft, spans: list[Span], periods: list[Period]) -> Period:
+    """Periods in a list must follow one another. They give one total, or a row each."""
+    periods = sorted(set(periods), key=lambda period: period.start)
+    if len(periods) == 1:
+        return periods[0]
+    sentence = draft.sentence
+    listed = all(
+        word.is_transparent or word.is_a("and", "pause", "versus", "or")
+        for pair in pairwise(spans)
+        for word in sentence.between(*pair)
+    )
+    if (
+        not listed
+        or sentence.find("compare")
+        or any(earlier.end + DAY != later.start for earlier, later in pairwise(periods))
+    ):
+        message = _("I can take one period, several that follow one another, or two to compare.")
+        raise refuse(Code.UNANSWERABLE, message)
+    unit = periods[0].unit if len({period.unit for period in periods}) == 1 else None
+    rows = sentence.find("apart", "versus", "each") or "apart" in draft.cues
+    if rows and not draft.grain:
+        if unit is None or any(period.units > 1 for period in periods):
+            draft.reject(*spans)
+        draft.grain = unit
+    sentence.take("apart", "versus", "each")
+    return Period(
+        start=periods[0].start,
+        end=periods[-1].end,
+        unit=unit,
+        units=sum(period.units for period in periods) if unit else 1,
+    )
+
+
+def _read_present(draft: Draft, has_period: bool) -> None:
+    """ "Current" suits a balance. For anything that is counted over time it names no period."""
+    sentence = draft.sentence
+    for word in sentence.take("present"):
+        opens = (
+            word.is_a("so")
+            and sentence.before(word).is_a("edge", "so", "pause")
+            and not sentence.after(word).is_a("edge")
+        )
+        if all(caliber.over_time or not caliber.time for caliber in _calibers(draft)):
+            draft.period = draft.period if has_period or (opens and draft.follows) else None
+        elif not has_period and not (opens and (draft.follows or sentence.trailing(word))):
+            raise refuse(
+                Code.UNANSWERABLE,
+                _("“{words}” names no period, and this metric is counted over one.").format(words=sentence.words(word)),
+                _("Name the days that you want."),
+            )
+
+
+def _read_trend(draft: Draft) -> None:
+    if draft.sentence.take("trend") and not draft.grain:
+        draft.grain = Grain.DAY if draft.period and draft.period.days <= _MOST_DAYS_BY_DAY else Grain.MONTH

@@ -1,0 +1,53 @@
+"""Whether a question changes the last request, or starts afresh."""
+
+from collections.abc import Sequence
+
+from metrics.reading.context import ReadingContext
+from metrics.reading.cover import cover
+from metrics.reading.spans import Sentence, Span
+
+FRESH, FOLLOWS, EITHER = (False,), (True,), (True, False)
+
+
+def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingContext) -> Sequence[bool]:
+    """For each way in which the question can be taken, whether it is a follow-up."""
+    if context.last is None:
+        return FRESH
+
+    def has(*kinds: str) -> bool:
+        return any(span.is_a(*kinds) for span in said)
+
+    if not sentence.find("measure"):
+        groups = [span["group"] for span in sentence.find("group")]
+        only_lists = (
+            groups and all(group.how != "each" and not group.grain for group in groups) and has("list", "which_many")
+        )
+        narrows = sentence.find("rank", "sort", "bounds", "period", "growth", "compare", "share")
+        return FRESH if only_lists and not narrows and not has("about", "instead", "refers") else FOLLOWS
+    has_period, has_shape = bool(sentence.find("period")), bool(sentence.find("group", "selection", "rank"))
+    first = next((span for span in said if not span.is_a("pause", "greeting", "filler")), said[0])
+    if has("about", "instead", "instead_of"):
+        return EITHER if has_period and has_shape and not has("about", "instead_of") else FOLLOWS
+    is_complete = has_period and (has_shape or has("asks", "many"))
+    if first.is_a("so", "also", "only", "remove", "versus", "sort", "pause") or has("refers") or said[-1].is_a("also"):
+        return (FRESH if first.is_a("versus", "sort") else EITHER) if is_complete else FOLLOWS
+    if has_period:
+        return FRESH
+    if has("also") or _only_narrows(sentence, context):
+        return FOLLOWS
+    if has_shape or has("total"):
+        return FRESH
+    return EITHER if has("asks", "many") and not sentence.find("compare", "share") else FOLLOWS
+
+
+def _only_narrows(sentence: Sentence, context: ReadingContext) -> bool:
+    """ "Top 3 by orders" names no groups, so it can only be about the last ones."""
+    return bool(sentence.find("rank", "sort", "direction", "bounds")) and not sentence.find("group", "selection")
+
+
+def looks_like_follow_up(question: str, context: ReadingContext) -> bool:
+    """For a question that could not be read: whether it was a fragment about the last request."""
+    spans = cover(question, context)[1]
+    if any(span.is_a("about", "instead") for span in spans):
+        return True
+    return not any(span.is_a("measure") for span in spans) and sum(span.is_a("period", "asks") for span in spans) == 0

@@ -1,0 +1,129 @@
+"""From text to spans: everything that could be meant, then the cover that leaves least unread."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import date
+from typing import Any
+
+from metrics.definitions import Definitions
+from metrics.numerals import find_numbers
+from metrics.periods.calendar import Period
+from metrics.periods.reading import PeriodContext, find_periods
+from metrics.reading.atoms import ATOM, key_of
+from metrics.reading.context import ReadingContext
+from metrics.reading.spans import Span
+from metrics.reading.vocabulary import vocabulary
+from metrics.text import normalise
+
+NAMES = frozenset({"measure", "dimension", "value", "term", "own"})
+_PARTS = frozenset({"role", "noun", "variant", "counted", "code"})  # mean something only beside another span
+_BARE = re.compile(r"[\d .,]+|.")  # as a value, too easily something else
+_UNREAD_ATOM = 1000.0
+
+Candidates = dict[tuple[int, int], dict[str, Any]]
+
+
+def cover(question: str, context: ReadingContext) -> tuple[str, list[Span]]:
+    """The normalised text, and spans that cover it without overlap."""
+    text = normalise(question)
+    atoms = list(ATOM.finditer(text))
+    calendar = period_context(context.definitions, context.today, context.last.period if context.last else None)
+    capitals = {word.lower() for word in re.findall(r"(?<![A-Za-z])[A-Z]{2,}(?![A-Za-z])", question)}
+    candidates: Candidates = defaultdict(dict, _named(atoms, context, set() if question.isupper() else capitals))
+    for period in find_periods(text, calendar):
+        candidates[period.start, period.end]["period"] = period
+    # A name such as "30-day retention" can run into the period beside it, so look again without the names.
+    if blanked := _without_names_in_periods(text, candidates):
+        for period in find_periods(blanked, calendar):
+            candidates[period.start, period.end]["period"] = period
+    for number in find_numbers(text):
+        candidates[number.start, number.end]["number"] = number
+    return text, _best(atoms, candidates)
+
+
+def period_context(definitions: Definitions, today: date, previous: Period | None = None) -> PeriodContext:
+    return PeriodContext(
+        today=today,
+        year=previous.start.year if previous and previous.start.year == previous.end.year else None,
+        previous=previous,
+        fiscal_year_start=definitions.fiscal_year_start,
+        named=definitions.periods,
+    )
+
+
+def _named(
+    atoms: list[re.Match[str]], context: ReadingContext, capitals: set[str]
+) -> Iterator[tuple[tuple[int, int], dict[str, Any]]]:
+    words, private = vocabulary().words, _private_names(context)
+    longest_private = max((key.count(" ") + 1 for key in private), default=0)
+    for index, first in enumerate(atoms):
+        key = ""
+        for atom in atoms[index : index + max(context.lexicon.longest(first[0]), longest_private)]:
+            key = f"{key} {atom[0]}" if key else atom[0]
+            senses = private.get(key) or context.lexicon.senses(key)
+            if "value" in senses:
+                senses = _with_usable_value(key, senses, context, key in capitals)
+            if senses := words.get(key, {}) | senses:
+                yield (first.start(), atom.end()), senses
+
+
+def _private_names(context: ReadingContext) -> dict[str, dict[str, Any]]:
+    names: dict[str, dict[str, Any]] = {}
+    for stored in context.looked_up:
+        senses = names.setdefault(key_of(str(stored.value)), {"value": ()})
+        senses["value"] += (stored,)
+    for meaning in context.meanings:
+        names[key_of(meaning.phrase)] = {"meaning": meaning} | (
+            {"own": meaning} if meaning.filter else {"measure": (meaning.measure,)}
+        )
+    return names
+
+
+def _with_usable_value(key: str, senses: Mapping[str, Any], context: ReadingContext, shouted: bool) -> dict[str, Any]:
+    others = {kind: meaning for kind, meaning in senses.items() if kind != "value"}
+    # One visible meaning keeps them all: dropping the rest would turn the question into another.
+    if "term" in senses or not any(map(context.may_see, senses["value"])):
+        return others
+    if _BARE.fullmatch(key) or ("glue" in vocabulary().words.get(key, ()) and not shouted):
+        return others | {"code": senses["value"]}
+    return dict(senses)
+
+
+def _without_names_in_periods(text: str, candidates: Candidates) -> str | None:
+    periods = [place for place, senses in candidates.items() if "period" in senses]
+    blanked = text
+    for (start, end), senses in candidates.items():
+        if not NAMES.isdisjoint(senses) and any(a < start < b < end or start < a < end < b for a, b in periods):
+            blanked = blanked[:start] + "|" * (end - start) + blanked[end:]
+    return blanked if blanked != text else None
+
+
+def _cost(senses: Mapping[str, Any], length: int) -> float:
+    """Fewer spans are better; among equally many, those that give more of the text to metrics and other names."""
+    if senses.keys() <= _PARTS:
+        return 2.1
+    return 1 - length * (0.002 if "measure" in senses else 0.001 if NAMES & senses.keys() or "period" in senses else 0)
+
+
+def _best(atoms: list[re.Match[str]], candidates: Candidates) -> list[Span]:
+    starts = {atom.start(): index for index, atom in enumerate(atoms)}
+    ends = {atom.end(): index + 1 for index, atom in enumerate(atoms)}
+    arriving = defaultdict(list)
+    for (start, end), senses in candidates.items():
+        if start in starts and end in ends:
+            arriving[ends[end]].append((starts[start], senses))
+
+    best: list[tuple[float, int, Mapping[str, Any]]] = [(0.0, 0, {})]
+    for index in range(1, len(atoms) + 1):
+        options = [(best[at][0] + _cost(senses, index - at), at, senses) for at, senses in arriving[index]]
+        best.append(min([*options, (best[-1][0] + _UNREAD_ATOM, index - 1, {})], key=lambda option: option[0]))
+
+    spans: list[Span] = []
+    index = len(atoms)
+    while index:
+        _, at, found = best[index]
+        end = spans.pop().end if not found and spans and spans[-1].is_a("unknown") else atoms[index - 1].end()
+        spans.append(Span(atoms[at].start(), end, found or {"unknown": ""}))
+        index = at
+    return spans[::-1]

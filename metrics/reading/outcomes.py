@@ -1,0 +1,72 @@
+"""What reading a question can come to. A question that is understood but cannot be served is a `Refusal`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from metadata.frozen import Frozen
+from metrics.query import Filter, Measure, MetricQuery
+
+
+@dataclass(frozen=True)
+class Request:
+    query: MetricQuery
+    follows: bool = False  # whether it changes the last request
+    notes: tuple[str, ...] = field(default=(), compare=False)  # what was assumed
+    vague_period: bool = field(default=False, compare=False)
+    remember: bool = False  # the asker wants the calibers that it names kept
+    meanings: tuple["Meaning", ...] = ()  # the asker's own phrases that it used
+
+
+class Alternative(Frozen):
+    """One way to settle an ambiguity: read the question again with this decision made."""
+
+    label: str
+    decision: str
+    detail: str = ""
+    names: tuple[str, ...] = ()  # what else the asker may type to pick it
+
+
+@dataclass
+class Ambiguity(Exception):
+    topic: str  # the key under which the decision is expected
+    prompt: str
+    alternatives: tuple[Alternative, ...]
+    unknown_words: Sequence[str] = ()
+
+
+@dataclass
+class Unread(Exception):
+    """Words that no rule accounted for."""
+
+    places: tuple[tuple[int, int], ...]  # offsets into `text`
+    text: str
+    unknown: bool = False  # not even in the lexicon, as opposed to known but out of place
+    stretches: tuple[tuple[int, int], ...] = ()  # those places with their neighbours: what may be one unknown name
+    measures: tuple[Measure, ...] = ()  # what was recognised, or else was being discussed
+    dimensions: frozenset[str] = frozenset()
+
+    @property
+    def words(self) -> list[str]:
+        return list(dict.fromkeys(self.text[start:end] for start, end in self.places))
+
+
+class Meaning(Frozen):
+    """What one person means by a phrase."""
+
+    phrase: str
+    filter: Filter | None = None
+    measure: Measure | None = None
+
+
+@dataclass(frozen=True)
+class Talk:
+    """A question about AskData or its definitions, rather than for figures."""
+
+    intent: Literal["greeting", "help", "define", "memory", "remember", "forget"]
+    measures: tuple[Measure, ...] = ()
+    terms: tuple[str, ...] = ()
+    meaning: Meaning | None = None
+
+
+Reading = Request | Ambiguity | Unread | Talk

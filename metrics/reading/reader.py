@@ -1,0 +1,116 @@
+"""Read one question. Where a word has rival meanings, each is tried, and the asker settles any real doubt."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from metadata.language import gettext as _
+from metadata.problems import Code, Refusal, refuse
+from metrics.reading.composing import compose
+from metrics.reading.context import ReadingContext
+from metrics.reading.continuity import ways_to_continue
+from metrics.reading.cover import cover
+from metrics.reading.outcomes import Alternative, Ambiguity, Reading, Request, Unread
+from metrics.reading.rules import apply_rules
+from metrics.reading.spans import Sentence, Span
+from metrics.reading.talk import read_talk, refuse_out_of_scope
+from metrics.wording import describe_request
+
+LONGEST_QUESTION = 2000
+_MOST_PHRASES = 120  # content spans; what has more is not one request
+_MOST_RIVALS = 4  # words with rival meanings; each can double the work
+_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
+_PARTS = ("role", "noun", "variant", "counted", "code", "meaning")
+
+
+def read(question: str, context: ReadingContext) -> Reading:
+    """Raises `Refusal` for a question that is understood but cannot be served."""
+    check_length(question)
+    text, spans = cover(question, context)
+    if len(spans) > 4 * _MOST_PHRASES or sum(not span.is_transparent for span in spans) > _MOST_PHRASES:
+        raise refuse(Code.TOO_LARGE, _("The question has too many parts."), _("Ask one thing at a time."))
+    try:
+        return read_talk(Sentence(text, list(spans)), context) or _settle(text, spans, context)
+    except Ambiguity as ambiguity:
+        return ambiguity
+    except Unread as unread:
+        refuse_out_of_scope(Sentence(text, spans), context)
+        named = tuple(measure for span in spans for measure in span.senses.get("measure", ()))
+        dimensions = frozenset(name for span in spans for name in span.senses.get("dimension", ()))
+        return replace(unread, measures=named or (context.last.measures if context.last else ()), dimensions=dimensions)
+
+
+def check_length(question: str) -> None:
+    if len(question) > LONGEST_QUESTION:
+        message = _("The question is longer than {limit:,} characters.").format(limit=LONGEST_QUESTION)
+        raise refuse(Code.TOO_LARGE, message, _("Ask one thing at a time."))
+
+
+def _settle(text: str, spans: list[Span], context: ReadingContext) -> Request:
+    requests: list[Request] = []
+    failures: list[Ambiguity | Refusal | Unread] = []
+    for reading in _readings(text, spans):
+        try:
+            requests += _requests(Sentence(text, list(reading)), context)
+        except (Ambiguity, Refusal, Unread) as failure:
+            failures.append(failure)
+    if not requests:
+        raise min(failures, key=lambda failure: [Ambiguity, Refusal, Unread].index(type(failure)))
+    distinct = {request.query.model_dump_json(): request for request in requests} if len(requests) > 1 else {}
+    if len(distinct) < 2:
+        return requests[0]
+    requests = list(distinct.values())
+    alternatives = [
+        Alternative(label=describe_request(request.query, context.definitions), decision=str(index))
+        for index, request in enumerate(requests)
+    ]
+    return requests[int(context.decide("reading", _("Which of these do you mean?"), alternatives))]
+
+
+def _requests(sentence: Sentence, context: ReadingContext) -> list[Request]:
+    said = list(sentence.spans)
+    apply_rules(sentence, context)
+    if unknown := [span for span in sentence.spans if span.senses.keys() <= {"unknown", "role"}]:
+        raise _unknown(sentence.text, unknown, said)
+    cues = frozenset(kind for span in said for kind in span.senses)
+    meanings = tuple(span["meaning"] for span in said if span.is_a("meaning"))
+    return [
+        replace(compose(Sentence(sentence.text, list(sentence.spans)), context, cues, follows), meanings=meanings)
+        for follows in ways_to_continue(sentence, said, context)
+    ]
+
+
+def _readings(text: str, spans: list[Span]) -> Iterator[tuple[Span, ...]]:
+    choices = [_rivals(span) for span in spans]
+    contested = [span for span, rivals in zip(spans, choices, strict=True) if len(rivals) > 1]
+    if len(contested) > _MOST_RIVALS:
+        raise Unread(tuple((span.start, span.end) for span in contested), text)
+    return product(*choices)
+
+
+def _rivals(span: Span) -> list[Span]:
+    """A word that is both a name and something else, such as a plan called "Monthly", is read both ways."""
+    if len(span.senses) == 1:
+        return [span]
+    names = [{kind: span[kind] for kind in kinds if span.is_a(kind)} for kinds in _NAMES]
+    parts = {kind: span[kind] for kind in _PARTS if span.is_a(kind)}
+    rest = {
+        kind: sense
+        for kind, sense in span.senses.items()
+        if kind not in parts and not any(kind in name for name in names)
+    }
+    rivals = [name if "value" in name else name | parts for name in names if name]
+    if rivals and rest.keys() - {"area", "measured", "counter", "name", "time"}:
+        rivals.append(rest | parts)
+    return [Span(span.start, span.end, senses) for senses in rivals] if len(rivals) > 1 else [span]
+
+
+def _unknown(text: str, unknown: list[Span], spans: list[Span]) -> Unread:
+    """Known words beside an unknown one may be part of it: a new store's name can hold a known city."""
+    stretches = []
+    for span in unknown:
+        left = [other.start for other in spans if other.end <= span.start][-3:]
+        right = [other.end for other in spans if other.start >= span.end][:3]
+        stretches += product([span.start, *reversed(left)], [span.end, *right])
+    places = tuple((span.start, span.end) for span in unknown)
+    return Unread(places, text, unknown=True, stretches=tuple(dict.fromkeys(stretches)))

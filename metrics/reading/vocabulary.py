@@ -1,0 +1,73 @@
+"""The languages' own words, loaded from `words/`. All are in force at once, since people mix them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+from metrics.reading.atoms import key_of
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: dict[str, dict[str, str]]  # by key: each kind that it can be, with its variant if the kind has any
+    inflections: tuple[tuple[re.Pattern[str], str], ...]
+    count_names: tuple[re.Pattern[str], ...]
+    place_names: tuple[tuple[re.Pattern[str], str, re.Pattern[str]], ...]
+    name_endings: tuple[str, ...]
+    previous_marks: tuple[str, ...]
+
+    def spellings(self, kind: str, variant: str) -> tuple[str, ...]:
+        return tuple(key for key, kinds in self.words.items() if kinds.get(kind) == variant)
+
+    def singular(self, key: str) -> str:
+        return next((pattern.sub(ending, key) for pattern, ending in self.inflections if pattern.search(key)), key)
+
+    def counted_by(self, key: str) -> str | None:
+        """What a name says that it counts: "visit" for "number of visits"."""
+        return next((self.singular(found[1]) for form in self.count_names if (found := form.fullmatch(key))), None)
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    # The base loader keeps "on" and "no" as words.
+    languages = [
+        yaml.load(path.read_text("utf-8"), yaml.CBaseLoader) for path in files(__package__).joinpath("words").iterdir()
+    ]
+
+    def section(name: str) -> list[Any]:
+        return [entry for language in languages for entry in language.get(name, [])]
+
+    words: dict[str, dict[str, str]] = defaultdict(dict)
+    for language in languages:
+        for kind, variant, phrase in _entries(language["words"]):
+            words[key_of(phrase)][kind] = variant
+    return Vocabulary(
+        dict(words),
+        tuple((re.compile(pattern), ending) for pattern, ending in section("inflections")),
+        tuple(map(re.compile, section("count_names"))),
+        tuple((re.compile(stored), said, re.compile(names)) for stored, said, names in section("place_names")),
+        tuple(section("name_endings")),
+        tuple(section("previous_marks")),
+    )
+
+
+def _entries(kinds: dict[str, list[str] | dict[str, list[str]]]) -> Iterator[tuple[str, str, str]]:
+    for kind, listing in kinds.items():
+        for variant, phrases in (listing if isinstance(listing, dict) else {"": listing}).items():
+            for phrase in phrases:
+                yield from ((kind, variant, spelling) for spelling in _spellings(phrase))
+
+
+def _spellings(phrase: str) -> Iterator[str]:
+    """Expand each `(a|b|)` in a phrase."""
+    if found := re.search(r"\(([^()]*\|[^()]*)\)", phrase):
+        for choice in found[1].split("|"):
+            yield from _spellings(phrase[: found.start()] + choice + phrase[found.end() :])
+    else:
+        yield phrase
