@@ -193,7 +193,9 @@ def _cycles(definitions: Definitions) -> Iterator[Problem]:
                     for other in definitions.metric[operand.metric].calibers
                     if operand.caliber in (None, other.name)
                 ]
-    while cycle := _a_cycle(needs):
+    while ring := _a_cycle(needs):
+        first = ring.index(min(ring, key=paths.__getitem__))
+        cycle = ring[first:] + ring[: first + 1]
         message = _("These formulas depend on one another: {metrics}.").format(metrics=" → ".join(n for n, _c in cycle))
         suggestion = _("To build on another caliber of the same metric, write metric.caliber.")
         yield Problem(Code.BROKEN_DEFINITION, message, suggestion if len(cycle) == 2 else "", paths[cycle[0]])
@@ -204,5 +206,5 @@ def _a_cycle(needs: dict[Node, list[Node]]) -> list[Node]:
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
-        return list(reversed(error.args[1]))
+        return list(reversed(error.args[1][1:]))
     return []

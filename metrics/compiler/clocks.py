@@ -62,7 +62,8 @@ class Clock:
         if self.stored_as in _PATTERNS:
             return nodes.among(stored, [self._first_value(day) for day in days])
         day = self.day(stored, min(days, default=None), max(days, default=None))
-        return nodes.among(day, [nodes.day(day) for day in days])
+        unit = Grain.MONTH if self.is_monthly else Grain.DAY
+        return nodes.among(bucket(day, unit, self.forms), [nodes.day(unit.first_day(day)) for day in days])
 
     def _comparable(self, stored: exp.Expr) -> exp.Expr:
         if self.stored_as in ("epoch_s", "epoch_ms") and self.sql.kind is Kind.TEXT:
@@ -85,7 +86,8 @@ class Clock:
         return self.forms.fill(
             self.forms.midnight,
             moment=nodes.text(moment.isoformat(" ")),
-            seconds=nodes.number(min(max(seconds, 0), 2**31 - 1)),  # what every engine's 32-bit clock can hold
+            seconds=nodes.number(min(max(seconds, 0), 2**31 - 1)),  # the range of MySQL's TIMESTAMP
+            day=nodes.text(day.isoformat()),
             zone=nodes.text(self.zone.key),
         )
 

@@ -94,7 +94,7 @@ def _test_days(dimension: Dimension, op: str, days: list[date], scan: Scan) -> e
         raise _wrong_type(days[0].isoformat(), dimension)
     scan.read(clock.sql)
     if op == "in":
-        return nodes.any_of(nodes.all_of(clock.between(day, day)) for day in days)
+        return clock.on(tuple(days))
     after = Grain.MONTH.shift(days[0], 1) if clock.is_monthly else days[0] + DAY
     edge = after if op in ("gt", "lte") else days[0]
     return nodes.all_of(clock.between(edge, None) if op in ("gt", "gte") else clock.between(None, edge - DAY))

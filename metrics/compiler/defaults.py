@@ -8,7 +8,10 @@ from metadata.problems import Code, refuse
 from metrics.compiler.model import SemanticModel
 from metrics.figures import Choice
 from metrics.periods.calendar import Period
+from metrics.periods.reading import find_periods
+from metrics.periods.spans import PeriodContext
 from metrics.query import MetricQuery
+from metrics.text import normalise
 
 
 def with_default_period(
@@ -30,4 +33,14 @@ def with_default_period(
 
 
 def read_default_period(phrase: str, model: SemanticModel, today: date) -> Period:
-    raise refuse(Code.INVALID, _("{phrase} is not a period.").format(phrase=phrase))
+    text, definitions = normalise(phrase), model.definitions
+    context = PeriodContext(today, fiscal_year_start=definitions.fiscal_year_start, named=definitions.periods)
+    for span in find_periods(text, context):
+        if (
+            span.period
+            and not span.open_start
+            and text[span.start : span.end].removeprefix("the ") == text.removeprefix("the ")
+        ):
+            return span.period
+    message = _("{phrase} cannot be read as a period.").format(phrase=phrase)
+    raise refuse(Code.INVALID, message, _("Write it as a question would, such as “last 30 days”."))

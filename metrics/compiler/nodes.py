@@ -37,8 +37,6 @@ def column(table: str | None, text: str) -> exp.Column:
 
 
 def named(node: exp.Expr, alias: str) -> exp.Expr:
-    if isinstance(node, exp.Column) and node.name == alias:
-        return node
     return exp.Alias(this=node, alias=name(alias))
 
 

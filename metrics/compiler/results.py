@@ -24,10 +24,12 @@ def select_figures(plan: Plan, statement: Statement) -> exp.Select:
         for output in filter(None, (figure.value, figure.previous))
     ]
     query = GroupingQuery(statement, plan.parts, request.grain).select(wanted)
+    grouped = None
     if request.comparison or request.share:
-        query = _with_ratios(plan, statement.add("grouped", query), statement)
+        grouped = statement.add("grouped", query)
+        query = _with_ratios(plan, grouped, statement)
     if not (request.thresholds or request.ranking):
-        return nodes.ordered(query, _usual_order(plan, None))
+        return nodes.ordered(query, _usual_order(plan, grouped))
     source = statement.add("figures", query)
     outputs: list[exp.Expr] = [nodes.column(source, output.name) for output in plan.outputs]
     where = [
