@@ -67,6 +67,8 @@ def activate(content: Content, *, after: int | None, author: User | None, note: 
     try:
         with transaction.atomic():
             number = (after or 0) + 1
-            return Release.objects.create(number=number, content=stored, digest=content.digest, author=author, note=note)
+            return Release.objects.create(
+                number=number, content=stored, digest=content.digest, author=author, note=note
+            )
     except IntegrityError:
         raise refuse(Code.INVALID, _("Another release was published meanwhile."), _("Publish again.")) from None

@@ -141,8 +141,8 @@ class _Saving:
             stored[row.identity].append(row)
         matched, moved = [], []
         for position, entry in enumerate(entries):
-            row = model(**{model.belongs_to: parent}, position=position)
-            row.assign(entry)
+            row = model.of(parent, entry)
+            row.position = position
             if stored[row.identity]:
                 row = stored[row.identity].pop(0)
                 if row.assign(entry):

@@ -18,7 +18,6 @@ STORED_AS = [
 
 
 class Dataset(Draft):
-
     source = source_field()
     name = name_field()
     table = models.TextField(_("table"), help_text=_("One table may serve as several datasets, one for each role."))
@@ -29,7 +28,9 @@ class Dataset(Draft):
         help_text=_("The columns that tell rows apart, one a line. Leave out version, snapshot and validity columns."),
     )
     filter = models.TextField(
-        _("row filter"), blank=True, help_text=_("Only rows that meet this SQL condition exist, such as is_deleted = 0.")
+        _("row filter"),
+        blank=True,
+        help_text=_("Only rows that meet this SQL condition exist, such as is_deleted = 0."),
     )
     latest_by = models.TextField(
         _("version column"), blank=True, help_text=_("Of the rows with one key, only the greatest version exists.")
@@ -101,7 +102,6 @@ class Join(Draft):
 
 
 class Dimension(Draft):
-
     source = source_field()
     name = name_field()
     names = names_field()

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -33,6 +33,12 @@ class Draft(models.Model):
         abstract = True
         ordering = ["position", "pk"]
 
+    @classmethod
+    def of(cls, parent: "Draft | Source", entry: Mapping[str, Any]) -> Self:
+        row = cls(**{cls.belongs_to: parent})
+        row.assign(entry)
+        return row
+
     @property
     def identity(self) -> str:
         """What makes a bundle's entry the same thing as this row, so that its history carries on."""
@@ -54,24 +60,24 @@ class Draft(models.Model):
         return f"{self._meta.verbose_name} {name}"
 
     def entry(self) -> Entry:
-        values = {field.name: getattr(self, field.name) for field in _entry_fields(type(self))}
+        values = {field.name: getattr(self, field.name) for field in entry_fields(type(self))}
         return {name: value for name, value in values.items() if value not in (None, "", [])}
 
     def assign(self, entry: Mapping[str, Any]) -> bool:
         """Take on the entry's values, and say whether any differed."""
-        before = self._state()
-        for field in _entry_fields(type(self)):
+        before = self._as_text()
+        for field in entry_fields(type(self)):
             value = entry.get(field.name)
             setattr(self, field.name, field.get_default() if value is None else field.to_python(value))
-        return self._state() != before
+        return self._as_text() != before
 
-    def _state(self) -> str:
+    def _as_text(self) -> str:
         # As text, because 1, 1.0 and True are equal in Python and are different stored values.
         return json.dumps(self.entry(), default=str)
 
 
 @cache
-def _entry_fields(model: type[Draft]) -> list["models.Field[Any, Any]"]:
+def entry_fields(model: type[Draft]) -> list["models.Field[Any, Any]"]:
     return [field for field in model._meta.fields if field.name not in ("id", "position", model.belongs_to)]
 
 

@@ -55,7 +55,9 @@ class NamedPeriod(Draft):
     source = source_field()
     names = names_field(blank=False)
     dates = models.JSONField(
-        _("dates"), default=list, help_text=_("One year a line, with its first and last day: 2026 = 2026-06-01, 2026-06-20")
+        _("dates"),
+        default=list,
+        help_text=_("One year a line, with its first and last day: 2026 = 2026-06-01, 2026-06-20"),
     )
 
     class Meta(Draft.Meta):

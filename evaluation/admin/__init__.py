@@ -1,0 +1,3 @@
+from evaluation.admin import releases
+
+__all__ = ["releases"]

@@ -1,0 +1,65 @@
+"""How two sets of definitions differ, in the words that the admin's forms use."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from django.db import models
+from django.utils.translation import gettext as _
+
+from metadata.models import Source
+from metrics.admin.fields import list_field
+from metrics.definitions import Definitions
+from metrics.drafts import PARTS, SECTIONS
+from metrics.models import Calendar
+from metrics.models.draft import Draft, entry_fields
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    title: str
+    state: Literal["added", "changed", "removed"]
+    fields: list[tuple[str, str, str]]  # label, before, after
+
+
+def changes_between(before: Definitions | None, after: Definitions) -> list[Change]:
+    old, new = _described(before) if before else {}, _described(after)
+    changes = []
+    for key in new | old:
+        was, now = old.get(key, {}), new.get(key, {})
+        fields = [(label, was.get(label, ""), now.get(label, "")) for label in now | was]
+        if key not in old or key not in new:
+            changes.append(Change(key[0], "added" if key in new else "removed", []))
+        elif was != now:
+            changes.append(Change(key[0], "changed", [field for field in fields if field[1] != field[2]]))
+    return changes
+
+
+def _described(definitions: Definitions) -> dict[tuple[str, int], dict[str, str]]:
+    """Each row's fields by its title and, since a term may test one dimension twice, a count."""
+    described: dict[tuple[str, int], dict[str, str]] = {}
+    for row in _rows(definitions):
+        key = next(key for count in range(len(described) + 1) if (key := (row.title, count)) not in described)
+        described[key] = {str(field.verbose_name): _shown(row, field) for field in entry_fields(type(row))}
+    return described
+
+
+def _rows(definitions: Definitions) -> Iterator[Draft]:
+    """Rows that are never saved."""
+    entry, source = definitions.model_dump(mode="json", exclude_defaults=True), Source(name=definitions.source)
+    yield Calendar.of(source, entry)
+    for section, model in SECTIONS.items():
+        for item in entry.get(section, []):
+            yield (row := model.of(source, item))
+            if model in PARTS:
+                key, part = PARTS[model]
+                yield from (part.of(row, inner) for inner in item.get(key, []))
+
+
+def _shown(row: Draft, field: "models.Field[Any, Any]") -> str:
+    value = getattr(row, field.name)
+    if isinstance(field, models.JSONField):
+        return list_field(field)().prepare_value(value)
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    return "" if value is None else str(dict(field.flatchoices).get(value, value))

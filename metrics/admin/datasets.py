@@ -1,0 +1,49 @@
+from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
+
+from metadata.language import listed
+from metrics.admin.base import DraftAdmin, PartInline
+from metrics.models import Dataset, Dimension, Join
+
+
+class JoinInline(PartInline):
+    model = Join
+    fields = [("to", "as_of"), "columns"]
+
+
+@admin.register(Dataset)
+class DatasetAdmin(DraftAdmin):
+    list_display = ["name", "table", "key_columns", "source", "status"]
+    search_fields = ["name", "table"]
+    inlines = [JoinInline]
+    fieldsets = [
+        (None, {"fields": ["source", ("name", "table"), "key"]}),
+        (_("Which rows exist"), {"fields": ["filter", ("latest_by", "snapshot"), ("valid", "lag_days")]}),
+        (
+            _("Partitions"),
+            {
+                "classes": ["collapse"],
+                "fields": [
+                    ("partition_column", "partition_follows", "partition_stored_as"),
+                    ("partition_early_days", "partition_late_days"),
+                ],
+            },
+        ),
+    ]
+
+    @admin.display(description=_("key"))
+    def key_columns(self, dataset: Dataset) -> str:
+        return listed(dataset.key)
+
+
+@admin.register(Dimension)
+class DimensionAdmin(DraftAdmin):
+    list_display = ["name", "called", "type", "dataset", "source", "status"]
+    list_filter = [*DraftAdmin.list_filter, "type"]
+    search_fields = ["name", "dataset", "sql"]
+    fieldsets = [
+        (None, {"fields": ["source", ("name", "type"), "names"]}),
+        (_("Where it is stored"), {"fields": ["dataset", "sql", "also"]}),
+        (_("For a category"), {"fields": ["values"]}),
+        (_("For a time"), {"fields": [("stored_as", "grain")]}),
+    ]

@@ -1,0 +1,70 @@
+"""Which drafts are broken. It is worked out when a page is shown, so it is right at once after any sync."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from metadata.language import current_language
+from metadata.models import Source
+from metadata.problems import Problem
+from metadata.snapshots import catalog_of
+from metrics import models
+from metrics.definitions import Definitions
+from metrics.drafts import Drafts
+from metrics.drift import Drift
+from metrics.health import failed_keys
+from metrics.models.draft import Draft
+
+_held: dict[int, tuple[object, Drift]] = {}
+
+
+def problems_of(rows: Iterable[Draft]) -> list[Problem | None]:
+    rows = list(rows)
+    drifts = {source: _drift(source) for source in {row.own_source for row in rows}}
+    return [_problem(row, drifts[row.own_source]) for row in rows]
+
+
+def _problem(row: Draft, drift: Drift) -> Problem | None:
+    match row:
+        case models.Caliber():
+            return drift.of_caliber(row.metric.name, row.name)
+        case models.Metric():
+            return drift.of_metric(row.name)
+        case models.Dataset():
+            return drift.of_dataset(row.name)
+        case models.Dimension():
+            return drift.of("dimensions", row.name) or drift.of("datasets", row.dataset)
+        case models.Term():
+            return drift.of("terms", row.identity)
+    return None
+
+
+def _drift(source: Source) -> Drift:
+    entry, failed = Drafts(source).entry(), failed_keys(source)
+    state = (source.revision, current_language(), failed, entry)
+    if source.pk not in _held or _held[source.pk][0] != state:
+        _held[source.pk] = state, Drift(Definitions.model_validate(entry), catalog_of(source), failed)
+    return _held[source.pk][1]
+
+
+def status_badge(problem: Problem | None) -> str:
+    return render_to_string("admin/metrics/status.html", {"problem": problem})
+
+
+class StatusFilter(admin.SimpleListFilter):
+    title = _("status")
+    parameter_name = "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("broken", _("Broken"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if self.value() != "broken":
+            return queryset
+        rows = list(queryset.select_related(queryset.model.source_path))
+        return queryset.filter(pk__in=[row.pk for row, problem in zip(rows, problems_of(rows), strict=True) if problem])

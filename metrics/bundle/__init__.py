@@ -1,0 +1,1 @@
+"""A source's definitions and access as one YAML file."""
