@@ -22,7 +22,7 @@ _NUMBER_TYPES = ("integer", "decimal", "float")
 _FIGURE_ROLES = ("value", "previous", "growth", "share")
 _SCALES = {"en": ((12, "T"), (9, "B"), (6, "M"), (3, "K")), "zh": ((12, "万亿"), (8, "亿"), (4, "万"))}
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
-_EXACT = Context(prec=400, rounding=ROUND_HALF_UP)  # holds any float, where the default keeps 28 digits
+EXACT = Context(prec=400, rounding=ROUND_HALF_UP)  # holds any float, where the default keeps 28 digits
 
 
 class _HasDays(Protocol):
@@ -41,7 +41,7 @@ def show_number(value: Number | None, unit: str = "", compact: bool = False) -> 
     if number is None:
         return MISSING if value is None else str(value)
     if unit == "percent":
-        return f"{_percentage(_EXACT.multiply(number, 100))}%"
+        return f"{_percentage(EXACT.multiply(number, 100))}%"
     digits = _compact(number.copy_abs()) if compact else _digits(number.copy_abs())
     return ("-" if number < 0 else "") + _with_unit(digits, unit)
 
@@ -106,15 +106,15 @@ def as_decimal(value: object) -> Decimal | None:
         number = Decimal(str(value))
     except InvalidOperation:
         return None
-    return number if number.is_finite() and abs(number.adjusted()) < _EXACT.prec - 10 else None
+    return number if number.is_finite() and abs(number.adjusted()) < EXACT.prec - 10 else None
 
 
 def _rounded(number: Decimal, places: int) -> Decimal:
-    return _EXACT.quantize(number, Decimal(1).scaleb(-places))
+    return EXACT.quantize(number, Decimal(1).scaleb(-places))
 
 
 def _trimmed(number: Decimal) -> str:
-    return f"{_EXACT.normalize(number):,f}"
+    return f"{EXACT.normalize(number):,f}"
 
 
 def _digits(number: Decimal) -> str:
@@ -129,7 +129,7 @@ def _digits(number: Decimal) -> str:
 def _compact(number: Decimal) -> str:
     for power, name in _SCALES[current_language()]:
         # Rounded first, so that 999,999 is 1M and not 1,000K.
-        if _rounded(scaled := _EXACT.scaleb(number, -power), 5) >= 1 and number >= 10_000:
+        if _rounded(scaled := EXACT.scaleb(number, -power), 5) >= 1 and number >= 10_000:
             return _trimmed(_rounded(scaled, 2)) + name
     return _digits(number)
 

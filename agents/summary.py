@@ -1,0 +1,293 @@
+"""One to three sentences about a result. Each says only what the rows in hand prove."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal, localcontext
+from statistics import median
+from typing import Any
+
+from agents.display import EXACT, as_decimal, show_bucket, show_number, show_period, show_value
+from metadata.language import current_language, listed
+from metadata.language import gettext as _
+from metrics.definitions import Definitions
+from metrics.figures import Figures, Output, Role
+from metrics.periods.calendar import DAY, Grain
+from metrics.query import Aspect, MetricQuery
+from metrics.wording import describe_value
+
+Row = tuple[Any, ...]
+
+_MOST_SENTENCES = 3
+_MOST_NAMES = 3
+_FEWEST_FOR_OUTLIER = 7
+_OUTLIER_DEVIATIONS = 5  # median absolute deviations: about 3.4 standard ones
+
+
+def summarise(request: MetricQuery, figures: Figures, definitions: Definitions, today: date) -> str:
+    result = _Result(request, figures, definitions, today)
+    with localcontext(EXACT):
+        findings = list(_findings(result))
+    caveats = [*_row_caveat(figures), *_time_caveat(result)]
+    sentences = findings[: _MOST_SENTENCES - len(caveats)] + caveats
+    return ("" if current_language() == "zh" else " ").join(map(_capitalised, sentences))
+
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    request: MetricQuery
+    figures: Figures
+    definitions: Definitions
+    today: date
+
+    def columns(self, *roles: Role) -> list[Output]:
+        return [column for column in self.figures.columns if column.role in roles]
+
+    def cell(self, row: Row, of: Output, role: Role = "value") -> Decimal | None:
+        """A measure's value, previous value, growth or share."""
+        for column, cell in zip(self.figures.columns, row, strict=True):
+            if column.role == role and column.measure == of.measure:
+                return as_decimal(cell)
+        return None
+
+    def aspect(self, row: Row, of: Output, aspect: Aspect) -> Decimal | None:
+        if aspect != "change":
+            return self.cell(row, of, aspect)
+        value, previous = self.cell(row, of), self.cell(row, of, "previous")
+        return None if value is None or previous is None else value - previous
+
+    def name(self, row: Row) -> str:
+        """What tells a row from the others."""
+        names = []
+        for column, cell in zip(self.figures.columns, row, strict=True):
+            dimension = self.definitions.dimension.get(column.dimension or "")
+            if column.role == "time" and cell is not None:
+                names.append(show_bucket(cell, self.request.grain))
+            elif dimension and dimension.values and cell is not None:
+                names.append(describe_value(cell, dimension))
+            elif column.role in ("time", "dimension", "segment"):
+                names.append(show_value(cell))
+        return " / ".join(names)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether groups that have figures may be missing from the rows."""
+        ranking = self.request.ranking
+        return self.figures.truncated or bool(self.request.thresholds or (ranking and ranking.limit))
+
+    @property
+    def when(self) -> str:
+        period = self.figures.period
+        calibers = [choice.caliber for choice in self.figures.choices if not choice.caliber.formula]
+        is_stock = bool(calibers) and not self.request.grain and all(c.over_time or not c.time for c in calibers)
+        if period is None:
+            return _("as last recorded (all time)") if is_stock else _("over all time")
+        if period.start == period.end:
+            return _("on {day}").format(day=period.start)
+        wording = _("as last recorded from {start} to {end}") if is_stock else _("from {start} to {end}")
+        return wording.format(start=period.start, end=period.end)
+
+
+def _capitalised(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:] if sentence.split()[0].islower() else sentence
+
+
+def _findings(result: _Result) -> Iterator[str]:
+    """The most important first. The first states the dates."""
+    request, rows, values = result.request, result.figures.rows, result.columns("value")
+    if request.shape != "figures" and rows:
+        yield _("Rows listed {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
+    elif not rows and request.thresholds:
+        yield _("Nothing meets the condition {when}.").format(when=result.when)
+    elif not any(result.cell(row, value) is not None for row in rows for value in values):
+        yield _("There is no matching data {when}.").format(when=result.when)
+    elif not result.columns("time", "dimension", "segment"):
+        yield from _single_row(result, rows[0], values)
+    else:
+        lead = next((v for v in values if request.ranking and v.measure == request.ranking.measure), values[0])
+        is_series = not result.columns("dimension", "segment") and not result.is_cut and not request.ranking
+        yield from _series(result, lead) if is_series and len(rows) > 1 else _groups(result, lead)
+
+
+def _single_row(result: _Result, row: Row, values: Sequence[Output]) -> Iterator[str]:
+    first = values[0]
+    if len(values) == 1:
+        sentence = _("{metric} came to {value} {when}.")
+        yield sentence.format(metric=first.label, value=_amount(result.cell(row, first), first), when=result.when)
+    else:
+        each = (_("{metric} {value}").format(metric=v.label, value=_amount(result.cell(row, v), v)) for v in values)
+        yield _("The figures {when}: {figures}.").format(when=result.when, figures=listed(each))
+    yield from _about_row(result, row, first)
+
+
+def _about_row(result: _Result, row: Row, of: Output) -> Iterator[str]:
+    if result.request.comparison and (value := result.cell(row, of)) is not None:
+        yield _change(result, of, value, result.cell(row, of, "previous"))
+    if (share := result.cell(row, of, "share")) is not None:
+        yield _("That is {share} of total {metric}.").format(share=show_number(share, "percent"), metric=of.label)
+
+
+def _change(result: _Result, of: Output, value: Decimal, previous: Decimal | None) -> str:
+    earlier = result.figures.previous_period
+    # A series' earlier period covers all its buckets, so it would misdate one row's previous value.
+    period = show_period(earlier) if earlier and not result.request.grain else _("the earlier period")
+    if previous is None:
+        return _("There is no figure for {period} to compare it with.").format(period=period)
+    sentence = _("Against {previous} for {period}, {metric} {movement}.")
+    movement = _movement(previous, value, of)
+    return sentence.format(previous=_amount(previous, of), period=period, metric=of.label, movement=movement)
+
+
+def _movement(before: Decimal, after: Decimal, of: Output) -> str:
+    if before == after:
+        return _("did not change")
+    size = abs(after - before)
+    if of.unit == "percent":
+        amount = _("{points} percentage points").format(points=show_number(size, "percent").removesuffix("%"))
+    else:
+        amount = show_number(size / abs(before), "percent") if before else _amount(size, of)
+    return (_("rose by {amount}") if after > before else _("fell by {amount}")).format(amount=amount)
+
+
+def _amount(value: Decimal | None, of: Output) -> str:
+    return _("no data") if value is None else show_number(value, of.unit)
+
+
+def _total(result: _Result, of: Output) -> Decimal | None:
+    cells = [cell for row in result.figures.rows if (cell := result.cell(row, of)) is not None]
+    return sum(cells, Decimal(0)) if of.additive and cells and not result.is_cut else None
+
+
+def _total_sentence(result: _Result, of: Output, total: Decimal) -> str:
+    sentence = _("{metric} came to {value} in total {when}.")
+    return sentence.format(metric=of.label, value=_amount(total, of), when=result.when)
+
+
+def _groups(result: _Result, of: Output) -> Iterator[str]:
+    request, rows, ranking = result.request, result.figures.rows, result.request.ranking
+    if len(rows) == 1 and not (ranking and ranking.limit):
+        sentence = _("For {name}, {metric} came to {value} {when}.")
+        value = _amount(result.cell(rows[0], of), of)
+        yield sentence.format(name=result.name(rows[0]), metric=of.label, value=value, when=result.when)
+        yield from _about_row(result, rows[0], of)
+        return
+    total, leader = _total(result, of), _leader(result, of)
+    if total is not None:
+        yield _total_sentence(result, of, total)
+    elif request.thresholds and not result.figures.truncated and not (ranking and ranking.limit):
+        yield _("Rows that meet the condition {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
+    elif leader and ranking:
+        yield _("Ranked {when}: {finding}").format(when=result.when, finding=leader)
+        leader = None
+    else:
+        yield _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
+    if leader:
+        yield leader
+    if earlier := result.figures.previous_period:
+        yield _("The comparison is with {period}.").format(period=show_period(earlier))
+
+
+def _leader(result: _Result, of: Output) -> str | None:
+    """The highest row, or the lowest if that was asked for. None where a row that is not here could beat it."""
+    request, ranking = result.request, result.request.ranking
+    if result.figures.truncated and (not ranking or ranking.within or request.grain):
+        return None
+    aspect, highest = (ranking.on, ranking.descending) if ranking else ("value", True)
+    scored = [(score, row) for row in result.figures.rows if (score := result.aspect(row, of, aspect)) is not None]
+    if not scored:
+        return None
+    best = (max if highest else min)(score for score, _row in scored)
+    leaders = [row for score, row in scored if score == best]
+    names = listed(map(result.name, leaders[:_MOST_NAMES]))
+    if len(leaders) > _MOST_NAMES:
+        names = _("{names} and others").format(names=names)
+    what = {"growth": _("{metric} growth"), "change": _("{metric} change"), "share": _("{metric} share")}
+    value = show_number(best, "percent") if aspect in ("growth", "share") else _amount(best, of)
+    if aspect == "value" and len(leaders) == 1 and (share := _share(result, leaders[0], of)) is not None:
+        value = _("{value} ({share} of the total)").format(value=value, share=show_number(share, "percent"))
+    if request.thresholds:
+        sentence = (
+            _("Of those that meet the condition, {metric} was highest for {names}, at {value}.")
+            if highest
+            else _("Of those that meet the condition, {metric} was lowest for {names}, at {value}.")
+        )
+    elif highest:
+        sentence = _("{metric} was highest for {names}, at {value}.")
+    else:
+        sentence = _("{metric} was lowest for {names}, at {value}.")
+    return sentence.format(metric=what.get(aspect, "{metric}").format(metric=of.label), names=names, value=value)
+
+
+def _share(result: _Result, row: Row, of: Output) -> Decimal | None:
+    """A row's part of the one total. Shares within groups, and parts of a total with losses in it, would mislead."""
+    if share := result.request.share:
+        return None if share.within or share.part else result.cell(row, of, "share")
+    total, value = _total(result, of), result.cell(row, of)
+    has_losses = any((result.cell(each, of) or 0) < 0 for each in result.figures.rows)
+    return value / total if total and value is not None and not has_losses else None
+
+
+def _series(result: _Result, of: Output) -> Iterator[str]:
+    if (total := _total(result, of)) is not None:
+        yield _total_sentence(result, of, total)
+    else:
+        yield _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
+    points = _whole_buckets(result, of)
+    if points and result.request.comparison and (previous := result.cell(points[-1][0], of, "previous")) is not None:
+        row, value = points[-1]
+        sentence = _("For {name} it {movement} against the earlier period, to {value}.")
+        yield sentence.format(name=result.name(row), movement=_movement(previous, value, of), value=_amount(value, of))
+    elif len(points) > 1:
+        (first, start), (last, end) = points[0], points[-1]
+        yield _("Between {first} ({start}) and {last} ({end}) it {movement}.").format(
+            first=result.name(first),
+            start=_amount(start, of),
+            last=result.name(last),
+            end=_amount(end, of),
+            movement=_movement(start, end, of),
+        )
+    if finding := _outlier(result, of, points) or _leader(result, of):
+        yield finding
+
+
+def _whole_buckets(result: _Result, of: Output) -> list[tuple[Row, Decimal]]:
+    """In order of time. A bucket that has only some of its days would look like a fall."""
+    figures, grain = result.figures, result.request.grain or Grain.DAY
+    position = figures.columns.index(result.columns("time")[0])
+    first = figures.period.start if figures.period else date.min
+    last = min(figures.period.end if figures.period else date.max, figures.data_through or date.max, result.today - DAY)
+    dated = sorted((row for row in figures.rows if isinstance(row[position], date)), key=lambda row: row[position])
+    whole = (row for row in dated if first <= row[position] <= last and grain.last_day(row[position]) <= last)
+    return [(row, value) for row in whole if (value := result.cell(row, of)) is not None]
+
+
+def _outlier(result: _Result, of: Output, points: Sequence[tuple[Row, Decimal]]) -> str | None:
+    if len(points) < _FEWEST_FOR_OUTLIER:
+        return None
+    usual = median(value for _row, value in points)
+    spread = median(abs(value - usual) for _row, value in points)
+    row, value = max(points, key=lambda point: abs(point[1] - usual))
+    if abs(value - usual) <= max(_OUTLIER_DEVIATIONS * spread, abs(usual) / 4):
+        return None
+    sentence = _("{name} stands out at {value}, against a median of {usual}.")
+    return sentence.format(name=result.name(row), value=_amount(value, of), usual=_amount(usual, of))
+
+
+def _row_caveat(figures: Figures) -> Iterator[str]:
+    if figures.truncated:
+        yield _("Only the first {count} rows are shown; there are more.").format(count=show_number(len(figures.rows)))
+    elif figures.tied_at_cut:
+        yield _("Others tie with the last place shown, and were left out.")
+
+
+def _time_caveat(result: _Result) -> Iterator[str]:
+    figures, grain, today = result.figures, result.request.grain, result.today
+    if figures.data_through:
+        if not any(figures.data_through.isoformat() in note for note in figures.notes):
+            yield _("The data only goes up to {day}.").format(day=figures.data_through)
+    elif figures.choices and all(choice.caliber.whole_period for choice in figures.choices):
+        return  # a target is complete before its period is
+    elif figures.period and figures.period.start <= today <= figures.period.end:
+        yield _("The period is not over yet, so the figures may still change.")
+    elif grain and any(grain.first_day(today) in row for row in figures.rows):
+        yield _("{name} is not over yet.").format(name=show_bucket(grain.first_day(today), grain))
