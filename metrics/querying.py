@@ -12,7 +12,7 @@ from sqlglot import exp
 from metadata.access.grants import policy_for
 from metadata.catalog import Catalog
 from metadata.connectors import Cancel
-from metadata.executor import SYSTEM, run_query
+from metadata.executor import MOST_ROWS, SYSTEM, run_query
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
@@ -28,7 +28,6 @@ from metrics.figures import Figures
 from metrics.health import failed_keys
 from metrics.query import MetricQuery
 
-MOST_DATES = 10_000
 SECONDS_TO_TRUST_A_LAST_DAY = 300
 
 
@@ -44,12 +43,12 @@ def run_request(
     cancel: Cancel | None = None,
 ) -> Figures:
     def look_up(query: exp.Select) -> Rows:
-        result = run_query(source, query, SYSTEM, purpose="dates", limit=MOST_DATES, cancel=cancel)
+        result = run_query(source, query, SYSTEM, purpose="dates", limit=MOST_ROWS, cancel=cancel)
         if result.truncated:
             raise refuse(Code.TOO_LARGE, _("The period is too long."))
         return result.rows
 
-    prepared = _prepared(_Same(definitions), catalog_of(source))
+    prepared = _prepared(_Same(definitions), catalog_of(source), source.time_zone)
     context = Context(today, look_up, asker, policy_for(user, source))
     compiled = compile_request(request, prepared.model, context)
     failures = failed_keys(source)
@@ -76,7 +75,7 @@ def run_request(
 
 def list_metrics(definitions: Definitions, source: Source, user: User, today: date) -> list[ListedMetric]:
     """The metrics that the user can ask for, with their calibers in force and the dimensions that each reaches."""
-    return metrics_for(_prepared(_Same(definitions), catalog_of(source)).model, policy_for(user, source), today)
+    return metrics_for(_prepared(_Same(definitions), catalog_of(source), source.time_zone).model, policy_for(user, source), today)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,5 +114,6 @@ class _Same:
 
 
 @lru_cache(maxsize=64)
-def _prepared(same: _Same, catalog: Catalog) -> _Prepared:
-    return _Prepared(SemanticModel(same.definitions, catalog))
+def _prepared(same: _Same, catalog: Catalog, source_zone: str) -> _Prepared:
+    zoned = same.definitions.model_copy(update={"time_zone": same.definitions.time_zone or source_zone})
+    return _Prepared(SemanticModel(zoned, catalog))
