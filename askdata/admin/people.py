@@ -10,6 +10,7 @@ from unfold.admin import ModelAdmin
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
 from askdata.models import ApiToken
+from metadata.admin.access import UserAttributeInline
 from metadata.language import listed
 
 admin.site.unregister([User, Group])
@@ -33,6 +34,7 @@ class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):
     change_password_form = AdminPasswordChangeForm
     list_display = ["username", "email", "group_names", "is_superuser", "is_active", "last_login"]
     list_filter = ["groups", "is_superuser", "is_active"]
+    inlines = [UserAttributeInline]
     readonly_fields = ["last_login", "date_joined"]
     fieldsets = [
         (None, {"fields": ["username", "password"]}),
