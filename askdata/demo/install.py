@@ -19,6 +19,7 @@ from metadata.models import Source
 from metadata.models.catalog import Layer
 from metadata.sources import add_source
 from metrics.bundle.loading import open_bundle
+from metrics.drafts import draft_definitions
 
 # The groups to which bundle.yaml grants access.
 REGION_SALES = "demo_region_sales"
@@ -37,7 +38,7 @@ def ensure_demo() -> None:
         if not source.synced_at or source.synced_at.timestamp() < warehouse_path().stat().st_mtime:
             refresh_source(source)
         # A deleted source can linger in the release, but its grants and drafts go with it.
-        if SOURCE not in published().definitions or not source.datasets.exists():
+        if SOURCE not in published().definitions or not draft_definitions(source).datasets:
             _add_users(source)
             _describe_tables(source)
             publish_bundle(open_bundle(FOLDER / "bundle.yaml"))
