@@ -7,11 +7,14 @@ queries cannot lock anyone out of the admin.
 
 from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.security.websocket import WebsocketDenier
+from channels.sessions import CookieMiddleware
 from django.core.wsgi import get_wsgi_application
 from django.urls import path, re_path
 
 django_application = get_wsgi_application()  # sets Django up, which the imports below need
 
+from askdata.chat.consumer import ChatConsumer  # noqa: E402
 from askdata.gateway import WholeBody, healthz  # noqa: E402
 from askdata.pools import turn_pool  # noqa: E402
 
@@ -30,6 +33,12 @@ application = ProtocolTypeRouter(
                 path("healthz", healthz),
                 re_path("^api/", WholeBody(api, API_BODY_BYTES)),
                 re_path("", WholeBody(pages, PAGE_BODY_BYTES)),
+            ]
+        ),
+        "websocket": URLRouter(
+            [
+                path("ws/chat", CookieMiddleware(ChatConsumer.as_asgi())),
+                re_path("", WebsocketDenier.as_asgi()),
             ]
         ),
     }

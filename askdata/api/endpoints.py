@@ -47,4 +47,6 @@ def endpoint(method: Literal["GET", "POST"]) -> Callable[[Callable[[User, Shape]
 
 def _parameters(shape: type[BaseModel]) -> list[OpenApiParameter]:
     properties = shape.model_json_schema()["properties"]
-    return [OpenApiParameter(name, properties[name], required=f.is_required()) for name, f in shape.model_fields.items()]
+    return [
+        OpenApiParameter(name, properties[name], required=f.is_required()) for name, f in shape.model_fields.items()
+    ]

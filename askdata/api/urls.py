@@ -1,10 +1,16 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from askdata.api.sql import sql
+from askdata.api import answers, metrics, periods, sql
 from askdata.api.wire import Renderer
 
+schema = SpectacularJSONAPIView.as_view(renderer_classes=[Renderer])
+
 urlpatterns = [
-    path("sql", sql),
-    path("openapi.json", SpectacularJSONAPIView.as_view(renderer_classes=[Renderer]), name="openapi"),
+    path("ask", answers.ask),
+    path("query", answers.query),
+    path("sql", sql.sql),
+    path("metrics", metrics.metrics),
+    path("periods", periods.periods),
+    path("openapi.json", schema),
 ]

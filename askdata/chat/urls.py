@@ -1,5 +1,10 @@
-from django.contrib.auth.decorators import login_required
 from django.urls import path
-from django.views.generic import TemplateView
 
-urlpatterns = [path("", login_required(TemplateView.as_view(template_name="base.html")), name="chat")]
+from askdata.chat import views
+
+urlpatterns = [
+    path("", views.chat, name="chat"),
+    path("c/<str:conversation>/", views.chat, name="conversation"),
+    path("memory/", views.memory, name="memory"),
+    path("memory/<int:pk>/forget", views.forget_memory, name="forget"),
+]

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
+from askdata.accounts.users import OPERATOR
 from askdata.management.base import HomeCommand
 from askdata.server import address, listen, serve
 from metadata.language import gettext as _
@@ -21,7 +22,7 @@ class Command(HomeCommand):
 
     def announce(self, url: str) -> None:
         self.stdout.write(_("AskData is ready at {url}").format(url=url))
-        if not User.objects.filter(is_superuser=True, is_active=True).exists():
+        if not User.objects.filter(is_superuser=True, is_active=True).exclude(username=OPERATOR).exists():
             command = f"askdata sign_in_link admin --superuser --url {url}"
             self.stdout.write(_("There is no administrator yet. To become one, run: {command}").format(command=command))
         self.stdout.flush()

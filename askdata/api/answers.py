@@ -1,0 +1,36 @@
+"""Answers, to a question or to a typed request."""
+
+from django.contrib.auth.models import User
+from pydantic import Field
+
+from agents import asking
+from agents.answers import Answer
+from askdata.api.endpoints import SourceName, Today, endpoint
+from metadata.frozen import Frozen
+from metrics.query import MetricQuery
+
+
+class Question(Frozen):
+    question: str
+    source: SourceName | None = None
+    conversation: str | None = Field(None, max_length=100, description="From an earlier answer, to follow it up.")
+    today: Today | None = None
+
+
+class TypedRequest(MetricQuery):
+    source: SourceName | None = None
+    today: Today | None = None
+
+
+@endpoint("POST")
+def ask(user: User, given: Question) -> Answer:
+    """Answer a question in Chinese or English. The reply is 200 whatever the answer's `status`."""
+    conversation = given.conversation or None
+    return asking.ask(user, given.question, source=given.source, conversation=conversation, today=given.today)
+
+
+@endpoint("POST")
+def query(user: User, given: TypedRequest) -> Answer:
+    """Answer a typed request, which names metrics and dimensions as `/api/v1/metrics` lists them."""
+    request = MetricQuery(**{name: getattr(given, name) for name in MetricQuery.model_fields})
+    return asking.answer_request(user, request, source=given.source, today=given.today)

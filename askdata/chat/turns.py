@@ -1,0 +1,51 @@
+"""One turn of the chat, as the fragments that the page swaps in."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, Field
+
+from agents.answers import Answer, Status
+from agents.asking import ask
+from askdata.chat.sidebar import recent_conversations
+from askdata.middleware import core_language
+from metadata.language import speaking
+from metadata.problems import Refusal
+
+logger = logging.getLogger(__name__)
+
+
+class Message(BaseModel):
+    """What the page sends. Other keys are ignored, since htmx adds its own."""
+
+    question: str
+    conversation: str = Field("", pattern=r"^[\w-]{0,100}$")
+    language: str = Field("en", pattern="^(en|zh-hans)$")
+
+
+def take_turn(user: User, message: Message, emit: Callable[[str], object]) -> None:
+    def show(fragment: str, **context: Any) -> None:
+        with translation.override(message.language):
+            emit(render_to_string(f"chat/live/{fragment}.html", context))
+
+    question = message.question.replace("\x00", "")
+    show("question", question=question)
+    with translation.override(message.language), speaking(core_language()):
+        try:
+            answer = ask(
+                user, question, conversation=message.conversation or None, on_step=lambda step: show("step", step=step)
+            )
+        except Refusal as refusal:
+            answer = Answer(status=Status.DECLINED, text=str(refusal))
+        except Exception:
+            logger.exception("A turn failed")
+            answer = Answer(
+                status=Status.FAILED, text=_("Something went wrong in AskData. The cause is in the server's log.")
+            )
+        conversation = answer.conversation or message.conversation
+        show("answer", question=question, answer=answer, conversation=conversation, recent=recent_conversations(user))

@@ -1,0 +1,51 @@
+"""The chat's pages. Questions and answers travel over the socket in `consumer`."""
+
+from typing import Any, cast
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from agents.asking import starter_questions
+from agents.conversations import history
+from agents.memory import forget, memories_of
+from askdata.accounts.roles import may_enter_admin
+from askdata.chat.sidebar import recent_conversations
+from metadata.problems import Refusal
+
+
+@never_cache
+@require_safe
+@login_required
+def chat(request: HttpRequest, conversation: str = "") -> HttpResponse:
+    user = cast(User, request.user)
+    if not conversation:
+        return _page(request, "chat/page.html", starters=starter_questions(user))
+    try:
+        turns = history(user, conversation)
+    except Refusal:
+        raise Http404 from None
+    return _page(request, "chat/page.html", conversation=conversation, turns=turns)
+
+
+@never_cache
+@require_safe
+@login_required
+def memory(request: HttpRequest) -> HttpResponse:
+    return _page(request, "chat/memory.html", memories=memories_of(cast(User, request.user)))
+
+
+@require_POST
+@login_required
+def forget_memory(request: HttpRequest, pk: int) -> HttpResponse:
+    forget(cast(User, request.user), pk)
+    return redirect("memory")
+
+
+def _page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+    user = cast(User, request.user)
+    sidebar = {"recent": recent_conversations(user), "may_enter_admin": may_enter_admin(user)}
+    return render(request, template, context | sidebar)
