@@ -18,10 +18,12 @@ PROFILES = {
     "default": {},
     "readonly1": {"readonly": 1},
     "readonly2": {"readonly": 2},
+    "may_not_kill": {},
     "prepared": {
         "join_use_nulls": 1,
         "aggregate_functions_null_for_empty": 1,
         "group_by_use_nulls": 1,
+        "enable_extended_results_for_datetime_functions": 1,
         "intersect_default_mode": "DISTINCT",
         "except_default_mode": "DISTINCT",
         "readonly": 1,
@@ -60,6 +62,8 @@ class Handler(BaseHTTPRequestHandler):
             try:
                 if user not in PROFILES or password:
                     raise RuntimeError("Code: 516. DB::Exception: Authentication failed. (AUTHENTICATION_FAILED)")
+                if user == "may_not_kill" and sql.startswith("KILL"):
+                    raise RuntimeError("Code: 497. DB::Exception: Not enough privileges. (ACCESS_DENIED)")
                 _prepare(connection, PROFILES[user], options)
                 chunks = _run(connection, sql)
                 first = next(chunks, b"")

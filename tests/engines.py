@@ -98,11 +98,11 @@ class Warehouse:
         return f"Nullable({native})" if self.engine is Engine.CLICKHOUSE and not in_key else native
 
     def _inserts(self, table, rows):
-        values = [f"({', '.join(map(self._literal, row))})" for row in rows]
+        values = [f"({', '.join(map(self.literal, row))})" for row in rows]
         for start in range(0, len(values), 5000):
             yield f"INSERT INTO {self.quote(table)} VALUES {', '.join(values[start : start + 5000])}"
 
-    def _literal(self, value):
+    def literal(self, value):
         if value is None:
             return "NULL"
         if isinstance(value, int | float | Decimal):

@@ -1,7 +1,7 @@
 """One source's connections, with the time limit, cancel and failures handled alike for every engine."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import chain, islice
@@ -29,13 +29,28 @@ class Rows:
 
     def __init__(self, columns: list[ResultColumn], next_batch: Callable[[], list[Row]]) -> None:
         self.columns = tuple(columns)
-        self._next_batch = next_batch
-        self._ahead = next_batch()
+        self.finished = False
+        self._next_batch: Callable[[], list[Row]] | None = next_batch
+        self._ahead = self._fetch()
 
     def batches(self) -> Iterator[list[Row]]:
-        while batch := self._ahead or self._next_batch():
+        while batch := self._ahead or self._fetch():
             self._ahead = []
             yield batch
+
+    def close(self) -> None:
+        self._next_batch = None
+
+    def _fetch(self) -> list[Row]:
+        if self.finished:
+            return []
+        # A driver that has failed or been closed yields nothing more, which must not pass for the end.
+        next_batch, self._next_batch = self._next_batch, None
+        if next_batch is None:
+            raise RuntimeError("The rest of this result can no longer be read.")
+        batch = next_batch()
+        self._next_batch, self.finished = next_batch, len(batch) < BATCH_ROWS
+        return batch
 
     def __iter__(self) -> Iterator[Row]:
         return chain.from_iterable(self.batches())
@@ -71,21 +86,16 @@ class Connector:
     def run(self, sql: str, *, timeout: float, cancel: Cancel | None = None) -> Iterator[Rows]:
         """The time limit lasts until the last row is fetched. Leaving the block before that stops the query."""
         watch = Watch(timeout, cancel or Cancel())
-        finished = False
 
         def next_batch() -> list[Row]:
-            nonlocal finished
-            if finished:
-                return []
             with self._translating(watch):
-                batch = list(islice(rows, BATCH_ROWS))
-            finished = len(batch) < BATCH_ROWS
-            return batch
+                return list(islice(rows, BATCH_ROWS))
 
-        with self._lease(watch, lambda: finished) as session:
+        with self._lease(watch, lambda: result.finished) as session:
             with self._translating(watch):
                 columns, rows = session.execute(sql, timeout)
-            yield Rows(columns, next_batch)
+            with closing(Rows(columns, next_batch)) as result:
+                yield result
 
     def close(self) -> None:
         """Closes the idle connections. Later calls open new ones."""

@@ -167,7 +167,7 @@ def _file(parts: SplitResult) -> str:
 
 def _options(query: str, known: tuple[str, ...]) -> dict[str, str]:
     """Only our own options: a driver's can read local files, run statements or lift read-only mode."""
-    options = dict(parse_qsl(query, keep_blank_values=True))
+    options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))
     for name in options:
         if name not in known:
             message = _("The URL option {name} is not accepted. The options are {options}.")

@@ -2,10 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from datetime import datetime
-from itertools import chain
 from uuid import uuid4
 
 import clickhouse_connect
@@ -14,6 +13,7 @@ from urllib3 import Timeout
 from urllib3.exceptions import HTTPError
 
 from metadata.catalog import Catalog, Column, Kind
+from metadata.connectors.engines.sockets import HttpLines
 from metadata.connectors.failures import Cause
 from metadata.connectors.session import (
     CONNECT_SECONDS,
@@ -36,6 +36,7 @@ _NEEDED = {
     "join_use_nulls": "1",
     "aggregate_functions_null_for_empty": "1",
     "group_by_use_nulls": "1",
+    "enable_extended_results_for_datetime_functions": "1",
     "intersect_default_mode": "DISTINCT",
     "except_default_mode": "DISTINCT",
     "join_default_strictness": "ALL",
@@ -103,10 +104,13 @@ class ClickHouseSession(Session):
             tz_source="server",
             tz_mode="aware",
             client_name="askdata",
+            dedicated_pool=True,
         )
+        self._lines = HttpLines(self._client.http)
         self.version = supported_version("ClickHouse", self._client.server_version or "", "24.3")
         self._profile = self._client.server_settings
         self._query_id = ""
+        self._running = False
         self._stream = ExitStack()
         self._check_profile()
 
@@ -135,7 +139,7 @@ class ClickHouseSession(Session):
 
     def execute(self, sql: str, timeout: float) -> tuple[list[ResultColumn], Iterator[Row]]:
         self._stream.close()
-        self._query_id = str(uuid4())
+        self._query_id, self._running = str(uuid4()), True
         seconds = math.ceil(timeout + GRACE_SECONDS)
         self._client.timeout = Timeout(connect=CONNECT_SECONDS, read=seconds + CONNECT_SECONDS)
         wanted = _NEEDED | {"max_execution_time": str(seconds)} | _WANTED
@@ -149,7 +153,12 @@ class ClickHouseSession(Session):
             # An empty result has no header.
             described = [row[:2] for row in self._client.query(f"DESCRIBE ({sql}\n)", settings=settings).result_rows]
         columns = [ResultColumn(name, _kind(native)) for name, native in described]
-        return columns, converted(chain.from_iterable(stream), [self._converter(native) for _, native in described])
+        return columns, converted(self._rows(stream), [self._converter(native) for _, native in described])
+
+    def _rows(self, blocks: Iterable[list[Row]]) -> Iterator[Row]:
+        for block in blocks:
+            yield from block
+        self._running = False
 
     def _converter(self, native: str) -> Converter | None:
         if _base(native) == "UUID":
@@ -185,15 +194,18 @@ class ClickHouseSession(Session):
         return [message.format(server=server_zone, zone=self.zone)]
 
     def interrupt(self) -> None:
-        # The id is not a setting, and any account may kill its own queries.
+        """KILL needs a right that the account may lack, and may reach another replica, so we also hang up."""
+        self._client.timeout = Timeout(CONNECT_SECONDS)
         with suppress(*self.errors):
             self._client.command("KILL QUERY WHERE query_id = %s ASYNC", [self._query_id])
+        self._lines.hang_up()
 
     def is_current(self) -> bool:
         return True  # the HTTP client reconnects by itself
 
     def close(self) -> None:
-        self.interrupt()
+        if self._running:
+            self.interrupt()
         with suppress(*self.errors):
             self._stream.close()
         self._client.close()

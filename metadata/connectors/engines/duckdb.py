@@ -37,6 +37,9 @@ _CAUSES = {
     "Binder Error: Referenced column": Cause.MISSING,
     "does not have a column named": Cause.MISSING,
 }
+_ATTACHED = """
+    SELECT database_name, lower(database_name) IN (SELECT lower(schema_name) FROM duckdb_schemas())
+    FROM duckdb_databases() WHERE path IS NOT NULL"""
 _TABLES = """
     SELECT schema_name, table_name, comment, false FROM duckdb_tables() WHERE database_name = current_database()
     UNION ALL
@@ -66,9 +69,14 @@ class _Database:
                 "temp_directory": f"{path}.tmp",
             }
         )
-        self.root.execute(f"ATTACH {exp.Literal.string(path).sql('duckdb')} (TYPE duckdb, READ_ONLY)")
-        [(name,)] = self.root.execute("SELECT database_name FROM duckdb_databases() WHERE path NOTNULL").fetchall()
-        self.use = f"USE {exp.to_identifier(name, quoted=True).sql('duckdb')}.main"
+        # Views may refer to the file by its own name. But if a schema has that name too, `name.table` is ambiguous.
+        file = exp.Literal.string(path).sql("duckdb")
+        self.root.execute(f"ATTACH {file} (TYPE duckdb, READ_ONLY)")
+        [(name, is_ambiguous)] = self.root.execute(_ATTACHED).fetchall()
+        name = exp.to_identifier(name, quoted=True).sql("duckdb")
+        if is_ambiguous:
+            self.root.execute(f"DETACH {name}; ATTACH {file} AS source_file (TYPE duckdb, READ_ONLY)")
+        self.use = "USE source_file.main" if is_ambiguous else f"USE {name}.main"
         self.root.execute("SET GLOBAL TimeZone = ?", [zone])
         self.root.execute("SET enable_external_access = false; SET lock_configuration = true")
 

@@ -79,11 +79,15 @@ _COLUMNS = """
         is_nullable = 'YES', column_comment
     FROM information_schema.columns WHERE table_schema = %s AND privileges LIKE '%%select%%'
     ORDER BY ordinal_position"""
+# Not from key_column_usage, which lists only the part of a key that the account may read.
 _KEYS = """
+    SELECT table_name, column_name FROM information_schema.statistics
+    WHERE table_schema = %s AND index_name = 'PRIMARY' ORDER BY seq_in_index"""
+_REFERENCES = """
     SELECT table_name, constraint_name, column_name, referenced_table_schema, referenced_table_name,
         referenced_column_name
     FROM information_schema.key_column_usage
-    WHERE table_schema = %s AND (constraint_name = 'PRIMARY' OR referenced_table_name IS NOT NULL)
+    WHERE table_schema = %s AND referenced_table_name IS NOT NULL
     ORDER BY ordinal_position"""
 _WRITING_GRANT = re.compile(r"GRANT (.*, )?(ALL PRIVILEGES|INSERT|UPDATE|DELETE|DROP|ALTER|CREATE)(,| ON | \()")
 
@@ -162,11 +166,10 @@ class MySQLSession(Session):
             builder.add_column(
                 (schema, table), Column(name, _KINDS.get(base, Kind.OTHER), native, bool(nullable), comment)
             )
-        for table, constraint, column, to_schema, to_table, to_column in self._ask(_KEYS, schema):
-            if to_table:
-                builder.add_reference((schema, table), constraint, column, (to_schema, to_table), to_column)
-            else:
-                builder.add_key_column((schema, table), column)
+        for table, column in self._ask(_KEYS, schema):
+            builder.add_key_column((schema, table), column)
+        for table, constraint, column, to_schema, to_table, to_column in self._ask(_REFERENCES, schema):
+            builder.add_reference((schema, table), constraint, column, (to_schema, to_table), to_column)
 
     def estimate(self, sql: str, timeout: float) -> int:
         columns, rows = self.execute(f"EXPLAIN FORMAT=TRADITIONAL {sql}", timeout)

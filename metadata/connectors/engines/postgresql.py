@@ -3,7 +3,6 @@
 import math
 import os
 import selectors
-import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +14,7 @@ from psycopg.postgres import types
 from psycopg.types.string import TextLoader
 
 from metadata.catalog import Catalog, Column, Kind
+from metadata.connectors.engines.sockets import hang_up
 from metadata.connectors.failures import Cause
 from metadata.connectors.session import (
     BATCH_ROWS,
@@ -112,6 +112,7 @@ class PostgreSQLSession(Session):
             dbname=settings.database,
             user=settings.user,
             password=settings.password,
+            passfile=f"{os.devnull}/none",  # a source must not borrow the passwords in ~/.pgpass
             sslmode="verify-full" if verify else tls.mode.value,
             sslrootcert=(tls.ca_file or system.cafile or "system") if verify else None,
             sslcert=tls.cert_file or None,
@@ -123,7 +124,6 @@ class PostgreSQLSession(Session):
         )
         self._connection.read_only = True
         self._connection.adapters.register_loader("uuid", TextLoader)
-        self._stream: Iterator[Row] = iter(())
         version = (self._connection.info.parameter_status("server_version") or "").partition(" ")[0]
         self.version = supported_version("PostgreSQL", version, "12")
 
@@ -139,13 +139,13 @@ class PostgreSQLSession(Session):
         self._begin(timeout)
         # A stream takes one statement only and, unlike a named cursor, leaves the server free to work in parallel.
         cursor = self._connection.cursor()
-        self._stream = cursor.stream(sql, size=BATCH_ROWS)
-        first = list(islice(self._stream, 1))
+        stream = cursor.stream(sql, size=BATCH_ROWS)
+        first = list(islice(stream, 1))
         columns = [
             ResultColumn(column.name, _kind(column.type_code))
             for column in (cursor.description if first else self._describe(sql)) or ()
         ]
-        return columns, chain(first, self._stream, self._end())
+        return columns, chain(first, stream, self._end())
 
     def _begin(self, timeout: float) -> None:
         milliseconds = math.ceil((timeout + GRACE_SECONDS) * 1000)
@@ -197,12 +197,8 @@ class PostgreSQLSession(Session):
         try:
             self._connection.cancel_safe(timeout=CONNECT_SECONDS)
         except psycopg.Error:
-            self._hang_up()
-
-    def _hang_up(self) -> None:
-        """Frees a thread that is waiting on a silent server."""
-        with suppress(psycopg.Error, OSError), socket.socket(fileno=os.dup(self._connection.fileno())) as line:
-            line.shutdown(socket.SHUT_RDWR)
+            with suppress(psycopg.Error):
+                hang_up(self._connection.fileno())
 
     def is_current(self) -> bool:
         # A server only speaks to an idle connection to say goodbye.

@@ -18,7 +18,9 @@ from metadata.connectors.tables import CatalogBuilder
 
 _SCHEMA = "main"
 _MAX_CELL_BYTES = 16 * 2**20
+_SAMPLE_STEPS = 5_000_000
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
+_OPENING_A_VIRTUAL_TABLE = {(sqlite3.SQLITE_UPDATE, "sqlite_master"), (sqlite3.SQLITE_PRAGMA, "data_version")}
 _CAUSES = {
     sqlite3.SQLITE_AUTH: Cause.WRITE,
     sqlite3.SQLITE_READONLY: Cause.WRITE,
@@ -61,6 +63,7 @@ class SQLiteSession(Session):
         self._connection = db = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None)
         db.execute("PRAGMA query_only = ON")
         db.execute("SELECT count(*) FROM sqlite_master").fetchall()  # fails now if the file is no database
+        db.text_factory = lambda text: text.decode(errors="replace")  # SQLite stores any bytes as text
         db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_CELL_BYTES)
         db.create_aggregate("percentile_cont", 2, PercentileCont)  # type: ignore[arg-type]  # typed for one int
         db.create_function("local_time", 2, local_time, deterministic=True)
@@ -98,8 +101,9 @@ class SQLiteSession(Session):
         table = (_SCHEMA, name)
         columns = self._connection.execute(_COLUMNS, [name]).fetchall()
         builder.add_table(table, "", is_view=is_view)
+        sampled = self._sampled_kinds(name, [column for column, declared, _, _ in columns if not declared])
         for column, declared, not_null, _ in columns:
-            kind = _declared_kind(declared) if declared else self._sampled_kind(name, column)
+            kind = sampled.get(column) or _declared_kind(declared)
             builder.add_column(table, Column(column, kind, declared, nullable=not not_null))
         for _, column in sorted((place, column) for column, _, _, place in columns if place):
             builder.add_key_column(table, column)
@@ -107,10 +111,18 @@ class SQLiteSession(Session):
             target_table = (_SCHEMA, spellings.get(target.lower(), target))
             builder.add_reference(table, str(number), column, target_table, target_column)
 
-    def _sampled_kind(self, table: str, column: str) -> Kind:
+    def _sampled_kinds(self, table: str, columns: list[str]) -> dict[str, Kind]:
         """A view's computed column, like many an imported one, has no declared type."""
-        sample = exp.select(exp.column(column, quoted=True)).from_(exp.table_(table, quoted=True)).limit(100)
-        return _kind_of(cell for (cell,) in self._connection.execute(sample.sql("sqlite")))
+        if not columns:
+            return {}
+        sample = exp.select(*(exp.column(name, quoted=True) for name in columns)).from_(exp.table_(table, quoted=True))
+        self._connection.set_progress_handler(lambda: 1, _SAMPLE_STEPS)
+        try:
+            rows = self._connection.execute(sample.limit(100).sql("sqlite")).fetchall()
+        except sqlite3.OperationalError:  # a costly or faulty view must not hold up the snapshot
+            rows = []
+        self._connection.set_progress_handler(None, 0)
+        return {name: _kind_of(row[at] for row in rows) for at, name in enumerate(columns)}
 
     def estimate(self, sql: str, timeout: float) -> None:
         self.fetch(f"EXPLAIN QUERY PLAN {sql}", timeout)  # gives no numbers, but does find a faulty query
@@ -125,8 +137,9 @@ class SQLiteSession(Session):
         self._connection.close()
 
 
-def _authorize(action: int, *_names: str | None) -> int:
-    return sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY
+def _authorize(action: int, subject: str | None, *_context: str | None) -> int:
+    allowed = action in _READING or (action, subject) in _OPENING_A_VIRTUAL_TABLE
+    return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
 
 
 def _declared_kind(declared: str) -> Kind:

@@ -32,6 +32,9 @@ def local_time(value: float | str | None, zone: str) -> str | None:
     """The wall-clock time in a zone, of epoch seconds or ISO text. Text with no offset is UTC, as it is to SQLite."""
     if value is None:
         return None
-    moment = datetime.fromisoformat(value) if isinstance(value, str) else datetime.fromtimestamp(value, UTC)
+    try:
+        moment = datetime.fromtimestamp(float(value), UTC)
+    except ValueError:
+        moment = datetime.fromisoformat(str(value))
     local = moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(ZoneInfo(zone))
     return local.replace(tzinfo=None).isoformat(" ", "seconds")
