@@ -12,6 +12,14 @@ PEOPLE, MONITOR = _("People and access"), _("Monitor")
 
 # The section, and the name of a Material Symbols icon. Entries appear in this order.
 PLACES = {
+    "metrics.metric": (DEFINE, "monitoring"),
+    "metrics.caliber": (DEFINE, "straighten"),
+    "metrics.dimension": (DEFINE, "category"),
+    "metrics.dataset": (DEFINE, "dataset"),
+    "metrics.term": (DEFINE, "dictionary"),
+    "metrics.namedperiod": (DEFINE, "event"),
+    "metrics.calendar": (DEFINE, "calendar_month"),
+    "agents.release": (PUBLISH, "rocket_launch"),
     "auth.user": (PEOPLE, "person"),
     "auth.group": (PEOPLE, "group"),
     "askdata.apitoken": (PEOPLE, "key"),
