@@ -13,6 +13,7 @@ from agents.answers import AnswerColumn
 from metadata.language import current_language
 from metadata.language import gettext as _
 from metrics.periods.calendar import Grain
+from metrics.periods.phrases.base import in_words
 
 Number = int | float | Decimal | str
 
@@ -48,11 +49,7 @@ def show_number(value: Number | None, unit: str = "", compact: bool = False) -> 
 
 def show_period(period: _HasDays | None) -> str:
     """The first and last day of a `Period` or of an answer's `Days`."""
-    if period is None:
-        return _("all time")
-    if period.start == period.end:
-        return period.start.isoformat()
-    return _("{start} to {end}").format(start=period.start, end=period.end)
+    return in_words(period.start, period.end) if period else _("all time")
 
 
 def show_bucket(day: date | str, grain: Grain | None) -> str:

@@ -12,7 +12,7 @@ from metadata.language import current_language, listed
 from metadata.language import gettext as _
 from metrics.definitions import Definitions
 from metrics.figures import Figures, Output, Role
-from metrics.periods.calendar import DAY, Grain
+from metrics.periods.calendar import DAY, EARLIEST, Grain
 from metrics.query import Aspect, MetricQuery
 from metrics.wording import describe_value
 
@@ -30,7 +30,7 @@ def summarise(request: MetricQuery, figures: Figures, definitions: Definitions, 
         findings = list(_findings(result))
     caveats = [*_row_caveat(figures), *_time_caveat(result)]
     sentences = findings[: _MOST_SENTENCES - len(caveats)] + caveats
-    return ("" if current_language() == "zh" else " ").join(map(_capitalised, sentences))
+    return ("" if current_language() == "zh" else " ").join(sentences)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,14 +82,13 @@ class _Result:
         is_stock = bool(calibers) and not self.request.grain and all(c.over_time or not c.time for c in calibers)
         if period is None:
             return _("as last recorded (all time)") if is_stock else _("over all time")
+        if period.start == EARLIEST:
+            wording = _("as last recorded by {end}") if is_stock else _("over all time through {end}")
+            return wording.format(end=period.end)
         if period.start == period.end:
             return _("on {day}").format(day=period.start)
         wording = _("as last recorded from {start} to {end}") if is_stock else _("from {start} to {end}")
         return wording.format(start=period.start, end=period.end)
-
-
-def _capitalised(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:] if sentence.split()[0].islower() else sentence
 
 
 def _findings(result: _Result) -> Iterator[str]:
@@ -115,7 +114,7 @@ def _single_row(result: _Result, row: Row, values: Sequence[Output]) -> Iterator
         sentence = _("{metric} came to {value} {when}.")
         yield sentence.format(metric=first.label, value=_amount(result.cell(row, first), first), when=result.when)
     else:
-        each = (_("{metric} {value}").format(metric=v.label, value=_amount(result.cell(row, v), v)) for v in values)
+        each = (_pair(of.label, _amount(result.cell(row, of), of)) for of in values)
         yield _("The figures {when}: {figures}.").format(when=result.when, figures=listed(each))
     yield from _about_row(result, row, first)
 
@@ -158,36 +157,44 @@ def _total(result: _Result, of: Output) -> Decimal | None:
     return sum(cells, Decimal(0)) if of.additive and cells and not result.is_cut else None
 
 
-def _total_sentence(result: _Result, of: Output, total: Decimal) -> str:
-    sentence = _("{metric} came to {value} in total {when}.")
-    return sentence.format(metric=of.label, value=_amount(total, of), when=result.when)
+def _opening(result: _Result, of: Output) -> str:
+    """The total where there is one; otherwise a few rows in full, or what the rows are."""
+    rows, ranking = result.figures.rows, result.request.ranking
+    if (total := _total(result, of)) is not None:
+        sentence = _("{metric} came to {value} in total {when}.")
+        return sentence.format(metric=of.label, value=_amount(total, of), when=result.when)
+    if result.request.thresholds and not result.figures.truncated and not (ranking and ranking.limit):
+        return _("Rows that meet the condition {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
+    if len(rows) <= _MOST_NAMES and not result.is_cut:
+        each = (_pair(result.name(row), _amount(result.cell(row, of), of)) for row in rows)
+        return _("{metric} {when}: {figures}.").format(metric=of.label, when=result.when, figures=listed(each))
+    return _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
+
+
+def _pair(name: str, value: str) -> str:
+    return _("{name} at {value}").format(name=name, value=value)
 
 
 def _groups(result: _Result, of: Output) -> Iterator[str]:
     request, rows, ranking = result.request, result.figures.rows, result.request.ranking
-    if len(rows) == 1 and not (ranking and ranking.limit):
+    is_ranked = bool(ranking and ranking.limit)
+    if len(rows) == 1 and not is_ranked:
         sentence = _("For {name}, {metric} came to {value} {when}.")
         value = _amount(result.cell(rows[0], of), of)
         yield sentence.format(name=result.name(rows[0]), metric=of.label, value=value, when=result.when)
         yield from _about_row(result, rows[0], of)
         return
-    total, leader = _total(result, of), _leader(result, of)
-    if total is not None:
-        yield _total_sentence(result, of, total)
-    elif request.thresholds and not result.figures.truncated and not (ranking and ranking.limit):
-        yield _("Rows that meet the condition {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
-    elif leader and ranking:
-        yield _("Ranked {when}: {finding}").format(when=result.when, finding=leader)
-        leader = None
-    else:
-        yield _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
-    if leader:
+    if is_ranked and not request.thresholds and (leader := _leader(result, of, with_dates=True)):
         yield leader
+    else:
+        yield _opening(result, of)
+        if leader := _leader(result, of):
+            yield leader
     if earlier := result.figures.previous_period:
         yield _("The comparison is with {period}.").format(period=show_period(earlier))
 
 
-def _leader(result: _Result, of: Output) -> str | None:
+def _leader(result: _Result, of: Output, with_dates: bool = False) -> str | None:
     """The highest row, or the lowest if that was asked for. None where a row that is not here could beat it."""
     request, ranking = result.request, result.request.ranking
     if result.figures.truncated and (not ranking or ranking.within or request.grain):
@@ -205,17 +212,23 @@ def _leader(result: _Result, of: Output) -> str | None:
     value = show_number(best, "percent") if aspect in ("growth", "share") else _amount(best, of)
     if aspect == "value" and len(leaders) == 1 and (share := _share(result, leaders[0], of)) is not None:
         value = _("{value} ({share} of the total)").format(value=value, share=show_number(share, "percent"))
-    if request.thresholds:
-        sentence = (
-            _("Of those that meet the condition, {metric} was highest for {names}, at {value}.")
-            if highest
-            else _("Of those that meet the condition, {metric} was lowest for {names}, at {value}.")
-        )
-    elif highest:
-        sentence = _("{metric} was highest for {names}, at {value}.")
-    else:
-        sentence = _("{metric} was lowest for {names}, at {value}.")
-    return sentence.format(metric=what.get(aspect, "{metric}").format(metric=of.label), names=names, value=value)
+    metric = what.get(aspect, "{metric}").format(metric=of.label)
+    sentence = _leader_wording(highest, with_dates, bool(request.thresholds))
+    return sentence.format(metric=metric, names=names, value=value, when=result.when)
+
+
+def _leader_wording(highest: bool, with_dates: bool, past_threshold: bool) -> str:
+    if past_threshold:
+        if highest:
+            return _("Of those that meet the condition, {names} had the highest {metric}, at {value}.")
+        return _("Of those that meet the condition, {names} had the lowest {metric}, at {value}.")
+    if with_dates:
+        if highest:
+            return _("{names} had the highest {metric} {when}, at {value}.")
+        return _("{names} had the lowest {metric} {when}, at {value}.")
+    if highest:
+        return _("{names} had the highest {metric}, at {value}.")
+    return _("{names} had the lowest {metric}, at {value}.")
 
 
 def _share(result: _Result, row: Row, of: Output) -> Decimal | None:
@@ -228,10 +241,7 @@ def _share(result: _Result, row: Row, of: Output) -> Decimal | None:
 
 
 def _series(result: _Result, of: Output) -> Iterator[str]:
-    if (total := _total(result, of)) is not None:
-        yield _total_sentence(result, of, total)
-    else:
-        yield _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
+    yield _opening(result, of)
     points = _whole_buckets(result, of)
     if points and result.request.comparison and (previous := result.cell(points[-1][0], of, "previous")) is not None:
         row, value = points[-1]

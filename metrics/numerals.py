@@ -48,10 +48,10 @@ _LONGEST = 28  # characters; longer runs are codes, and past what Decimal keeps 
 
 _FIGURES = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)*|(?<![a-z0-9.])\.[0-9]+"
 _HAN = f"[{''.join(_DIGITS)}]"
-_PLACE = "(?:[十百万亿]|千(?![克米瓦卡]))"
+_PLACE = "(?:(?![百千万]分之)(?:[十万亿]|百(?![分货])|千(?![克米瓦卡])))"
 _NUMBER = re.compile(
-    rf"(?P<figures>(?:{_FIGURES})(?: ?{_PLACE}+(?:(?:[0-9]+|{_HAN}+){_PLACE}+)*(?:零?(?:[0-9]+|{_HAN}))?)?)"
-    rf"|(?P<chinese>(?:{_HAN}|十|(?<=百分之)百)(?:{_HAN}|{_PLACE}|点(?={_HAN}))*)"
+    rf"(?P<figures>(?:{_FIGURES})(?: ?(?!十){_PLACE}+(?:(?:[0-9]+|{_HAN}+){_PLACE}+)*(?:零?(?:[0-9]+|{_HAN}))?)?)"
+    rf"|(?P<chinese>(?:{_HAN}|十|(?<=百分之)百(?!分))(?:{_HAN}|{_PLACE}|点(?={_HAN}))*)"
     rf"|(?<![a-z])(?:(?:half )?an?(?= (?:{'|'.join(_SCALES)}))|{'|'.join(_SMALL)})(?![a-z])"
 )
 _CHINESE_PART = re.compile(rf"[0-9.]+|{_HAN}+(?:点{_HAN}+)?|.")
@@ -101,9 +101,8 @@ def _written(text: str, found: re.Match[str]) -> _Amount | None:
         return None
     value = _chinese_value(written)
     scale = re.fullmatch("[^万亿]+?([百千]?[万亿]+)", written)
-    return (
-        None if value is None else _Amount(start, end, value, _chinese_value(f"1{scale[1]}" if scale else "1") or value)
-    )
+    size = _chinese_value(f"1{scale[1]}") if scale else None
+    return None if value is None else _Amount(start, end, value, size or Decimal(1))
 
 
 def _chinese_value(written: str) -> Decimal | None:

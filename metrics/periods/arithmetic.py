@@ -30,7 +30,7 @@ def between(start: date, end: date, unit: Grain | None = None) -> Period:
     for each in (unit, Grain.MONTH):
         if each in counts and each.first_day(start) == start and each.last_day(end) == end:
             return run_of(each, start, counts[each])
-    return Period(start=start, end=end, unit=Grain.DAY, units=days)
+    return Period(start=start, end=end, unit=Grain.DAY if days == 1 else None)
 
 
 def finished(period: Period) -> Period:
@@ -46,7 +46,9 @@ def moved(period: Period, unit: Grain, count: int) -> Period:
     start, end = unit.shift(period.start, count), unit.shift(period.end, count)
     if unit not in (Grain.DAY, Grain.WEEK) and period.start.day == 1 and (period.end + DAY).day == 1:
         end = Grain.MONTH.last_day(end)
-    if period.unit not in (None, Grain.DAY) and period.unit.first_day(start) == start:
+    if period.unit is Grain.DAY:
+        return run_of(Grain.DAY, start, (end - start).days + 1)
+    if period.unit and period.unit.first_day(start) == start:
         return Period(start=start, end=end, unit=period.unit, units=period.units)
     return between(start, end)
 

@@ -22,6 +22,7 @@ from dataclasses import dataclass
 from typing import Any
 
 TOKEN = re.compile(r"[a-z]+|[0-9]+|\S")
+LONGEST_PHRASE = 40  # tokens; it keeps the time linear in the length of the text
 
 # The phrases that start at one token: by symbol, then by the position of the token after them, their values.
 Cell = dict[str, dict[int, Any]]
@@ -82,7 +83,7 @@ class Grammar:
         It works from right to left, so all that could follow a rule's first element is known when that is found.
         """
         self._words.mark(tokens, chart)
-        for cell in reversed(chart):
+        for start, cell in reversed(list(enumerate(chart))):
             found = [(symbol, end, value) for symbol, ends in cell.items() for end, value in ends.items()]
             for symbol, after, value in found:  # grows as phrases are found
                 for rule in self._starting_with.get(symbol, ()):
@@ -90,7 +91,7 @@ class Grammar:
                         continue
                     for end, values in _matches(rule.rest, chart, after, _bind({}, rule.first_name, value)):
                         ends = cell.setdefault(rule.symbol, {})
-                        if end not in ends:
+                        if end not in ends and end - start <= LONGEST_PHRASE:
                             ends[end] = rule.build(values)
                             found.append((rule.symbol, end, ends[end]))
 

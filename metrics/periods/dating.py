@@ -8,9 +8,13 @@ from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal
 from metrics.periods.arithmetic import middle_of_first_unit, run_of, unit_at
 from metrics.periods.calendar import DAY, Grain, Period
-from metrics.periods.phrases import Current, Date, FiscalYear, Impossible, In, Month, Phrase, Setting, Year
-from metrics.periods.ranges import AllTime, Earlier, Edge, Lately, SamePeriod, Until, YearsAgo, latest_begun, near
+from metrics.periods.phrases.base import Impossible, Phrase, Setting
+from metrics.periods.phrases.fixed import Date, FiscalYear, In, Month, Some, Year
+from metrics.periods.phrases.ranges import Edge, Until, latest_begun, near
+from metrics.periods.phrases.relative import AllTime, Current, Earlier, Lately, SamePeriod, Stepped, YearsAgo
 from metrics.periods.spans import PeriodContext, PeriodSpan, Shift
+
+_LONGEST_LIST = 12  # periods that can share one year
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +35,9 @@ def date_mentions(mentions: Sequence[Mention], context: PeriodContext) -> list[P
     spans = []
     before: _Neighbour | None = None
     for index, mention in enumerate(mentions):
-        lender = _lender_before(mention, before) or _lender_after(mention, mentions[index + 1 : index + 12], context)
+        lender = _lender_before(mention, before) or _lender_after(
+            mention, mentions[index + 1 : index + _LONGEST_LIST], context
+        )
         span = _span(mention, context, before.period if before else context.previous, lender)
         if span.period and not span.relative:
             # A phrase that borrowed its year passes the lender on: 2025年3月、4月和5月.
@@ -47,6 +53,8 @@ def _stated(phrase: Phrase, unit: Grain) -> Phrase | None:
             return phrase if unit is Grain.YEAR else None
         case Current():
             return phrase if phrase.unit is unit else None
+        case Stepped():
+            return phrase if phrase.part.unsaid is unit else None
         case Date() | Month() if unit is Grain.MONTH:
             return phrase
     inner = (_stated(each, unit) for each in vars(phrase).values() if isinstance(each, Phrase))
@@ -61,9 +69,11 @@ def _lender_before(mention: Mention, before: _Neighbour | None) -> _Neighbour | 
 def _lender_after(mention: Mention, later: Sequence[Mention], context: PeriodContext) -> _Neighbour | None:
     """English names a shared year last, as in "Q1 and Q2 of last year". Chinese never does."""
     unit = mention.phrase.unsaid
-    for other in later if unit else ():
-        whole = _stated(other.phrase, unit or Grain.YEAR)
-        if whole and other.said.isascii() and isinstance(other.phrase, In | Date) and not other.said[:4].isdigit():
+    if unit is None:
+        return None
+    for other in later:
+        could_end_with_it = other.said.isascii() and not other.said[:4].isdigit()
+        if could_end_with_it and isinstance(other.phrase, In | Date) and _stated(other.phrase, unit):
             period = _span(other, context, None, None).period
             return _Neighbour(other, period) if period else None
         if other.phrase.unsaid is not unit:
@@ -76,8 +86,8 @@ def _span(mention: Mention, context: PeriodContext, reference: Period | None, le
     span = PeriodSpan(mention.start, mention.end, relative=_shift(phrase), all_time=isinstance(phrase, AllTime))
     if span.all_time or (phrase == Earlier() and context.previous is None):
         return span
-    setting = Setting(context, mention.said, run_of(Grain.DAY, context.today), reference)
     try:
+        setting = Setting(context, mention.said, run_of(Grain.DAY, context.today), reference)
         period = _days(phrase, setting, lender, mention)
         within = _named_by(phrase, setting, period)
     except Refusal as refusal:
@@ -106,10 +116,12 @@ def _named_by(phrase: Phrase, setting: Setting, day: Period) -> Period | None:
     """The March of "the end of March"."""
     if not isinstance(phrase, Edge | Until):
         return None
-    inner = phrase.of
-    if isinstance(phrase, Until) and not phrase.included:
-        return near(inner, setting, day.start + DAY)
-    return near(inner.of if isinstance(inner, Edge) else inner, setting, day.start)
+    is_before = isinstance(phrase, Until) and not phrase.included
+    return near(_innermost(phrase), setting, day.start + DAY if is_before else day.start)
+
+
+def _innermost(phrase: Phrase) -> Phrase:
+    return _innermost(phrase.of) if isinstance(phrase, Edge | Until) else phrase
 
 
 def _days(phrase: Phrase, setting: Setting, lender: _Neighbour | None, mention: Mention) -> Period:
@@ -123,9 +135,9 @@ def _days(phrase: Phrase, setting: Setting, lender: _Neighbour | None, mention: 
     previous = context.previous
     if unit is not Grain.YEAR and previous and unit.first_day(previous.start) == unit.first_day(previous.end):
         return near(phrase, setting, previous.start)
-    if isinstance(phrase, Until):  # it is the month in "as of March" that must have begun
-        begun = latest_begun(phrase.of, setting, context.today)
-        return near(phrase, setting, middle_of_first_unit(begun))
+    named = _innermost(phrase)
+    if named is not phrase and not isinstance(named, Some):  # in "the end of May" it is May that must have begun
+        return near(phrase, setting, middle_of_first_unit(latest_begun(named, setting, context.today)))
     return latest_begun(phrase, setting, context.today)
 
 

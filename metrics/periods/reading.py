@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
-from metrics.periods import phrases, ranges
 from metrics.periods.calendar import Grain
 from metrics.periods.chart import TOKEN, Cell, Grammar, Words
 from metrics.periods.dating import Mention, date_mentions
-from metrics.periods.phrases import Named
+from metrics.periods.phrases import fixed, ranges, relative
 from metrics.periods.spans import PeriodContext, PeriodSpan, Shift
 from metrics.periods.terminals import mark_terminals
 from metrics.text import normalise
@@ -41,23 +40,23 @@ def find_periods(text: str, context: PeriodContext) -> list[PeriodSpan]:
 
 
 def _longest_phrases(chart: Sequence[Cell]) -> Iterator[tuple[int, int]]:
-    """Token ranges. None starts inside a `word`, and none lies wholly inside a `no_period`."""
+    """Token ranges. None lies wholly inside a `no_period`, and neither of those starts inside a `word`."""
     taken = in_word = ruled_out = 0
     for position, cell in enumerate(chart):
-        ruled_out = max([ruled_out, *cell.get("no_period", ())])
-        if position < taken:
+        if position < max(taken, in_word):
             continue
-        if position >= in_word and "period" in cell:
+        ruled_out = max([ruled_out, *cell.get("no_period", ())])
+        if "period" in cell:
             taken = max(cell["period"])
             if taken > ruled_out:
                 yield position, taken
         else:
-            in_word = max([in_word, *cell.get("word", ())])
+            in_word = max(cell.get("word", ()), default=0)
 
 
 @cache
 def _grammar() -> Grammar:
-    kinds = {name: kind for name, kind in (vars(phrases) | vars(ranges)).items() if isinstance(kind, type)}
+    kinds = vars(fixed) | vars(relative) | vars(ranges)
     constants = {"yes": True, "no": False, "nothing": None} | {unit.value: unit for unit in Grain}
     files = sorted((Path(__file__).parent / "grammar").glob("*.rules"))
     return Grammar((line for file in files for line in file.read_text("utf-8").splitlines()), kinds | constants)
@@ -67,7 +66,8 @@ def _named_words(context: PeriodContext) -> Words:
     words = Words()
     for period in context.named:
         for name in period.names:
-            words.add(_normalised(name), "named", Named(period))
+            phrase = _normalised(name)
+            words.add(phrase, "named_figure" if phrase.isdigit() else "named", fixed.Named(period))
     return words
 
 

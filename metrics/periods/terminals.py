@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from metrics.numerals import NumberSpan, find_numbers
 from metrics.periods.chart import Cell
-from metrics.periods.phrases import Date, In, Month, Year
+from metrics.periods.phrases.fixed import Date, In, Month, Year
 
 _YEARS = range(1900, 2100)
 _YEARS_AHEAD = 10  # a two-digit year or a bare number further ahead than this is not taken for a coming year
@@ -44,10 +44,12 @@ def _digits(digits: str, this_year: int) -> Iterator[tuple[str, object]]:
     value = int(digits)
     if len(digits) == 4 and 1950 <= value <= this_year + _YEARS_AHEAD:
         yield "likely_year", Year(value)
+        if this_year - 5 <= value <= this_year and value % 100:
+            yield "recent_year", Year(value)
     elif not 1 <= value <= 12:
         yield "quantity", None
     if len(digits) <= 4:
-        yield "n", value
+        yield from _count(value)
     if len(digits) <= 2:
         yield "dd", value
         if 1 <= value <= 12:
@@ -66,12 +68,18 @@ def _digits(digits: str, this_year: int) -> Iterator[tuple[str, object]]:
             yield "yyyymmdd", Date(month, int(digits[6:]), year)
 
 
+def _count(value: int) -> Iterator[tuple[str, object]]:
+    yield "n", value
+    if 1 <= value <= 31:
+        yield "small", value
+
+
 def _short_year(value: int, this_year: int) -> Iterator[tuple[str, object]]:
     latest = this_year + _YEARS_AHEAD
     year = latest - (latest - value) % 100
     yield "yy", Year(year)
-    # 25年 is a year, but 10年 and 50年 are lengths of time. Nobody gives a length as 08年.
-    if this_year - 10 <= year <= this_year + 1 or value < 10:
+    # 25年 is a year, but 10年 and 50年 are lengths of time. Nobody gives a length as 08年 or 98年.
+    if this_year - 10 <= year <= this_year + 1 or not 10 <= value < 90:
         yield "likely_yy", Year(year)
 
 
@@ -82,7 +90,7 @@ def _chinese(run: str, this_year: int) -> Iterator[tuple[str, object]]:
         return
     for number in find_numbers(run):
         if (number.start, number.end) == (0, len(run)) and number.value < 10_000:
-            yield "n", number.value
+            yield from _count(int(number.value))
             if number.value in _YEARS:
                 yield "spelled_year", Year(int(number.value))
 

@@ -1,19 +1,28 @@
-"""Phrases made of other phrases' ends: ranges, points in time, and steps back from another period."""
+"""Phrases made of other phrases' ends, and how a phrase that leaves something unsaid is placed."""
 
 from dataclasses import dataclass
 from datetime import date
 
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
-from metrics.periods.arithmetic import between, middle_of_first_unit, moved, run_of, unit_at
+from metrics.periods.arithmetic import (
+    between,
+    middle_of_first_unit,
+    run_of,
+    so_far,
+    unit_at,
+)
 from metrics.periods.calendar import DAY, Grain, Period
-from metrics.periods.phrases import Current, Impossible, Named, Phrase, Preceding, Setting
+from metrics.periods.phrases.base import Derived, Impossible, Phrase, Setting
+from metrics.periods.phrases.fixed import Named
+from metrics.periods.phrases.relative import Current
 
 # How much a phrase says: a range's end that says less takes the rest from the other end.
 _COMPLETENESS = (Grain.WEEK, Grain.MONTH, Grain.QUARTER, Grain.YEAR, None)
 # "November to February" runs into the next year, but "May to April" is more likely to be a slip.
 _LONGEST_WRAP = {Grain.WEEK: 7, Grain.MONTH: 16, Grain.QUARTER: 92, Grain.YEAR: 280}
 _FRAMES_SEARCHED = 9  # enough to reach a 29 February or a week 53
+_TODAY = Current(Grain.DAY)
 
 
 def near(phrase: Phrase, setting: Setting, day: date, step: int = 0) -> Period:
@@ -54,15 +63,10 @@ def _backwards(setting: Setting) -> Refusal:
 
 
 @dataclass(frozen=True)
-class Edge(Phrase):
+class Edge(Derived):
     """The first or the last day of a period."""
 
-    of: Phrase
     last: bool = True
-
-    @property
-    def unsaid(self) -> Grain | None:
-        return self.of.unsaid
 
     def days(self, setting: Setting) -> Period:
         period = self.of.days(setting)
@@ -70,30 +74,21 @@ class Edge(Phrase):
 
 
 @dataclass(frozen=True)
-class Until(Phrase):
+class Until(Derived):
     """Everything up to a day. Its `days` are only that last day."""
 
-    of: Phrase = Current(Grain.DAY)
+    of: Phrase = _TODAY
     included: bool = True
     is_point: bool = False
 
-    @property
-    def unsaid(self) -> Grain | None:
-        return self.of.unsaid
-
     def days(self, setting: Setting) -> Period:
         period = self.of.days(setting)
-        return run_of(Grain.DAY, period.end if self.included else period.start - DAY)
+        return run_of(Grain.DAY, so_far(period, setting.today).end if self.included else period.start - DAY)
 
 
 @dataclass(frozen=True)
-class Since(Phrase):
-    of: Phrase
+class Since(Derived):
     included: bool = True
-
-    @property
-    def unsaid(self) -> Grain | None:
-        return self.of.unsaid
 
     def days(self, setting: Setting) -> Period:
         period, today = self.of.days(setting), setting.today
@@ -147,56 +142,3 @@ class Range(Phrase):
             return period
         wrapped = near(phrase, setting, day, direction)
         return wrapped if length(wrapped) < _LONGEST_WRAP[phrase.unsaid] else period
-
-
-@dataclass(frozen=True)
-class SamePeriod(Phrase):
-    """去年同期: the period under discussion, `count` units earlier. With none, the current `part` or unit so far."""
-
-    unit: Grain
-    count: int = 1
-    part: Grain | None = None
-
-    def days(self, setting: Setting) -> Period:
-        period = setting.context.previous or Current(self.part or self.unit).days(setting)
-        return moved(period, self.unit, -self.count)
-
-
-@dataclass(frozen=True)
-class Earlier(Phrase):
-    """The month before; 上期, which has no unit."""
-
-    unit: Grain | None = None
-    count: int = 1
-
-    def days(self, setting: Setting) -> Period:
-        previous = setting.context.previous
-        if self.unit is None:
-            assert previous
-            return moved(previous, previous.unit or Grain.DAY, -(previous.units if previous.unit else previous.days))
-        if previous is None:
-            return Current(self.unit, -1, self.count).days(setting)
-        if self.count == 1 and previous.end > self.unit.shift(previous.start, 1):
-            return Preceding(self.unit).days(setting)  # the day before a month is a day
-        return moved(previous, self.unit, -self.count)
-
-
-@dataclass(frozen=True)
-class YearsAgo(Phrase):
-    """Counts from today when it stands alone, and from the other period in "March against a year ago"."""
-
-    count: int = 1
-
-    def days(self, setting: Setting) -> Period:
-        return Current(Grain.YEAR, -1, self.count).days(setting)
-
-
-@dataclass(frozen=True)
-class Lately(Phrase):
-    def days(self, setting: Setting) -> Period:
-        return run_of(Grain.DAY, setting.today - 30 * DAY, 30)
-
-
-@dataclass(frozen=True)
-class AllTime(Phrase):
-    pass

@@ -1,0 +1,119 @@
+# Summarised on 2026-05-13. Unless a case says otherwise the period is April 2026, and Sales (USD) adds up.
+one figure:
+  columns: [value]
+  rows: [[1234.5]]
+  says: Sales came to $1,234.50 from 2026-04-01 to 2026-04-30.
+all time:
+  period: null
+  columns: [value]
+  rows: [[7]]
+  says: Sales came to $7 over all time.
+a total over no rows:
+  columns: [value]
+  rows: [[null]]
+  says: There is no matching data from 2026-04-01 to 2026-04-30.
+no group passes:
+  request: {thresholds: [{op: gt, value: 5}]}
+  columns: [dimension, value]
+  rows: []
+  says: Nothing meets the condition from 2026-04-01 to 2026-04-30.
+growth from a loss:
+  request: {comparison: {against: previous}}
+  previous_period: [2026-03-01, 2026-03-31]
+  columns: [value, previous, growth]
+  rows: [[50, -100, 1.5]]
+  says: >-
+    Sales came to $50 from 2026-04-01 to 2026-04-30. Against -$100 for 2026-03-01 to 2026-03-31, Sales rose by 150%.
+a rate moves in points:
+  request: {comparison: {against: previous}}
+  previous_period: [2026-03-01, 2026-03-31]
+  value: {label: Margin, unit: percent, additive: false}
+  columns: [value, previous, growth]
+  rows: [[0.2, 0.25, -0.2]]
+  says: >-
+    Margin came to 20% from 2026-04-01 to 2026-04-30. Against 25% for 2026-03-01 to 2026-03-31, Margin fell by 5
+    percentage points.
+nothing to compare with:
+  request: {comparison: {against: year}}
+  previous_period: [2025-04-01, 2025-04-30]
+  columns: [value, previous, growth]
+  rows: [[50, null, null]]
+  says: >-
+    Sales came to $50 from 2026-04-01 to 2026-04-30. There is no figure for 2025-04-01 to 2025-04-30 to compare it with.
+a share:
+  request: {share: {part: [{dimension: channel, values: [1]}]}}
+  columns: [value, share]
+  rows: [[30, 0.3]]
+  says: Sales came to $30 from 2026-04-01 to 2026-04-30. That is 30% of total Sales.
+total and leader, by its label:
+  columns: [dimension, value]
+  rows: [[null, 25], [1, 75]]
+  says: >-
+    Sales came to $100 in total from 2026-04-01 to 2026-04-30. Online had the highest Sales, at $75 (75% of the total).
+no share of a total with losses in it:
+  columns: [dimension, value]
+  rows: [[null, 75], [1, -25]]
+  says: Sales came to $50 in total from 2026-04-01 to 2026-04-30. (none) had the highest Sales, at $75.
+no total of what does not add up:
+  value: {additive: false}
+  columns: [dimension, value]
+  rows: [[1, 5], [Retail, 5]]
+  says: >-
+    Sales from 2026-04-01 to 2026-04-30: Online at $5, Retail at $5. Online, Retail had the highest Sales, at $5.
+no total of a ranking:
+  request: {ranking: {limit: 2, descending: false}}
+  figures: {tied_at_cut: true}
+  columns: [dimension, value]
+  rows: [[Retail, 1], [1, 5]]
+  says: >-
+    Retail had the lowest Sales from 2026-04-01 to 2026-04-30, at $1. Others tie with the last place shown, and were
+    left out.
+a ranking by growth:
+  request: {ranking: {limit: 2, "on": growth}, comparison: {against: previous}}
+  previous_period: [2026-03-01, 2026-03-31]
+  columns: [dimension, value, previous, growth]
+  rows: [[Retail, 4, 2, 1.0], [1, 110, 100, 0.1]]
+  says: >-
+    Retail had the highest Sales growth from 2026-04-01 to 2026-04-30, at 100%. The comparison is with 2026-03-01 to
+    2026-03-31.
+no total past a threshold:
+  request: {thresholds: [{op: lt, value: 9}]}
+  columns: [dimension, value]
+  rows: [[1, 5], [Retail, 1]]
+  says: >-
+    Rows that meet the condition from 2026-04-01 to 2026-04-30: 2. Of those that meet the condition, Online had the
+    highest Sales, at $5.
+no total or leader of a cut result:
+  figures: {truncated: true}
+  columns: [dimension, value]
+  rows: [[1, 5], [Retail, 1]]
+  says: The table shows Sales from 2026-04-01 to 2026-04-30. Only the first 2 rows are shown; there are more.
+an unfinished month is no fall:
+  request: {grain: month}
+  period: [2026-03-01, 2026-05-13]
+  columns: [time, value]
+  rows: [[2026-03-01, 100], [2026-04-01, 120], [2026-05-01, 10]]
+  says: >-
+    Sales came to $230 in total from 2026-03-01 to 2026-05-13. Between Mar 2026 ($100) and Apr 2026 ($120) it rose by
+    20%. The period is not over yet, so the figures may still change.
+an outlier:
+  request: {grain: day}
+  period: [2026-04-01, 2026-04-07]
+  columns: [time, value]
+  rows:
+    [[2026-04-01, 10], [2026-04-02, 11], [2026-04-03, 9], [2026-04-04, 1], [2026-04-05, 10], [2026-04-06, 12],
+     [2026-04-07, 10]]
+  says: >-
+    Sales came to $63 in total from 2026-04-01 to 2026-04-07. Between 2026-04-01 ($10) and 2026-04-07 ($10) it did not
+    change. 2026-04-04 stands out at $1, against a median of $10.
+data that ends early:
+  figures: {data_through: 2026-04-20}
+  columns: [value]
+  rows: [[7]]
+  says: Sales came to $7 from 2026-04-01 to 2026-04-30. The data only goes up to 2026-04-20.
+a list of values:
+  request: {shape: values}
+  period: null
+  columns: [dimension]
+  rows: [[1], [Retail]]
+  says: "Rows listed over all time: 2."
