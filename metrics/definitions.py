@@ -16,7 +16,8 @@ Value = bool | int | float | str
 Op = Literal["in", "not_in", "gt", "gte", "lt", "lte", "contains", "not_contains"]
 StoredAs = Literal["yyyyMMdd", "yyyyMM", "yyyy-MM", "epoch_s", "epoch_ms"]
 
-K, V = TypeVar("K"), TypeVar("V")
+K = TypeVar("K")
+V = TypeVar("V")
 # A mapping that JSON holds as a list of pairs: an object would turn the key 1 into "1", and jsonb would reorder it.
 Pairs = Annotated[
     dict[K, V],

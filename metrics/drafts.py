@@ -25,6 +25,7 @@ PARTS: dict[type[Draft], tuple[str, type[Draft]]] = {
     models.Metric: ("calibers", models.Caliber),
     models.Term: ("where", models.Condition),
 }
+MODELS: list[type[Draft]] = [models.Calendar, *SECTIONS.values(), *(part for _key, part in PARTS.values())]
 
 
 class Drafts:
@@ -33,7 +34,7 @@ class Drafts:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._rows: dict[tuple[type[Draft], int | None], list[Draft]] = defaultdict(list)
-        for model in (models.Calendar, *SECTIONS.values(), *(part for _key, part in PARTS.values())):
+        for model in MODELS:
             for row in model._default_manager.filter(**{model.source_path: source}):
                 self._siblings(row).append(row)
 

@@ -255,3 +255,13 @@ def empty_shop(make_source, tmp_path):
 def shop(empty_shop):
     empty_shop.load()
     return empty_shop
+
+
+@pytest.fixture
+def shop_owner(shop, client):
+    """A client that is signed in as the shop's data owner."""
+    user = shop.user("data_owner")
+    shop.source.owners.add(user)
+    client.force_login(user)
+    client.user = user
+    return client

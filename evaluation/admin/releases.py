@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -45,8 +46,8 @@ class Standing:
 class ReleaseAdmin(ModelAdmin):
     list_display = ["__str__", "published_at", "author", "note"]
     list_select_related = ["author"]
-    list_before_template = "admin/evaluation/pending.html"
-    change_form_after_template = "admin/evaluation/release.html"
+    list_before_template: Any = "admin/evaluation/pending.html"
+    change_form_after_template: Any = "admin/evaluation/release.html"
     fields = ["published_at", "author", "note"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -65,11 +66,11 @@ class ReleaseAdmin(ModelAdmin):
         view = self.admin_site.admin_view(require_POST(self.publish_view))
         return [path("publish/", view, name="agents_release_publish"), *super().get_urls()]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
         standings = [_standing(source) for source in _sources(request)]
-        context = {
+        context: dict[str, Any] = {
             "pending": [standing for standing in standings if standing.is_pending],
             "stopped": [standing for standing in standings if standing.stopped],
             "can_publish": request.user.has_perm(PUBLISH),

@@ -1,3 +1,3 @@
-from metrics.admin import datasets, glossary, metrics
+from metrics.admin import access, datasets, glossary, metrics
 
-__all__ = ["datasets", "glossary", "metrics"]
+__all__ = ["access", "datasets", "glossary", "metrics"]

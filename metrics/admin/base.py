@@ -1,13 +1,13 @@
 """What the admins of all drafts share."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
-from django.db import models
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -19,30 +19,22 @@ from unfold.admin import StackedInline
 from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter, owned_sources
 from metadata.language import listed
 from metadata.models import Source
-from metrics.admin.fields import list_field
 from metrics.admin.forms import DraftForm, Page, PartForm, PartFormSet
 from metrics.admin.status import StatusFilter, problems_of, status_badge
 from metrics.admin.trial import try_edit
 from metrics.models.draft import Draft
 
 
-class ReadableLists(admin.options.BaseModelAdmin[Any]):
-    def formfield_for_dbfield(self, db_field: "models.Field[Any, Any]", request: HttpRequest, **kwargs: Any) -> Any:
-        if isinstance(db_field, models.JSONField):
-            return db_field.formfield(list_field(db_field), show_hidden_initial=False)
-        return super().formfield_for_dbfield(db_field, request, **kwargs)
-
-
-class PartInline(ReadableLists, StackedInline):
+class PartInline(StackedInline):
     form = PartForm
     formset = PartFormSet
     extra = 0
 
 
-class DraftAdmin(ReadableLists, SimpleHistoryAdmin, OwnedAdmin):
+class DraftAdmin(SimpleHistoryAdmin, OwnedAdmin):  # type: ignore[misc]
     form = DraftForm
     list_select_related = ["source"]
-    list_filter: Any = [StatusFilter, ("source", OwnedSourceFilter)]
+    list_filter = [StatusFilter, ("source", OwnedSourceFilter)]
     warn_unsaved_form = True
 
     def get_readonly_fields(self, request: HttpRequest, obj: Draft | None = None) -> list[str]:
@@ -50,10 +42,10 @@ class DraftAdmin(ReadableLists, SimpleHistoryAdmin, OwnedAdmin):
 
     # The history pages look rows up without `get_queryset`, so ownership is checked here as well.
     def has_view_permission(self, request: HttpRequest, obj: Draft | None = None) -> bool:
-        return super().has_view_permission(request, obj) and _owns(request, obj)
+        return super().has_view_permission(request, obj) and _owns(request, obj)  # type: ignore[no-untyped-call]
 
     def has_change_permission(self, request: HttpRequest, obj: Draft | None = None) -> bool:
-        return super().has_change_permission(request, obj) and _owns(request, obj)
+        return super().has_change_permission(request, obj) and _owns(request, obj)  # type: ignore[no-untyped-call]
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         """The menus depend on the source, so someone who owns several first says which."""
@@ -74,10 +66,11 @@ class DraftAdmin(ReadableLists, SimpleHistoryAdmin, OwnedAdmin):
 
     def get_form(self, request: HttpRequest, obj: Draft | None = None, change: bool = False, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, change, **kwargs)
+        assert issubclass(form, DraftForm)
         form.page = self._page(request, obj)
         return form
 
-    def get_formset_kwargs(self, request: HttpRequest, obj: Draft, inline: Any, prefix: str) -> dict[str, Any]:
+    def get_formset_kwargs(self, request: HttpRequest, obj: Any, inline: Any, prefix: str) -> dict[str, Any]:
         return super().get_formset_kwargs(request, obj, inline, prefix) | {"page": self._page(request, obj)}
 
     def _page(self, request: HttpRequest, row: Draft | None) -> Page:
@@ -95,7 +88,11 @@ class DraftAdmin(ReadableLists, SimpleHistoryAdmin, OwnedAdmin):
             self.message_user(request, str(problem), "warning")
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def get_deleted_objects(self, objs: Iterable[Draft], request: HttpRequest) -> Any:
+    @transaction.atomic  # as Django's own forms are, so that the drafts stay locked from the check to the save
+    def history_form_view(self, *args: Any, **kwargs: Any) -> Any:
+        return super().history_form_view(*args, **kwargs)  # type: ignore[no-untyped-call]
+
+    def get_deleted_objects(self, objs: Sequence[Draft] | QuerySet[Any], request: HttpRequest) -> Any:
         """What other definitions use cannot be deleted."""
         deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
         by_source = defaultdict(list)

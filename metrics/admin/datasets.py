@@ -1,8 +1,10 @@
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
 
+from metadata.admin.owned import OwnedSourceFilter
 from metadata.language import listed
 from metrics.admin.base import DraftAdmin, PartInline
+from metrics.admin.status import StatusFilter
 from metrics.models import Dataset, Dimension, Join
 
 
@@ -39,7 +41,7 @@ class DatasetAdmin(DraftAdmin):
 @admin.register(Dimension)
 class DimensionAdmin(DraftAdmin):
     list_display = ["name", "called", "type", "dataset", "source", "status"]
-    list_filter = [*DraftAdmin.list_filter, "type"]
+    list_filter = [StatusFilter, "type", ("source", OwnedSourceFilter)]
     search_fields = ["name", "dataset", "sql"]
     fieldsets = [
         (None, {"fields": ["source", ("name", "type"), "names"]}),

@@ -26,11 +26,9 @@ Reading = Callable[[str], Value]
 class LinesField(forms.Field):
     """A list, one item a line."""
 
-    read: Reading = str
+    read: Reading = staticmethod(str)
 
     def __init__(self, **kwargs: Any) -> None:
-        for json_option in ("encoder", "decoder", "widget"):
-            kwargs.pop(json_option, None)
         super().__init__(widget=UnfoldAdminTextareaWidget({"rows": 3, "style": "field-sizing: content"}), **kwargs)
 
     def prepare_value(self, value: Any) -> str:
@@ -40,27 +38,27 @@ class LinesField(forms.Field):
         return [self.read_line(line.strip()) for line in re.split(r"[\r\n]", value or "") if line.strip()]
 
     def write_line(self, item: Any) -> str:
-        return _written(item, type(self).read, "")
+        return _written(item, self.read, "")
 
     def read_line(self, line: str) -> Any:
-        return _item(line, type(self).read)
+        return _item(line, self.read)
 
 
 class ValuesField(LinesField):
-    read = typed_value
+    read = staticmethod(typed_value)
 
 
 class PairsField(LinesField):
     """A mapping, as lines of `key = text`."""
 
     def write_line(self, item: Any) -> str:
-        return f"{_written(item[0], type(self).read, _EQUALS)} = {self.write_right(item[1])}"
+        return f"{_written(item[0], self.read, _EQUALS)} = {self.write_right(item[1])}"
 
     def read_line(self, line: str) -> Any:
         match = re.fullmatch(rf"({_QUOTED}|[^{_EQUALS}]+?)\s*[{_EQUALS}]\s*(.*)", line)
         if match is None:
             raise ValidationError(_("This line needs an equals sign between its two parts: {line}").format(line=line))
-        return [_item(match[1], type(self).read), self.read_right(match[2])]
+        return [_item(match[1], self.read), self.read_right(match[2])]
 
     def write_right(self, right: Any) -> str:
         return _written(right, str, "")
@@ -80,7 +78,7 @@ class PairsField(LinesField):
 class ValueListsField(PairsField):
     """A mapping from stored values to lists, as lines of `value = one, another`."""
 
-    read = typed_value
+    read = staticmethod(typed_value)
 
     def write_right(self, right: Sequence[str]) -> str:
         return ", ".join(_written(item, str, _COMMAS) for item in right)

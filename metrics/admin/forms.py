@@ -12,7 +12,7 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget, U
 
 from metadata.models import Source
 from metadata.snapshots import catalog_of
-from metrics.admin.fields import SuggestingInput
+from metrics.admin.fields import SuggestingInput, list_field
 from metrics.admin.trial import try_edit
 from metrics.drafts import lock_drafts
 from metrics.models import Dataset, Dimension
@@ -64,7 +64,10 @@ class PartForm(forms.ModelForm[Any]):
         super().__init__(*args, **kwargs)
         self.page = page
         for name, field in self.fields.items():
-            if type(field) is forms.CharField and field.max_length is None:
+            if isinstance(field, forms.JSONField):
+                kind = list_field(self.instance._meta.get_field(name))
+                self.fields[name] = kind(label=field.label, help_text=field.help_text, required=field.required)
+            elif type(field) is forms.CharField and field.max_length is None:
                 field.widget = page.widget(name, self.initial.get(name) or "")
 
 
@@ -84,6 +87,10 @@ class DraftForm(PartForm):
         elif isinstance(parent := self.fields.get(self.instance.belongs_to), forms.ModelChoiceField):
             assert parent.queryset is not None
             parent.queryset = parent.queryset.filter(source=self.page.source)
+
+    def add_prefix(self, field_name: str) -> str:
+        # Unfold takes a request that posts "dataset" for one of its own, and saves nothing.
+        return super().add_prefix("dataset_name" if field_name == "dataset" else field_name)
 
     def full_clean(self) -> None:
         super().full_clean()

@@ -11,7 +11,7 @@ from metrics.admin.base import DraftAdmin, PartInline
 from metrics.admin.status import StatusFilter
 from metrics.models import Caliber, Metric
 
-_STANDING = [("name", "level"), "definition", "names", ("owner", "department", "expires")]
+_STANDING: list[Any] = [("name", "level"), "definition", "names", ("owner", "department", "expires")]
 _CALCULATION: list[Any] = [
     (_("Calculation"), {"fields": [("dataset", "time"), "aggregate", "filter", "formula"]}),
     (

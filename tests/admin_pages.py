@@ -1,0 +1,18 @@
+"""Using the admin's pages through the test client."""
+
+from django.urls import reverse
+
+
+def address(row, page="change"):
+    return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_{page}", args=[row.pk])
+
+
+def submit(client, url, **edits):
+    """Open a form, and send it back as a browser would, with these fields edited."""
+    context = client.get(url).context
+    forms = [context["adminform"].form]
+    for inline in context["inline_admin_formsets"]:
+        forms += [inline.formset.management_form, *inline.formset.forms]
+    values = {field.html_name: field.value() for form in forms for field in form}
+    data = {name: value for name, value in values.items() if value is not None and value is not False}
+    return client.post(url, data | {name.replace("__", "-"): value for name, value in edits.items()})
