@@ -17,7 +17,7 @@ from metrics.calibers import TiedCalibers, highest
 from metrics.query import MetricQuery
 from metrics.reading.choices import names_a_metric, pick
 from metrics.reading.continuity import looks_like_follow_up
-from metrics.reading.outcomes import Alternative, Ambiguity, Request, Talk, Unread
+from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Request, Talk, Unread
 from metrics.reading.reader import check_length
 
 _CALIBER = "caliber:"  # with a metric's name, the topic of a tie between its calibers
@@ -58,7 +58,7 @@ class Dispatcher:
             if pending.topic == SPELLING:
                 return waiting.model_copy(update={"text": picked.decision})
             return waiting.model_copy(update={"decisions": waiting.decisions | {pending.topic: picked.decision}})
-        if pending.topic == "metric" and names_a_metric(reply, reading):
+        if pending.topic == METRIC and names_a_metric(reply, reading):
             return waiting.model_copy(update={"text": f"{waiting.text}, {reply}"})
         return None
 

@@ -12,7 +12,7 @@ from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.problems import Refusal
 from metrics.reading.lexicon import LONGEST_VALUE, Stored
-from metrics.reading.outcomes import Alternative, Ambiguity, Reading, Request, Unread
+from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Reading, Request, Unread
 from metrics.reading.reader import read
 from metrics.values import look_up
 
@@ -60,7 +60,7 @@ def _unreadness(understanding: Understanding) -> tuple[int, int]:
             return 3, sum(end - start for start, end in places)
         case Refusal():
             return 2, 0
-        case Ambiguity(topic="metric"):
+        case Ambiguity(topic=topic) if topic == METRIC:
             return 1, 0
     return 0, 0
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from metrics.reading.atoms import key_of
 from metrics.reading.context import ReadingContext
-from metrics.reading.cover import NAMES, cover
+from metrics.reading.cover import cover
 from metrics.reading.outcomes import Alternative
-from metrics.reading.spans import Span
+from metrics.reading.spans import NAMES, Span
 
 _FRAMING = ("pause", "so", "by", "instead", "option", "caliber", "counter")
 

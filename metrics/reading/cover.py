@@ -12,12 +12,10 @@ from metrics.periods.calendar import Period
 from metrics.periods.reading import PeriodContext, find_periods
 from metrics.reading.atoms import ATOM, key_of
 from metrics.reading.context import ReadingContext
-from metrics.reading.spans import Span
+from metrics.reading.spans import NAMES, PARTS, Span
 from metrics.reading.vocabulary import vocabulary
 from metrics.text import normalise
 
-NAMES = frozenset({"measure", "dimension", "value", "term", "own"})
-_PARTS = frozenset({"role", "noun", "variant", "counted", "code"})  # mean something only beside another span
 _BARE = re.compile(r"[\d .,]+|.")  # as a value, too easily something else
 _UNREAD_ATOM = 1000.0
 
@@ -101,7 +99,7 @@ def _without_names_in_periods(text: str, candidates: Candidates) -> str | None:
 
 def _cost(senses: Mapping[str, Any], length: int) -> float:
     """Fewer spans are better; among equally many, those that give more of the text to metrics and other names."""
-    if senses.keys() <= _PARTS:
+    if senses.keys() <= PARTS:
         return 2.1
     return 1 - length * (0.002 if "measure" in senses else 0.001 if NAMES & senses.keys() or "period" in senses else 0)
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
 from metadata.frozen import Frozen
+from metrics.definitions import Named
 from metrics.query import Filter, Measure, MetricQuery
+
+METRIC = "metric"  # the topic of the ambiguity that a question with no metric raises
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class Alternative(Frozen):
     decision: str
     detail: str = ""
     names: tuple[str, ...] = ()  # what else the asker may type to pick it
+
+    @classmethod
+    def of(cls, named: Named) -> Self:
+        return cls(label=named.label, decision=named.name, names=named.names)
 
 
 @dataclass

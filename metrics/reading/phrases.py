@@ -63,3 +63,12 @@ class Amount:
 class Bound:
     op: Comparator
     amount: Amount
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """Bounds on a number dimension, such as "area over 100"."""
+
+    dimensions: tuple[str, ...]
+    words: str
+    bounds: tuple[Bound, ...]

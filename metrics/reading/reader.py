@@ -12,15 +12,14 @@ from metrics.reading.continuity import ways_to_continue
 from metrics.reading.cover import cover
 from metrics.reading.outcomes import Alternative, Ambiguity, Reading, Request, Unread
 from metrics.reading.rules import apply_rules
-from metrics.reading.spans import Sentence, Span
-from metrics.reading.talk import read_talk, refuse_out_of_scope
+from metrics.reading.spans import PARTS, Sentence, Span
+from metrics.reading.talk import read_talk, refuse_asking_why, refuse_out_of_scope
 from metrics.wording import describe_request
 
 LONGEST_QUESTION = 2000
 _MOST_PHRASES = 120  # content spans; what has more is not one request
 _MOST_RIVALS = 4  # words with rival meanings; each can double the work
 _NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
-_PARTS = ("role", "noun", "variant", "counted", "code", "meaning")
 
 
 def read(question: str, context: ReadingContext) -> Reading:
@@ -29,6 +28,7 @@ def read(question: str, context: ReadingContext) -> Reading:
     text, spans = cover(question, context)
     if len(spans) > 4 * _MOST_PHRASES or sum(not span.is_transparent for span in spans) > _MOST_PHRASES:
         raise refuse(Code.TOO_LARGE, _("The question has too many parts."), _("Ask one thing at a time."))
+    refuse_asking_why(Sentence(text, spans))
     try:
         return read_talk(Sentence(text, list(spans)), context) or _settle(text, spans, context)
     except Ambiguity as ambiguity:
@@ -93,7 +93,7 @@ def _rivals(span: Span) -> list[Span]:
     if len(span.senses) == 1:
         return [span]
     names = [{kind: span[kind] for kind in kinds if span.is_a(kind)} for kinds in _NAMES]
-    parts = {kind: span[kind] for kind in _PARTS if span.is_a(kind)}
+    parts = {kind: span[kind] for kind in PARTS if span.is_a(kind)}
     rest = {
         kind: sense
         for kind, sense in span.senses.items()

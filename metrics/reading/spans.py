@@ -1,7 +1,6 @@
 """Stretches of a question, with everything that each could mean."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 # Kinds that change no number. Rules see through them, and they may be left over.
@@ -10,43 +9,59 @@ TRANSPARENT = frozenset(
 )
 # Kinds that keep phrases apart, and may be left over too.
 SEPARATORS = frozenset({"pause", "and", "so", "both", "also", "instead", "replace", "head"})
+# What the definitions and the asker have named.
+NAMES = frozenset({"measure", "dimension", "value", "term", "own"})
+# Kinds that mean something only beside another span.
+PARTS = frozenset({"role", "noun", "variant", "counted", "code", "meaning"})
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Span:
     """`senses` maps each kind that the span can be to its meaning as that kind."""
 
-    start: int
-    end: int
-    senses: Mapping[str, Any] = field(default_factory=dict)
+    __slots__ = ("end", "is_transparent", "senses", "start")
+
+    def __init__(self, start: int, end: int, senses: Mapping[str, Any]) -> None:
+        self.start, self.end, self.senses = start, end, senses
+        self.is_transparent = not TRANSPARENT.isdisjoint(senses)
 
     def __getitem__(self, kind: str) -> Any:
         return self.senses[kind]
 
+    def __repr__(self) -> str:
+        return f"Span({self.start}, {self.end}, {self.senses})"
+
     def is_a(self, *kinds: str) -> bool:
         return not self.senses.keys().isdisjoint(kinds)
 
-    @property
-    def is_transparent(self) -> bool:
-        return not TRANSPARENT.isdisjoint(self.senses)
+    def meaning(self, **senses: Any) -> "Span":
+        """The same stretch with other senses."""
+        return Span(self.start, self.end, senses)
 
 
 EDGE = Span(0, 0, {"edge": ""})  # the neighbour of the first and the last span
 
 
+def any_is(spans: Iterable[Span], *kinds: str) -> bool:
+    return any(span.is_a(*kinds) for span in spans)
+
+
 class Sentence:
     """A question's spans in order, and which of them have been accounted for."""
 
-    def __init__(self, text: str, spans: list[Span]) -> None:
+    def __init__(self, text: str, spans: Iterable[Span]) -> None:
         self.text = text
-        self.spans = spans
+        self.spans = list(spans)
         self._used: set[Span] = set()
 
     def words(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
+    def kinds(self) -> set[str]:
+        return {kind for span in self.spans for kind in span.senses}
+
     def find(self, *kinds: str) -> list[Span]:
-        return [span for span in self.spans if span.is_a(*kinds) and span not in self._used]
+        """The spans of these kinds that are not yet accounted for."""
+        return [s for s in self.spans if not s.senses.keys().isdisjoint(kinds) and s not in self._used]
 
     def take(self, *kinds: str) -> list[Span]:
         found = self.find(*kinds)
@@ -56,25 +71,40 @@ class Sentence:
     def use(self, *spans: Span) -> None:
         self._used.update(spans)
 
-    def before(self, span: Span) -> Span:
-        return next((s for s in reversed(self.spans) if s.end <= span.start and not s.is_transparent), EDGE)
+    def use_beside(self, span: Span, *kinds: str) -> None:
+        self.use(*(word for word in self.neighbours(span) if word.is_a(*kinds)))
 
-    def after(self, span: Span) -> Span:
-        return next((s for s in self.spans if s.start >= span.end and not s.is_transparent), EDGE)
+    def left_over(self) -> list[Span]:
+        return [s for s in self.spans if s not in self._used and not s.is_transparent and not s.is_a(*SEPARATORS)]
 
-    def between(self, first: Span, second: Span) -> list[Span]:
-        return [span for span in self.spans if first.end <= span.start and span.end <= second.start]
+    def before(self, span: Span, past: tuple[str, ...] = ()) -> Span:
+        """The nearest span to the left that is neither transparent nor of a kind in `past`."""
+        return _first_solid((other for other in reversed(self.spans) if other.end <= span.start), past)
 
-    def leading_to(self, span: Span) -> list[Span]:
+    def after(self, span: Span, past: tuple[str, ...] = ()) -> Span:
+        return EDGE if span is EDGE else _first_solid((other for other in self.spans if other.start >= span.end), past)
+
+    def neighbours(self, span: Span) -> tuple[Span, Span]:
+        return self.before(span), self.after(span)
+
+    def between(self, one: Span, other: Span) -> list[Span]:
+        start, end = min(one.end, other.end), max(one.start, other.start)
+        return [span for span in self.spans if start <= span.start and span.end <= end]
+
+    def leading(self, span: Span) -> list[Span]:
         """The transparent spans just before this one."""
         return self.between(self.before(span), span)
 
     def trailing(self, span: Span) -> list[Span]:
-        following = self.after(span)
-        return self.between(span, Span(len(self.text), len(self.text)) if following is EDGE else following)
+        end = len(self.text) if (following := self.after(span)) is EDGE else following.start
+        return [other for other in self.spans if span.end <= other.start and other.end <= end]
 
-    def left_over(self) -> Iterator[Span]:
-        return (s for s in self.spans if s not in self._used and not s.is_a(*TRANSPARENT, *SEPARATORS))
+    def starts_clause(self, span: Span) -> bool:
+        return self.before(span).is_a("edge", "pause", "so", "also")
 
-    def kinds(self) -> set[str]:
-        return {kind for span in self.spans for kind in span.senses}
+    def ends_clause(self, span: Span) -> bool:
+        return self.after(span).is_a("edge", "pause")
+
+
+def _first_solid(spans: Iterable[Span], past: tuple[str, ...]) -> Span:
+    return next((span for span in spans if not span.is_transparent and not (past and span.is_a(*past))), EDGE)

@@ -5,10 +5,10 @@ from metadata.problems import Code, refuse
 from metrics.query import Measure
 from metrics.reading.composing import filters_of
 from metrics.reading.context import ReadingContext
-from metrics.reading.cover import NAMES, cover
+from metrics.reading.cover import cover
 from metrics.reading.outcomes import Meaning, Talk, Unread
 from metrics.reading.rules import apply_rules
-from metrics.reading.spans import Sentence, Span
+from metrics.reading.spans import NAMES, Sentence, Span
 
 
 def read_talk(sentence: Sentence, context: ReadingContext) -> Talk | None:
@@ -120,7 +120,10 @@ def refuse_out_of_scope(sentence: Sentence, context: ReadingContext) -> None:
         if not span.is_a(*NAMES)
     ):
         raise refuse(Code.NOT_READ_ONLY, _("I only read data, and cannot change it."))
-    if sentence.find("why"):
+
+
+def refuse_asking_why(sentence: Sentence) -> None:
+    if any(not span.is_a(*NAMES) for span in sentence.find("why")):
         raise refuse(
             Code.UNANSWERABLE,
             _("I cannot explain causes."),

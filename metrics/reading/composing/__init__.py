@@ -1,7 +1,18 @@
 """From phrases to a request. Each step takes the spans that it understands; any left over make the question unread."""
 
 from metrics.query import Filter
-from metrics.reading.composing import breakdowns, comparisons, filters, measures, rankings, shares, thresholds, timing
+from metrics.reading.composing import (
+    breakdowns,
+    comparisons,
+    filters,
+    lifting,
+    measures,
+    rankings,
+    shapes,
+    shares,
+    thresholds,
+    timing,
+)
 from metrics.reading.composing.draft import Draft
 from metrics.reading.context import ReadingContext
 from metrics.reading.outcomes import Request
@@ -9,9 +20,8 @@ from metrics.reading.spans import Sentence
 
 STEPS = (
     measures.read_measures,
-    breakdowns.ask_for_measure,
-    filters.lift_constraints,
-    thresholds.read_number_filters,
+    shapes.ask_for_measure,
+    lifting.lift_constraints,
     filters.read_filters,
     breakdowns.read_breakdowns,
     timing.read_periods,
@@ -19,16 +29,17 @@ STEPS = (
     thresholds.read_thresholds,
     comparisons.read_comparison,
     shares.read_share,
-    breakdowns.settle_shape,
+    shapes.settle_shape,
 )
 
 
 def compose(sentence: Sentence, context: ReadingContext, cues: frozenset[str], follows: bool) -> Request:
     draft = Draft(sentence, context, cues, context.last if follows else None)
+    remember = bool(sentence.take("remember"))
     for step in STEPS:
         step(draft)
     draft.reject(*sentence.left_over())
-    return Request(draft.query(), follows, tuple(draft.notes), draft.vague_period, bool(draft.remember))
+    return Request(draft.query(), follows, tuple(draft.notes), draft.vague_period, remember)
 
 
 def filters_of(sentence: Sentence, context: ReadingContext) -> list[Filter]:

@@ -1,11 +1,10 @@
 """Comparisons: with the previous period, a year earlier, or a period that is named."""
 
 from metadata.language import gettext as _
-from metadata.problems import Code, refuse
 from metrics.periods.calendar import DAY, Grain, Period
 from metrics.periods.reading import PeriodSpan
 from metrics.query import Comparison
-from metrics.reading.composing.draft import Draft
+from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.outcomes import Alternative
 from metrics.reading.spans import Span
 from metrics.reading.vocabulary import vocabulary
@@ -51,7 +50,7 @@ def _compare_periods(draft: Draft, span: Span, first: Period, second: Period) ->
             return
     earlier, later = sorted((first, second), key=lambda period: period.start)
     if earlier.end >= later.start:
-        raise refuse(Code.UNANSWERABLE, _("The two periods overlap, so one cannot be compared with the other."))
+        raise cannot(_("The two periods overlap, so one cannot be compared with the other."))
     draft.period, draft.comparison = later, Comparison(against="period", period=earlier)
 
 
@@ -65,7 +64,7 @@ def read_comparison(draft: Draft) -> None:
     sentence = draft.sentence
     words, growth = sentence.take("compare"), sentence.take("growth")
     if len({word["compare"] for word in words}) > 1:
-        raise refuse(Code.UNANSWERABLE, _("I make one comparison at a time."))
+        raise cannot(_("I make one comparison at a time."))
     if words:
         draft.comparison = _PREVIOUS if words[0]["compare"] == "previous" else _one_back(Grain(words[0]["compare"]))
         _fit_unit(draft)

@@ -1,14 +1,22 @@
 """The request while it is being composed."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from metadata.language import gettext as _
-from metrics.query import TIME, Filter, Measure, MetricQuery, Segment
+from metadata.problems import Code, Refusal, refuse
+from metrics.definitions import Caliber
+from metrics.query import TIME, Filter, Measure, MetricQuery
 from metrics.reading.context import ReadingContext
 from metrics.reading.outcomes import Alternative, Unread
 from metrics.reading.spans import Sentence, Span
 
+T = TypeVar("T")
 _NOTHING = MetricQuery()
+
+
+def cannot(message: str, suggestion: str = "") -> Refusal:
+    return refuse(Code.UNANSWERABLE, message, suggestion)
 
 
 class Draft:
@@ -17,21 +25,17 @@ class Draft:
     def __init__(
         self, sentence: Sentence, context: ReadingContext, cues: frozenset[str], last: MetricQuery | None
     ) -> None:
-        self.sentence = sentence
-        self.context = context
+        self.sentence, self.context, self.definitions = sentence, context, context.definitions
         self.cues = cues  # the kinds of the question's words before rules joined them
         self.follows = last is not None
         self.last = base = last or _NOTHING
 
         self.shape = base.shape
-        self.measures = list(base.measures)
-        self.calibers = dict(base.calibers)
+        self.measures, self.calibers = list(base.measures), dict(base.calibers)
         self.period, self.all_time, self.comparison = base.period, base.all_time, base.comparison
-        self.grain, self.group_by = base.grain, list(base.group_by)
-        self.segments: list[Segment] = list(base.segments)
-        self.filters: list[Filter] = [*base.filters, *(base.share.part if base.share else ())]
-        self.share = base.share
-        self.ranking, self.thresholds = base.ranking, list(base.thresholds)
+        self.grain, self.group_by, self.segments = base.grain, list(base.group_by), list(base.segments)
+        self.filters = [*base.filters, *(base.share.part if base.share else ())]
+        self.share, self.ranking, self.thresholds = base.share, base.ranking, list(base.thresholds)
 
         # What earlier steps found in this question, for later ones.
         self.measure_at: dict[Span, Measure] = {}
@@ -41,21 +45,42 @@ class Draft:
         self.listed_apart: list[str] = []  # dimensions grouped only to give listed values a row each
         self.notes: list[str] = []
         self.vague_period = False
-        self.remember = sentence.take("remember")
 
     @property
     def groups(self) -> list[str]:
         return [TIME] * bool(self.grain) + self.group_by
+
+    @property
+    def last_picked(self) -> bool:
+        """Whether the last request showed only some of its groups."""
+        return bool(self.last.thresholds or (self.last.ranking and self.last.ranking.limit))
+
+    def aggregates(self, *measures: Measure) -> list[Caliber]:
+        """The calibers that read data for these measures, or for all of them."""
+        reach = self.context.reach
+        return [found for each in measures or self.measures for found in reach.aggregates(each.metric, each.caliber)]
+
+    def position(self, measure: Measure) -> int:
+        if measure not in self.measures:
+            self.measures.append(measure)
+        return self.measures.index(measure)
+
+    def label(self, group: str) -> str:
+        return _("period") if group == TIME else self.definitions.dimension[group].label
 
     def reject(self, *spans: Span) -> None:
         """Give up on the question because of these spans, if there are any."""
         if spans:
             raise Unread(tuple(sorted((span.start, span.end) for span in spans)), self.sentence.text)
 
-    def position(self, measure: Measure) -> int:
-        if measure not in self.measures:
-            self.measures.append(measure)
-        return self.measures.index(measure)
+    def choose(self, topic: str, prompt: str, options: Sequence[tuple[str, T]]) -> T:
+        """One of some labelled options, as the asker decides."""
+        alternatives = [Alternative(label=label, decision=str(at)) for at, (label, _option) in enumerate(options)]
+        return options[int(self.context.decide(topic, prompt, alternatives))][1]
+
+    def which_named(self, words: str, alternatives: Sequence[Alternative]) -> str:
+        prompt = _("“{words}” can be read in more than one way. Which do you mean?").format(words=words)
+        return self.context.decide(f"name:{words}", prompt, alternatives)
 
     def nearest(self, dimensions: Sequence[str], words: str, also: Sequence[str] = ()) -> str:
         """Of the dimensions that `words` could mean, the one with the fewest joins from every measure."""
@@ -66,19 +91,8 @@ class Draft:
             joins = {name: self.context.reach.reach(measure.metric, name, measure.caliber) for name in dimensions}
             fewest = min((count for count in joins.values() if count is not None), default=None)
             closest |= {name for name in dimensions if joins[name] == fewest}
-        named = [
-            self.context.definitions.dimension[name]
-            for name in dimensions
-            if name in (closest or dimensions) or name in also
-        ]
-        return self.context.decide(
-            f"dimension:{words}",
-            _("“{words}” can be read in more than one way. Which do you mean?").format(words=words),
-            [Alternative(label=dimension.label, decision=dimension.name, names=dimension.names) for dimension in named],
-        )
-
-    def label(self, group: str) -> str:
-        return _("time") if group == TIME else self.context.definitions.dimension[group].label
+        named = [self.definitions.dimension[name] for name in dimensions if name in {*(closest or dimensions), *also}]
+        return self.which_named(words, [Alternative.of(dimension) for dimension in named])
 
     def query(self) -> MetricQuery:
         return MetricQuery(

@@ -1,13 +1,12 @@
 """Top and bottom N, and sorting."""
 
 from metadata.language import gettext as _
-from metadata.problems import Code, refuse
+from metadata.problems import Refusal
 from metrics.query import Ranking
-from metrics.reading.composing.draft import Draft
+from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.composing.subjects import Subject, subject_of
-from metrics.reading.outcomes import Alternative
 from metrics.reading.phrases import Group, Rank
-from metrics.reading.spans import Span
+from metrics.reading.spans import Span, any_is
 
 _USUAL_COUNT = 10  # for "the top products"
 
@@ -17,71 +16,74 @@ def read_ranking(draft: Draft) -> None:
     ranks, directions = sentence.take("rank"), sentence.take("direction")
     words = [*ranks, *directions, *sentence.take("sort")]
     if not words:
-        _follow_groups(draft)
+        _inherit(draft)
         return
     if not draft.groups and not draft.segments:
-        raise refuse(Code.UNANSWERABLE, _("I cannot tell what to rank."), _("Name a dimension to rank by the metric."))
-    rank = _merged(draft, ranks)
-    subject = next(filter(None, (subject_of(sentence, word) for word in words)), Subject())
-    previous = draft.ranking if not subject else None
-    if rank and rank.of_pace and subject.on == "value" and sentence.find("growth"):
-        subject = Subject(subject.measure, "growth", any(word["growth"] == "fall" for word in sentence.find("growth")))
+        raise cannot(_("I cannot tell what to rank."), _("Name a dimension to rank by the metric."))
+    rank, subject = _merged(draft, ranks), next(filter(None, (subject_of(sentence, w) for w in words)), Subject())
+    if rank and rank.of_pace and subject.on == "value" and (growth := sentence.find("growth")):
+        subject = Subject(subject.measure, "growth", any(word["growth"] == "fall" for word in growth))
+    previous = None if subject else draft.ranking
     position = measure_position(draft, subject, words[0], previous.measure if previous else None)
     limit = _limit(draft, rank) if rank else draft.ranking.limit if draft.ranking else None
-    descending = _descending(draft, rank, directions, position, subject) != subject.falling
-    within = _within(draft, subject, words[0]) if limit else ()
+    descending = _sorted(draft, rank, directions) if directions else _highest_first(draft, rank, position)
     draft.ranking = Ranking(
-        measure=position, on=previous.on if previous else subject.on, descending=descending, limit=limit, within=within
+        measure=position,
+        on=previous.on if previous else subject.on,
+        descending=descending != subject.falling,
+        limit=limit,
+        within=_within(draft, subject, words[0]) if limit else (),
     )
-    sentence.use(
-        *(
-            word
-            for word in sentence.find("by")
-            if sentence.after(word).is_a("growth", "compare", "share", "absolute", "period", "daily_average")
-        )
-    )
-    sentence.take("absolute", "which")
+    for word in sentence.find("by"):
+        if sentence.after(word).is_a("growth", "compare", "share", "absolute", "period", "daily_average"):
+            sentence.use(word)
 
 
-def _follow_groups(draft: Draft) -> None:
-    """An inherited ranking follows the groups that are left."""
-    draft.reject(*(span for span in draft.group_at if span["group"].count))
-    if draft.ranking:
-        within = tuple(name for name in draft.ranking.within if name in draft.groups)
-        draft.ranking = draft.ranking.model_copy(update={"within": within})
-    picked = draft.last.thresholds or (draft.last.ranking and draft.last.ranking.limit)
-    if picked and "refers" in draft.cues and (draft.period != draft.last.period or draft.filter_at):
-        message = _("I cannot yet break down only the groups that a ranking or threshold picked.")
-        raise refuse(Code.UNANSWERABLE, message, _("Name them, and I will."))
+def two_steps() -> Refusal:
+    message = _("I cannot add up or break down only the groups that a ranking or threshold picks.")
+    return cannot(message, _("Ask for those groups first, then name them."))
 
 
-def _merged(draft: Draft, spans: list[Span]) -> Rank | None:
-    """ "Top 3 with the lowest" is one ranking; "the highest and the lowest" is two."""
-    ranks: list[Rank] = [span["rank"] for span in spans]
-    if len(ranks) < 2:
-        return ranks[0] if ranks else None
-    counted, worded = sorted(ranks[:2], key=lambda rank: (rank.superlative, rank.count is None))
-    joined = any(word.is_a("and", "or", "versus") for word in draft.sentence.between(*spans[:2]))
-    if (
-        len(ranks) > 2
-        or joined
-        or worded.count
-        or not worded.superlative
-        or (counted.descending is False and worded.descending)
-    ):
-        draft.reject(*spans)
-    return Rank(worded.descending, counted.count, True, worded.best, worded.of_pace)
+def check_one_step(draft: Draft, subject: Subject, word: Span) -> None:
+    """Both "monthly sales of the top 3 stores" and "their total" pick groups first and then ask anew."""
+    sentence = draft.sentence
+    has_other_groups = draft.subject and any(name != draft.subject for name in draft.group_at.values())
+    asks_anew = has_other_groups and any(span is not subject.measure for span in draft.measure_at)
+    picks_one = word.is_a("rank") and word["rank"].superlative and not word["rank"].count
+    totals = [span for span in sentence.find("total") if subject.measure not in sentence.neighbours(span)]
+    if asks_anew or (totals and not picks_one):
+        raise two_steps()
 
 
 def measure_position(draft: Draft, subject: Subject, word: Span, inherited: int | None = None) -> int:
     if subject.measure in draft.measure_at:
         return draft.position(draft.measure_at[subject.measure])
-    if inherited is None and len(draft.measures) > 1:
-        labels = [draft.context.definitions.metric[measure.metric].label for measure in draft.measures]
-        alternatives = [Alternative(label=label, decision=str(index)) for index, label in enumerate(labels)]
-        prompt = _("Which metric does “{words}” refer to?").format(words=draft.sentence.words(word))
-        return int(draft.context.decide(f"subject:{word.start}", prompt, alternatives))
-    return inherited or 0
+    if inherited is not None:
+        return inherited
+    options = [(draft.definitions.metric[m.metric].label, position) for position, m in enumerate(draft.measures)]
+    prompt = _("Which metric does “{words}” refer to?").format(words=draft.sentence.words(word))
+    return draft.choose(f"subject:{word.start}", prompt, options)
+
+
+def _inherit(draft: Draft) -> None:
+    draft.reject(*(span for span in draft.group_at if span["group"].count))
+    if draft.ranking:
+        within = tuple(name for name in draft.ranking.within if name in draft.groups)
+        draft.ranking = draft.ranking.model_copy(update={"within": within})
+    if draft.last_picked and "refers" in draft.cues and (draft.period != draft.last.period or draft.filter_at):
+        raise two_steps()  # "and those last year?" is about the same groups, not about last year's top ones
+
+
+def _merged(draft: Draft, spans: list[Span]) -> Rank | None:
+    """There is one ranking in "top 3 with the lowest", and two in "the highest and the lowest"."""
+    ranks: list[Rank] = [span["rank"] for span in spans]
+    if len(ranks) < 2:
+        return ranks[0] if ranks else None
+    counted, worded, *more = sorted(ranks, key=lambda rank: (rank.superlative, rank.count is None))
+    disagree = counted.descending is False and worded.descending
+    if more or disagree or worded.count or any_is(draft.sentence.between(*spans[:2]), "and", "or", "versus"):
+        draft.reject(*spans)
+    return Rank(worded.descending, counted.count, True, worded.best, worded.of_pace)
 
 
 def _limit(draft: Draft, rank: Rank) -> int:
@@ -91,73 +93,47 @@ def _limit(draft: Draft, rank: Rank) -> int:
         draft.reject(*draft.group_at)
     if counts:
         return counts.pop()
-    if any(group.plural for group in groups):
+    if any(group.plural for group in groups) or draft.sentence.find("which_many"):
         return _USUAL_COUNT
-    asks_one = groups or draft.sentence.find("which")
-    return 1 if asks_one or not draft.ranking else draft.ranking.limit or 1
+    asks_for_one = groups or draft.sentence.find("which")
+    return 1 if asks_for_one or not draft.ranking else draft.ranking.limit or 1
 
 
-def _descending(draft: Draft, rank: Rank | None, directions: list[Span], position: int, subject: Subject) -> bool:
-    if directions:
-        descending: bool = directions[0]["direction"] == "most"
-        if len(directions) > 1 or (
-            rank and rank.descending != descending and (rank.superlative or not rank.descending)
-        ):
-            draft.reject(*directions)
-        if (
-            rank
-            and rank.descending != descending
-            and directions[0].start > draft.sentence.spans[0].start
-            and draft.sentence.after(directions[0]).is_a("edge", "pause")
-        ):
-            draft.reject(*directions)  # "top 5, ascending" may only be about the order of display
-        if not rank and draft.ranking and draft.ranking.limit and draft.ranking.descending != descending:
-            draft.reject(*directions)
-        return descending
+def _sorted(draft: Draft, rank: Rank | None, directions: list[Span]) -> bool:
+    """In "top 5, ascending" the direction may be only the order of display, so the two must agree."""
+    descending: bool = directions[0]["direction"] == "most"
+    cut = rank or (draft.ranking if draft.ranking and draft.ranking.limit else None)
+    sorts_first = rank and not rank.superlative and rank.descending and not draft.sentence.ends_clause(directions[0])
+    if len(directions) > 1 or (cut and cut.descending != descending and not sorts_first):
+        draft.reject(*directions)
+    return descending
+
+
+def _highest_first(draft: Draft, rank: Rank | None, position: int) -> bool:
     if rank is None:
         return draft.ranking.descending if draft.ranking else True
     if rank.descending is not None:
         return rank.descending
-    metric = draft.context.definitions.metric[draft.measures[position].metric]
+    metric = draft.definitions.metric[draft.measures[position].metric]
     if metric.better:
         return rank.best == (metric.better == "higher")
-    alternatives = [Alternative(label=_("Highest"), decision="most"), Alternative(label=_("Lowest"), decision="least")]
     prompt = _("Do you mean the highest {metric}, or the lowest?").format(metric=metric.label)
-    return draft.context.decide("direction", prompt, alternatives) == "most"
+    return draft.choose("direction", prompt, [(_("Highest"), True), (_("Lowest"), False)])
 
 
 def _within(draft: Draft, subject: Subject, word: Span) -> tuple[str, ...]:
     groups = draft.groups
     if draft.segments and groups:
         draft.reject(word)
-    check_flat(draft, subject, word)
+    check_one_step(draft, subject, word)
     if len(groups) < 2:
         return ()
     if draft.subject:
         return tuple(name for name in groups if name != draft.subject)
-    if said := [name for name in draft.group_at.values() if name in draft.last.group_by or draft.follows]:
-        return tuple(said) if len(said) < len(groups) else ()
+    if draft.follows and (said := tuple(draft.group_at.values())):
+        return said if len(said) < len(groups) else ()  # "the top 3 in each region"
     if draft.ranking:
         return draft.ranking.within
-    alternatives = [Alternative(label=_("Overall"), decision="")]
-    alternatives += [
-        Alternative(label=_("Within each {dimension}").format(dimension=draft.label(name)), decision=name)
-        for name in groups
-    ]
-    within = draft.context.decide("rank_within", _("How should the groups be ranked?"), alternatives)
-    return (within,) if within else ()
-
-
-def check_flat(draft: Draft, subject: Subject, word: Span) -> None:
-    """ "Monthly sales of the top 3 stores" and "their total" pick groups first and then ask anew, in two steps."""
-    sentence = draft.sentence
-    loose = [span for span in draft.measure_at if span is not subject.measure]
-    regrouped = draft.subject and any(name != draft.subject for name in draft.group_at.values()) and loose
-    totals = [
-        span
-        for span in sentence.spans
-        if span.is_a("total") and subject.measure not in (sentence.after(span), sentence.before(span))
-    ]
-    if regrouped or (totals and not (word.is_a("rank") and word["rank"].superlative and not word["rank"].count)):
-        message = _("I cannot yet add up or break down only the groups that a ranking or threshold picks.")
-        raise refuse(Code.UNANSWERABLE, message, _("Ask for those groups first, then name them."))
+    options: list[tuple[str, tuple[str, ...]]] = [(_("Overall"), ())]
+    options += [(_("Within each {dimension}").format(dimension=draft.label(name)), (name,)) for name in groups]
+    return draft.choose("rank_within", _("How should the groups be ranked?"), options)

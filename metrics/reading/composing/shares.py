@@ -1,11 +1,9 @@
 """Shares: which part is asked about, and what its total keeps."""
 
 from metadata.language import gettext as _
-from metadata.problems import Code, refuse
 from metrics.query import TIME, Filter, Share
-from metrics.reading.composing.draft import Draft
-from metrics.reading.outcomes import Alternative
-from metrics.reading.spans import Span
+from metrics.reading.composing.draft import Draft, cannot
+from metrics.reading.spans import Span, any_is
 from metrics.wording import describe_filter
 
 
@@ -14,23 +12,19 @@ def read_share(draft: Draft) -> None:
     if not words and not draft.share:
         return
     part = _stated_part(draft, words) if words else _inherited_part(draft)
-    split = {name for condition in part for name in draft.context.about(condition)} & set(
-        draft.listed_apart or draft.group_by
-    )
     if part:
-        within = [name for name in draft.groups if name not in split]
+        own = {name for condition in part for name in draft.context.about(condition)}
+        within = [name for name in draft.groups if name not in own]
+    elif draft.groups or draft.segments:
+        within = _totalled_within(draft, bool(words))
     else:
-        within = _totalled_within(draft, words)
-    if not part and not draft.groups and not draft.segments:
-        raise refuse(Code.UNANSWERABLE, _("I cannot tell whose share you want."), _("Name a value or a breakdown."))
+        raise cannot(_("I cannot tell whose share you want."), _("Name a value or a breakdown."))
     draft.share = Share(part=tuple(part), within=tuple(within))
 
 
 def _inherited_part(draft: Draft) -> list[Filter]:
     about = draft.context.about
-    dimensions = {
-        name for condition in (draft.last.share.part if draft.last.share else ()) for name in about(condition)
-    }
+    dimensions = {name for condition in (draft.share.part if draft.share else ()) for name in about(condition)}
     return [condition for condition in draft.filters if about(condition) & dimensions]
 
 
@@ -39,92 +33,70 @@ def _stated_part(draft: Draft, words: list[Span]) -> list[Filter]:
         return []
     if listed := [f for f in draft.filters if f.dimension in draft.listed_apart and f.op == "in"]:
         return listed
-    stated = {span: f for span, f in draft.filter_at.items() if f in draft.filters}
-    free = {span: f for span, f in stated.items() if not _is_scope(draft, span, words)}
+    stated = {span: condition for span, condition in draft.filter_at.items() if condition in draft.filters}
+    free = {span: condition for span, condition in stated.items() if not _is_scope(draft, span, words)}
     if draft.group_by:
-        # With a breakdown, the groups are the parts, unless a filter stands right at the word: "online share by store".
-        doubtful = [
-            f
-            for span, f in free.items()
-            if _stands_at(draft, span, words) and not draft.context.about(f) & set(draft.group_by)
-        ]
-        return _asked(draft, doubtful, groups_too=True) if doubtful else []
-    options = list(free.values()) or list(stated.values()) or draft.filters
-    if len(free) > 1:
-        # "North, last month, online share": what comes before the period sets the scene.
-        last = max(free, key=lambda span: span.start)
-        others = [span for span in free if span is not last]
-        if (
-            all(any(word.is_a("period", "pause") for word in draft.sentence.between(span, last)) for span in others)
-            and last.start < words[0].start
-        ):
-            options = [free[last]]
+        # The groups are the parts, unless a filter stands right at the word: "online share by store".
+        apart = {span: f for span, f in free.items() if draft.context.about(f).isdisjoint(draft.group_by)}
+        return _asked(draft, [f for span, f in apart.items() if _stands_at(draft, span, words)], groups_too=True)
     if draft.grain and not free:
-        return [] if stated or not options else _asked(draft, options, groups_too=True)
-    if options and options[0].op not in ("in", "not_in") and len({f.dimension for f in options}) == 1:
-        return [f for f in draft.filters if f.dimension == options[0].dimension]
-    return _asked(draft, options) if options else []
+        return _asked(draft, [] if stated else draft.filters, groups_too=True)
+    return _asked(draft, _after_the_scene(draft, free, words[0]) or list((free or stated).values()) or draft.filters)
+
+
+def _after_the_scene(draft: Draft, free: dict[Span, Filter], word: Span) -> list[Filter]:
+    """In "north, last month, online share" what comes before the period only sets the scene."""
+    *others, last = sorted(free, key=lambda span: span.start) or [word]
+    is_set_off = all(any_is(draft.sentence.between(span, last), "period", "pause") for span in others)
+    return [free[last]] if others and is_set_off and last.start < word.start else []
 
 
 def _is_scope(draft: Draft, span: Span, words: list[Span]) -> bool:
-    """Whether the wording makes this filter part of the total: "in A", "A中", "share of A's sales"."""
+    """Whether the wording makes this filter part of the total: "in A", "A的销售额中", "share of A's sales"."""
     sentence = draft.sentence
-    after, before = sentence.after(span), sentence.before(span)
-    before = sentence.before(before) if before.is_a("period") else before
-    ends = [span, after] if after.is_a("measure", "period") else [span]
-    ends += [sentence.after(after)] * (after.is_a("period") and sentence.after(after).is_a("measure"))
-    if any(word.is_a("inside") for end in ends for word in sentence.trailing(end)):
+    before, after = sentence.before(span, past=("period",)), sentence.after(span, past=("period",))
+    phrase = [span, *sentence.between(span, after), after] if after.is_a("measure") else [span]
+    if any(any_is(sentence.trailing(end), "inside") for end in phrase) or any_is(sentence.leading(span), "in"):
         return True
-    if before in words and (
-        before.is_a("of")
-        or (ends[-1].is_a("measure") and any(word.is_a("of") for word in sentence.between(before, span)))
-    ):
-        return True
-    return any(word.is_a("in") for word in sentence.leading_to(span)) or (
-        span.senses.get("selection") is not None and span["selection"].negated and bool(draft.group_by)
-    )
+    if before in words:
+        return before.is_a("of") or (after.is_a("measure") and any_is(sentence.between(before, span), "of"))
+    return bool(draft.group_by) and draft.filter_at[span].op == "not_in"
 
 
 def _stands_at(draft: Draft, span: Span, words: list[Span]) -> bool:
     sentence = draft.sentence
-    after, before = sentence.after(span), sentence.before(span)
-    leads = after in words or (after.is_a("measure") and sentence.after(after) in words and before.is_a("group"))
-    return leads or before in words or (before.is_a("measure") and sentence.before(before) in words)
+    after = sentence.after(span, past=("measure",) * sentence.before(span).is_a("group"))
+    return after in words or sentence.before(span, past=("measure",)) in words
 
 
-def _asked(draft: Draft, options: list[Filter], groups_too: bool = False) -> list[Filter]:
-    definitions = draft.context.definitions
-    alternatives = [
-        Alternative(label=describe_filter(f, definitions), decision=str(index)) for index, f in enumerate(options)
-    ]
+def _asked(draft: Draft, filters: list[Filter], groups_too: bool = False) -> list[Filter]:
+    """Both bounds of one number are one part."""
+    about = draft.context.about
+    parts = {
+        about(f): [g for g in draft.filters if g == f or (f.op != "in" and about(g) == about(f) and g.op != "in")]
+        for f in filters
+    }
+    options = [(", ".join(describe_filter(f, draft.definitions) for f in part), part) for part in parts.values()]
     if groups_too:
-        alternatives.append(
-            Alternative(label=_("Each {dimension}").format(dimension=draft.label(draft.groups[-1])), decision="")
-        )
-    choice = draft.context.decide("share", _("Whose share of the total do you want?"), alternatives)
-    return [options[int(choice)]] if choice else []
+        options.append((_("Each {dimension}").format(dimension=draft.label(draft.groups[-1])), []))
+    return draft.choose("share", _("Whose share of the total do you want?"), options) if options else []
 
 
-def _totalled_within(draft: Draft, words: list[Span]) -> list[str]:
+def _totalled_within(draft: Draft, is_stated: bool) -> list[str]:
     sentence = draft.sentence
     if draft.segments:
         return draft.groups
     inside = [
         name
         for span, name in draft.group_at.items()
-        if any(word.is_a("inside") for word in sentence.trailing(span))
-        or any(word.is_a("in") for word in sentence.leading_to(span))
+        if any_is(sentence.trailing(span), "inside") or any_is(sentence.leading(span), "in")
     ]
     within = inside if 0 < len(inside) < len(draft.groups) else [TIME] * bool(draft.grain and draft.group_by)
     parts = [name for name in draft.groups if name not in within]
     if len(parts) < 2:
         return within
-    if not words and draft.share and draft.group_by == list(draft.last.group_by):
+    if not is_stated and draft.share and draft.group_by == list(draft.last.group_by):
         return list(draft.share.within)
-    alternatives = [Alternative(label=_("Of the overall total"), decision="")]
-    alternatives += [
-        Alternative(label=_("Within each {dimension}").format(dimension=draft.label(name)), decision=name)
-        for name in parts
-    ]
-    choice = draft.context.decide("share_within", _("A share of which total?"), alternatives)
-    return [*within, choice] if choice else within
+    options = [(_("Of the overall total"), within)]
+    options += [(_("Within each {dimension}").format(dimension=draft.label(name)), [*within, name]) for name in parts]
+    return draft.choose("share_within", _("A share of which total?"), options)

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from metrics.query import Aspect
-from metrics.reading.spans import Sentence, Span
+from metrics.reading.spans import Sentence, Span, any_is
+
+_ASPECTS = ("growth", "share", "absolute")
+_ON_THE_WAY = (*_ASPECTS, "compare", "period", "sort", "daily_average", "average", "variant", "caliber")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,40 +23,37 @@ class Subject:
 def subject_of(sentence: Sentence, span: Span) -> Subject:
     left, right = _scan(sentence, span, sentence.before), _scan(sentence, span, sentence.after)
     if span.is_a("bounds"):
-        return left or right
+        # "stores in 2025 with over 100 orders": only what touches the bound on its left comes first.
+        return left if left and (not right or not sentence.before(span).is_a("period")) else right
     for by in sentence.spans:
         if by.is_a("by", "sort") and by is not span and (named := _scan(sentence, by, sentence.after)):
             return named
-    return left if left and (not right or not sentence.leading_to(span)) else right
+    return left if left and (not right or not sentence.leading(span)) else right
 
 
-def attached(sentence: Sentence, *kinds: str) -> set[Span]:
-    """The measures that spans of these kinds are about."""
-    subjects = (subject_of(sentence, span) for span in sentence.spans if span.is_a(*kinds))
+def ranked_measures(sentence: Sentence) -> set[Span]:
+    """The measures that a ranking or a bound is about."""
+    subjects = (subject_of(sentence, span) for span in sentence.find("rank", "sort", "direction", "bounds"))
     return {subject.measure for subject in subjects if subject.measure}
 
 
 def _scan(sentence: Sentence, origin: Span, step: Callable[[Span], Span]) -> Subject:
     words, span = [], step(origin)
-    while span.is_a(
-        "growth", "compare", "share", "absolute", "period", "sort", "daily_average", "average", "variant", "caliber"
-    ) and not span.is_a("measure"):
+    while span.is_a(*_ON_THE_WAY) and not span.is_a("measure"):
         words.append(span)
         span = step(span)
     measure = span if span.is_a("measure") else None
-    # "by revenue growth" is about growth; "by revenue with growth" is not.
-    while (
-        measure
-        and span.start > origin.start
-        and not sentence.trailing(span)
-        and (span := step(span)).is_a("growth", "compare", "share", "absolute")
-    ):
-        words += [span] * (not span.is_a("compare"))
-    on: Aspect = "value"
-    if any(word.is_a("share") for word in words):
-        on = "share"
-    elif any(word.is_a("absolute") for word in words):
-        on = "change"
-    elif any(word.is_a("growth", "compare") for word in words):
-        on = "growth"
-    return Subject(measure, on, any(word.senses.get("growth") == "fall" for word in words))
+    if measure and measure.start > origin.start:
+        # "By revenue growth" is about growth. "By revenue with growth" and "by revenue YoY" are not.
+        following = sentence.after(measure, past=("compare",))
+        if following.is_a(*_ASPECTS) and not sentence.trailing(measure):
+            words.append(following)
+    return Subject(measure, _aspect(words), any(word.senses.get("growth") == "fall" for word in words))
+
+
+def _aspect(words: list[Span]) -> Aspect:
+    if any_is(words, "share"):
+        return "share"
+    if any_is(words, "absolute"):
+        return "change"
+    return "growth" if any_is(words, "growth", "compare") else "value"

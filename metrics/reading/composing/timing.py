@@ -3,13 +3,12 @@
 from itertools import pairwise
 
 from metadata.language import gettext as _
-from metadata.problems import Code, Refusal, refuse
-from metrics.definitions import Caliber
+from metadata.problems import Refusal
 from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
 from metrics.periods.reading import PeriodSpan
 from metrics.query import Comparison
 from metrics.reading.composing.comparisons import compare_with
-from metrics.reading.composing.draft import Draft
+from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.spans import Span
 
 _MOST_DAYS_BY_DAY = 62  # a trend over more than this is shown by month
@@ -27,19 +26,17 @@ def read_periods(draft: Draft) -> None:
         _set_period(draft, own)
     if other:
         compare_with(draft, other)
-    if draft.period and draft.period.start > draft.context.today and not all(c.whole_period for c in _calibers(draft)):
-        raise refuse(Code.UNANSWERABLE, _("That period has not begun, and I make no forecasts."))
+    if (
+        draft.period
+        and draft.period.start > draft.context.today
+        and not all(c.whole_period for c in draft.aggregates())
+    ):
+        raise cannot(_("That period has not begun, and I make no forecasts."))
     _read_present(draft, bool(spans))
     _read_trend(draft)
-    if not draft.grain or all(caliber.to_date or caliber.trailing_days for caliber in _calibers(draft)):
+    if not draft.grain or all(caliber.to_date or caliber.trailing_days for caliber in draft.aggregates()):
         sentence.take("cumulative")
     sentence.use(*(word for word in sentence.find("time") if spans))
-
-
-def _calibers(draft: Draft) -> list[Caliber]:
-    return [
-        found for measure in draft.measures for found in draft.context.reach.aggregates(measure.metric, measure.caliber)
-    ]
 
 
 def _compared_span(draft: Draft, spans: list[Span]) -> Span | None:
@@ -98,22 +95,19 @@ def _carried(draft: Draft, other: Period) -> Comparison:
 def _days_of(draft: Draft, span: Span) -> Period:
     said: PeriodSpan = span["period"]
     if said.period is None:
-        raise refuse(
-            Code.UNANSWERABLE,
+        raise cannot(
             _("“{words}” needs another period to count from.").format(words=draft.sentence.words(span)),
         )
-    is_balance = all(caliber.over_time for caliber in _calibers(draft))
+    is_balance = all(caliber.over_time for caliber in draft.aggregates())
     if said.open_start:
         if draft.sentence.find("compare") or any(measure.daily_average for measure in draft.measures):
             draft.reject(span)
         return Period(start=EARLIEST, end=said.period.end)
     if said.is_point and is_balance:
         return said.within or said.period
-    if said.is_point and any(caliber.time for caliber in _calibers(draft)):
+    if said.is_point and any(caliber.time for caliber in draft.aggregates()):
         message = _("“{words}” is a moment, and this metric is counted over a period.")
-        raise refuse(
-            Code.UNANSWERABLE, message.format(words=draft.sentence.words(span)), _("Name the days that you want.")
-        )
+        raise cannot(message.format(words=draft.sentence.words(span)), _("Name the days that you want."))
     return said.period
 
 
@@ -141,7 +135,7 @@ def _joined(draft: Draft, spans: list[Span], periods: list[Period]) -> Period:
         or any(earlier.end + DAY != later.start for earlier, later in pairwise(periods))
     ):
         message = _("I can take one period, several that follow one another, or two to compare.")
-        raise refuse(Code.UNANSWERABLE, message)
+        raise cannot(message)
     unit = periods[0].unit if len({period.unit for period in periods}) == 1 else None
     rows = sentence.find("apart", "versus", "each") or "apart" in draft.cues
     if rows and not draft.grain:
@@ -166,11 +160,10 @@ def _read_present(draft: Draft, has_period: bool) -> None:
             and sentence.before(word).is_a("edge", "so", "pause")
             and not sentence.after(word).is_a("edge")
         )
-        if all(caliber.over_time or not caliber.time for caliber in _calibers(draft)):
+        if all(caliber.over_time or not caliber.time for caliber in draft.aggregates()):
             draft.period = draft.period if has_period or (opens and draft.follows) else None
         elif not has_period and not (opens and (draft.follows or sentence.trailing(word))):
-            raise refuse(
-                Code.UNANSWERABLE,
+            raise cannot(
                 _("“{words}” names no period, and this metric is counted over one.").format(words=sentence.words(word)),
                 _("Name the days that you want."),
             )

@@ -1,10 +1,19 @@
 """Rules that join neighbouring spans into phrases, in the order in which they are tried."""
 
 from metrics.reading.context import ReadingContext
-from metrics.reading.rules import bounds, groups, selections
+from metrics.reading.rules import bounds, counting, groups, ranks, selections
 from metrics.reading.spans import Sentence
 
-RULES = (*groups.INTRODUCED, *selections.RULES, *bounds.RULES, *groups.REMAINING)
+RULES = (
+    *ranks.WORDS,
+    *groups.INTRODUCED,
+    *selections.RULES,
+    *bounds.RULES,
+    *counting.RULES,
+    groups.so_many,
+    *ranks.COUNTS,
+    groups.bare,
+)
 
 
 def apply_rules(sentence: Sentence, context: ReadingContext) -> None:

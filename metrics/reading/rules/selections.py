@@ -10,7 +10,7 @@ from metrics.reading.context import ReadingContext
 from metrics.reading.lexicon import Stored
 from metrics.reading.phrases import Pick, Selection
 from metrics.reading.rules.patterns import Match, Rule, Senses, rule
-from metrics.reading.spans import Span
+from metrics.reading.spans import Span, any_is
 
 
 def _pick(words: str, stored: Iterable[Stored]) -> Pick:
@@ -33,23 +33,21 @@ def _narrowed(selection: Selection, to: Set[str], context: ReadingContext) -> Se
 
 @rule("dimension .name? not? contains open:quote? text:unknown|value|code close:quote? .tail:name?")
 def containing(match: Match) -> Senses | None:
-    """product name contains "tea\""""
+    """product name contains X"""
     text, dimensions = match["text"], match["dimension"]["dimension"]
     if len(dimensions) > 1 or match.context.definitions.dimension[dimensions[0]].type != "category":
         return None
     is_whole_value = any(stored.dimension in dimensions for stored in text.senses.get("value", ()))
     if is_whole_value and "name" not in match and "open" not in match:
-        return None  # "channel includes X" may be a list of channels
+        return None  # "channels include X" may start a list of channels
     op: Op = "not_contains" if "not" in match else "contains"
     return {"condition": Filter(dimension=dimensions[0], op=op, values=(match.sentence.words(text),))}
 
 
-@rule("word:value|term|own .area?")
-def single(match: Match) -> Senses | None:
+def _single(match: Match) -> Senses | None:
     word = match["word"]
-    if "area" in match and match["area"].is_a("dimension", "group"):
+    if "area" in match and match["area"].is_a("dimension"):
         return None
-    words = match.sentence.words(word)
     if word.is_a("own"):
         pick = Pick(word["own"].phrase, (word["own"].filter,), is_value=False)
     elif word.is_a("term"):
@@ -58,72 +56,67 @@ def single(match: Match) -> Senses | None:
             return None
         pick = Pick(terms[0].label, tuple(Filter(terms=(term.name,)) for term in terms), is_value=False)
     else:
-        pick = _pick(words, word["value"])
+        pick = _pick(match.sentence.words(word), word["value"])
     return {"selection": Selection((pick,))}
-
-
-def _code_of(match: Match, dimensions: Set[str]) -> Selection | None:
-    stored = [found for found in match["code"]["code"] if found.dimension in dimensions]
-    return Selection((_pick(match.sentence.words(match["code"]), stored),), named=True) if stored else None
 
 
 def _named_by(word: Span) -> set[str]:
     return set() if word.is_a("measure") else {*word.senses.get("dimension", ()), *word.senses.get("role", ())}
 
 
-def _beside_its_name(match: Match) -> list[Span] | None:
-    """supplier country is Germany; gold tier; store 101"""
-    word, said = match["word"], match["code"] if "code" in match else match["selection"]
-    if "code" in match:
-        selection = _code_of(match, _named_by(word))
-        if (
-            "not" not in match
-            and said.is_a("glue")
-            and match.sentence.after(said).is_a("selection", "period", "measure")
-        ):
-            return None
-    else:
-        selection = said["selection"]
-        fitting = _named_by(word) & _dimensions(selection, match.context)
-        if whole := fitting & set(word.senses.get("dimension", ())):
-            fitting = whole
-        if not fitting or selection.named or (word.is_a("dimension") and not selection.picks[0].is_value):
-            return None
-        selection = replace(_narrowed(selection, fitting, match.context), named=True)
-    if selection is None:
+def _coded(match: Match, dimensions: Set[str]) -> Selection | None:
+    stored = [found for found in match["code"]["code"] if found.dimension in dimensions]
+    return Selection((_pick(match.sentence.words(match["code"]), stored),), named=True) if stored else None
+
+
+def _code_beside_its_name(match: Match) -> list[Span] | None:
+    """store 101; grade A"""
+    code = match["code"]
+    if code.is_a("glue") and match.sentence.after(code).is_a("selection", "period", "measure") and "not" not in match:
         return None
-    start, end = min(word.start, said.start), max(word.end, said.end)
-    lead = [match["not"]] if "not" in match else []
-    if not word.is_a("dimension", "counted") or _dimensions(selection, match.context) <= set(
-        word.senses.get("dimension", ())
-    ):
-        return [*(Span(start, start, span.senses) for span in lead), Span(start, end, {"selection": selection})]
+    selection = _coded(match, _named_by(match["word"]))
+    return _bound_together(match, code, selection) if selection else None
+
+
+def _beside_its_name(match: Match) -> list[Span] | None:
+    """supplier country is Germany; gold tier"""
+    word, selection = match["word"], match["selection"]["selection"]
+    fitting = _named_by(word) & _dimensions(selection, match.context)
+    fitting = fitting & set(word.senses.get("dimension", ())) or fitting
+    if not fitting or selection.named or (word.is_a("dimension") and not selection.picks[0].is_value):
+        return None
+    return _bound_together(match, match["selection"], replace(_narrowed(selection, fitting, match.context), named=True))
+
+
+def _bound_together(match: Match, said: Span, selection: Selection) -> list[Span]:
+    word, negation = match["word"], [match["not"]] if "not" in match else []
+    is_only_its_name = _dimensions(selection, match.context) <= set(word.senses.get("dimension", ()))
+    if is_only_its_name or not word.is_a("dimension", "counted"):
+        start = said.start if negation else min(word.start, said.start)
+        return [*negation, Span(start, max(word.end, said.end), {"selection": selection})]
     # The word also names something of its own, as "suppliers" does in "top 3 suppliers in Germany".
-    head = Span(word.start, word.end, {**{k: word[k] for k in ("dimension", "counted") if word.is_a(k)}, "head": ""})
-    return sorted([head, *lead, Span(said.start, said.end, {"selection": selection})], key=lambda span: span.start)
+    head = word.meaning(head="", **{kind: word[kind] for kind in ("dimension", "counted") if word.is_a(kind)})
+    return sorted([head, *negation, said.meaning(selection=selection)], key=lambda span: span.start)
 
 
 @rule("selection joint:and|or|pause|versus code")
 def further_code(match: Match) -> list[Span] | None:
-    code = match["code"]
-    selection = (
-        None if code.is_a("glue") else _code_of(match, _dimensions(match["selection"]["selection"], match.context))
-    )
-    if not selection or not match["selection"]["selection"].named:
-        return None
-    return [match["selection"], match["joint"], Span(code.start, code.end, {"selection": selection})]
+    """stores 101 and 102"""
+    first, code = match["selection"]["selection"], match["code"]
+    selection = _coded(match, _dimensions(first, match.context)) if first.named and not code.is_a("glue") else None
+    return [match["selection"], match["joint"], code.meaning(selection=selection)] if selection else None
 
 
-@rule("left:selection pause? joint:and|or|versus? second:and? right:selection")
+@rule("left:selection pause? joint:and|or|versus? right:selection")
 def listing(match: Match) -> Senses | None:
     left, right = match["left"]["selection"], match["right"]["selection"]
     common = _dimensions(left, match.context) & _dimensions(right, match.context)
     if not common:
         return None
     if "joint" not in match:
-        # With no word between them, "North Boston" narrows a term to a value, and "in A from B" is two filters.
-        apart = match.sentence.between(match["left"], match["right"])
-        if left.picks[-1].is_value != right.picks[0].is_value or any(not span.is_a("pause", "quote") for span in apart):
+        # With no word to join them, "North Boston" narrows a term to a value, and "in A from B" is two filters.
+        only_marks = all(span.is_a("pause", "quote") for span in match.sentence.between(match["left"], match["right"]))
+        if left.picks[-1].is_value != right.picks[0].is_value or not only_marks:
             return None
     joined = Selection(
         (*left.picks, *right.picks),
@@ -135,13 +128,12 @@ def listing(match: Match) -> Senses | None:
 
 
 def _excluded(match: Match) -> Senses | None:
-    selection = match["selection"]["selection"]
-    word = match["word"]
+    sentence, word, selection = match.sentence, match["word"], match["selection"]["selection"]
     if selection.negated or selection.compared:
         return None
-    if selection.loose and not match.sentence.after(match["selection"]).is_a("edge", "pause", "not_after"):
+    if selection.loose and not sentence.after(match["selection"]).is_a("edge", "pause", "not_after"):
         return None  # "except A, B's sales": the comma may have ended the exclusion
-    if not word.is_a("not", "not_after") and not match.sentence.before(word).is_a("edge", "pause", "and", "so", "also"):
+    if not word.is_a("not", "not_after") and not sentence.starts_clause(word):
         return None  # "the drop in A"
     return {"selection": replace(selection, negated=True, discarded=word.is_a("discard"))}
 
@@ -149,26 +141,28 @@ def _excluded(match: Match) -> Senses | None:
 @rule("left:selection joint:and|or right:selection")
 def further_exclusion(match: Match) -> list[Span] | None:
     """except Boston and online"""
-    right = match["right"]
-    if not match["left"]["selection"].negated or right["selection"].negated:
+    left, right = match["left"], match["right"]
+    if (
+        not left["selection"].negated
+        or right["selection"].negated
+        or any_is(match.sentence.leading(right), "only", "in")
+    ):
         return None
-    if any(span.is_a("only", "in") for span in match.sentence.leading_to(right)):
-        return None
-    return [match["left"], Span(right.start, right.end, {"selection": replace(right["selection"], negated=True)})]
+    return [left, right.meaning(selection=replace(right["selection"], negated=True))]
 
 
 RULES = (
     containing,
-    single,
-    Rule("word:value|term|own", single.rewrite),
+    Rule("word:value|term|own .area", _single),
+    Rule("word:value|term|own", _single),
     Rule("word:dimension|role not? selection", _beside_its_name),
-    Rule("word:dimension|role not? code", _beside_its_name),
-    Rule("code .word:dimension|role", _beside_its_name),
+    Rule("word:dimension|role not? code", _code_beside_its_name),
+    Rule("code .word:dimension|role", _code_beside_its_name),
     further_code,
     listing,
     Rule("selection word:dimension|role", _beside_its_name),
     listing,
-    Rule("word:not|discard selection .tail:not_after?", _excluded),
+    Rule("word:not|discard selection .not_after?", _excluded),
     Rule("selection word:not_after", _excluded),
     further_exclusion,
 )

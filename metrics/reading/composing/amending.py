@@ -1,0 +1,48 @@
+"""How a stated filter changes those that the last request had on the same dimension."""
+
+from metrics.query import Filter
+from metrics.reading.composing.draft import Draft
+from metrics.reading.composing.lists import minus, union
+from metrics.reading.spans import Span
+
+
+def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) -> Filter:
+    """It replaces them, unless the wording adds or compares. Returns the filter that now holds it."""
+    about, sentence = draft.context.about, draft.sentence
+    rivals = [old for old in draft.filters if about(old) & about(new) and old not in stated]
+    rival_rows = [row for row in draft.segments if row in draft.last.segments and about(row.filter) & about(new)]
+    adds = "also" in draft.cues or bool(sentence.find("versus") and not sentence.find("period"))
+    draft.filters = [old for old in draft.filters if old not in rivals and old != new]
+    if new.op == "not_in":
+        draft.filters += _after_exclusion(draft, span, new, rivals)
+        return new
+    if rival_rows:
+        rivals, draft.segments = [union(draft.segments)], []
+        draft.cues |= {"apart"} if adds else set()
+    if adds and rivals and new.op == "in":
+        widened = [wider for old in rivals if (wider := _widened(draft, span, old, new))]
+        draft.filters += widened
+        return next((wider for wider in widened if wider.op == "in"), new)
+    if draft.follows and new.op == "in" and "also" in draft.cues and not draft.measure_at and "only" not in draft.cues:
+        draft.reject(span)  # "also A", with no list to add it to: a wider figure, or a narrower one?
+    draft.filters.append(new)
+    return new
+
+
+def _after_exclusion(draft: Draft, span: Span, new: Filter, rivals: list[Filter]) -> list[Filter]:
+    if draft.cues & {"instead", "about"}:
+        rivals = [old for old in rivals if old.op != "not_in"]
+    draft.segments = [segment for segment in draft.segments if minus(segment.filter, new)]
+    rest = [left for old in rivals if (left := minus(old, new) if old.op == "in" else old)]
+    only_lifts = len(rest) < len(rivals) and span["selection"].discarded
+    is_implied = not new.terms and any(left.op == "in" and not left.terms for left in rest)
+    return rest if only_lifts or is_implied else [*rest, new]
+
+
+def _widened(draft: Draft, span: Span, old: Filter, new: Filter) -> Filter | None:
+    if old.op == "in" and len({old.dimension, new.dimension} - {None}) < 2:
+        return union([old, new])
+    left = minus(old, new)
+    if old.op != "not_in" or left == old or "also" not in draft.cues:
+        draft.reject(span)
+    return left  # "add A back"

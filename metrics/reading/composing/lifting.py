@@ -1,0 +1,82 @@
+"""Follow-ups that take something away: "remove the country filter", "不限渠道", "all stores", "no ranking"."""
+
+from metrics.query import TIME
+from metrics.reading.composing.draft import Draft
+from metrics.reading.composing.lists import minus, settle, union
+from metrics.reading.spans import Span
+
+
+def lift_constraints(draft: Draft) -> None:
+    sentence = draft.sentence
+    if not draft.follows:
+        return
+    for word in sentence.find("remove", "discard", "instead_of", "replace", "all", "not"):
+        target = _target(draft, word)
+        if _may_lift(draft, word, target) and _lift(draft, word, target):
+            sentence.use(word, target)
+            sentence.use_beside(target, "filter", "split")
+    if (everything := sentence.find("all")) and everything == sentence.left_over():
+        if len(draft.filters) + bool(draft.segments) > 1:
+            draft.reject(*everything)  # which of the filters?
+        draft.filters, draft.segments = [], []
+
+
+def _target(draft: Draft, word: Span) -> Span:
+    sentence = draft.sentence
+    if word.is_a("discard") and sentence.ends_clause(word):  # 把渠道条件去掉
+        named = sentence.before(word, past=("filter",))
+        return sentence.before(word) if named.is_a("edge", "replace") else named
+    return sentence.after(word, past=("all",))
+
+
+def _may_lift(draft: Draft, word: Span, target: Span) -> bool:
+    if word.is_a("replace"):  # "change the period to ..." names what it replaces
+        return draft.sentence.after(target).is_a("instead", "period", "selection", "group")
+    if word.is_a("all"):
+        return target.is_a("group")
+    return word.is_a("remove", "discard", "instead_of") or (target.is_a("group") and target["group"].how == "each")
+
+
+def _lift(draft: Draft, word: Span, target: Span) -> bool:
+    if target.is_a("group"):
+        return _lift_dimension(draft, word, target)
+    if target.is_a("selection"):
+        lifted, before = union(settle(draft, target)), draft.filters
+        draft.filters = [left for condition in before if (left := minus(condition, lifted))]
+        return before != draft.filters
+    if target.is_a("time", "period"):
+        if not draft.sentence.find("period") or draft.sentence.find("period") == [target]:
+            draft.period, draft.comparison = None, None
+    elif target.is_a("rank", "sort"):
+        draft.ranking = None
+    elif target.is_a("compare", "growth", "versus"):
+        draft.comparison = None
+    elif target.is_a("share"):
+        draft.share = None
+    elif target.is_a("split"):
+        draft.grain, draft.group_by, draft.ranking, draft.thresholds = None, [], None, []
+    elif target.is_a("filter"):
+        draft.filters, draft.segments, draft.thresholds = [], [], []
+    else:
+        return False
+    return True
+
+
+def _lift_dimension(draft: Draft, word: Span, target: Span) -> bool:
+    """Its filter if it has one, and otherwise its breakdown."""
+    names, is_bare = set(target["group"].dimensions), target["group"].how == "bare"
+    kept = [condition for condition in draft.filters if not draft.context.about(condition) & names]
+    if is_bare and kept != draft.filters:
+        draft.filters = kept
+        return True
+    if word.is_a("all"):
+        return False
+    if names.isdisjoint(draft.groups):
+        return is_bare and not word.is_a("not")
+    if word.is_a("replace") and draft.sentence.find("selection"):
+        return True
+    draft.group_by = [name for name in draft.group_by if name not in names]
+    draft.grain = None if TIME in names else draft.grain
+    if not draft.groups and len(draft.sentence.find("group")) == 1:
+        draft.ranking, draft.thresholds = None, []
+    return True

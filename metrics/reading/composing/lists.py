@@ -1,0 +1,52 @@
+"""Lists of values and terms as filters: joining them, and taking one from another."""
+
+from collections.abc import Iterable
+
+from metrics.query import Filter, Segment
+from metrics.reading.composing.draft import Draft
+from metrics.reading.phrases import Pick, Selection
+from metrics.reading.spans import Span
+
+
+def settle(draft: Draft, span: Span) -> list[Segment]:
+    """Each pick of a selection as a filter on one dimension, under the label that it would have in a row of its own."""
+    selection: Selection = span["selection"]
+    first, about = selection.picks[0], draft.context.about
+    names = list(dict.fromkeys(min(about(meaning)) for meaning in first.meanings))
+    if len(names) < len(first.meanings):
+        draft.reject(span)  # two terms of one name
+    in_force = {name for f in (*draft.filters, *(s.filter for s in draft.segments)) for name in about(f)}
+    dimension = draft.nearest([name for name in names if name in in_force] or names, first.words, _hinted(draft, span))
+    return [_segment(draft, pick, dimension) for pick in selection.picks]
+
+
+def _hinted(draft: Draft, span: Span) -> list[str]:
+    """In "by supplier in Germany", the breakdown may also say whose Germany is meant."""
+    before, dimensions = draft.sentence.before(span), draft.definitions.dimension
+    if not before.is_a("group") or before["group"].grain or span["selection"].named:
+        return []
+    datasets = {dimensions[name].dataset for name in before["group"].dimensions}
+    return [name for name, dimension in dimensions.items() if dimension.dataset in datasets]
+
+
+def _segment(draft: Draft, pick: Pick, dimension: str) -> Segment:
+    meaning = next((m for m in pick.meanings if dimension in draft.context.about(m)), pick.meanings[0])
+    return Segment(label=str(meaning.values[0]) if pick.is_value else pick.words, filter=meaning)
+
+
+def union(parts: Iterable[Segment | Filter], negated: bool = False) -> Filter:
+    filters = [part.filter if isinstance(part, Segment) else part for part in parts]
+    return Filter(
+        dimension=next((f.dimension for f in filters if f.dimension), None),
+        op="not_in" if negated else "in",
+        values=tuple(dict.fromkeys(value for f in filters for value in f.values)),
+        terms=tuple(dict.fromkeys(term for f in filters for term in f.terms)),
+    )
+
+
+def minus(condition: Filter, taken: Filter) -> Filter | None:
+    """The list without the values and terms of `taken`, or None if nothing is left of it."""
+    values = tuple(v for v in condition.values if condition.dimension != taken.dimension or v not in taken.values)
+    terms = tuple(term for term in condition.terms if term not in taken.terms)
+    update = {"values": values, "terms": terms, "dimension": condition.dimension if values else None}
+    return condition.model_copy(update=update) if values or terms else None

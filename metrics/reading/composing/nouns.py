@@ -1,0 +1,35 @@
+"""Nouns that only carry a filter: the stores in "large stores", the members in "gold members"."""
+
+from collections.abc import Iterable
+
+from metrics.reading.composing.draft import Draft
+from metrics.reading.phrases import Group
+from metrics.reading.spans import Span
+
+
+def is_head(draft: Draft, span: Span) -> bool:
+    """For a dimension that is named with no "by"."""
+    group: Group = span["group"]
+    if group.grain:
+        return False
+    if group.head or (draft.segments and draft.sentence.before(span).is_a("selection")):
+        return True
+    return _is_described(draft, span, (draft.definitions.dimension[name].dataset for name in group.dimensions))
+
+
+def drop_nouns(draft: Draft) -> None:
+    for span in draft.sentence.find("noun"):
+        if _is_described(draft, span, span["noun"]):
+            draft.sentence.use(span)
+
+
+def _is_described(draft: Draft, span: Span, datasets: Iterable[str]) -> bool:
+    """Whether a filter beside the noun is about its rows. "German customers" is not about where orders went."""
+    sentence, joins = draft.sentence, draft.context.lexicon.joins
+    past = ("other", "all", "period", *["pause"] * sentence.before(span).is_a("other"))
+    beside = [draft.filter_at[s] for s in (sentence.before(span, past), sentence.after(span)) if s in draft.filter_at]
+    return any(
+        all(joins.place(dataset, draft.definitions.dimension[name]) for name in draft.context.about(condition))
+        for dataset in datasets
+        for condition in beside
+    )

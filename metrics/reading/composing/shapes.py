@@ -1,0 +1,58 @@
+"""Figures, a list of values or the rows behind a figure; and questions that name no metric."""
+
+from itertools import islice
+
+from metadata.language import gettext as _
+from metrics.query import Measure
+from metrics.reading.composing.draft import Draft
+from metrics.reading.outcomes import METRIC, Alternative, Ambiguity
+
+_METRICS_OFFERED = 6
+
+
+def ask_for_measure(draft: Draft) -> None:
+    """A question such as "how is the north doing" names everything but the metric."""
+    sentence, context = draft.sentence, draft.context
+    if draft.measures or _lists_values(draft):
+        return
+    if decided := draft.definitions.metric.get(context.decisions.get(METRIC, "")):
+        draft.measures = [Measure(metric=decided.name)]
+        return
+    if not sentence.find("selection", "period", "group", "rank"):
+        draft.reject(*(span for span in sentence.spans if not span.is_transparent))
+    needed = [set(span["group"].dimensions) for span in sentence.find("group") if not span["group"].grain]
+    for span in sentence.find("selection"):
+        needed.append({name for meaning in span["selection"].picks[0].meanings for name in context.about(meaning)})
+    fitting = (
+        Alternative.of(metric)
+        for metric in draft.definitions.metrics
+        if all(any(context.reach.reach(metric.name, name) is not None for name in names) for names in needed)
+    )
+    raise Ambiguity(METRIC, _("Which metric would you like to see?"), tuple(islice(fitting, _METRICS_OFFERED)))
+
+
+def _lists_values(draft: Draft) -> bool:
+    if draft.sentence.find("period", "rank", "sort", "bounds", "compare", "growth", "share", "versus"):
+        return False
+    groups = [span["group"] for span in draft.sentence.find("group")]
+    if draft.shape == "values":
+        return True
+    return bool(groups) and all(group.how != "each" and not group.grain for group in groups)
+
+
+def settle_shape(draft: Draft) -> None:
+    sentence = draft.sentence
+    details = sentence.take("details")
+    if not draft.measures:
+        draft.shape = "values"
+        if not draft.group_by or draft.grain or draft.period:
+            draft.reject(*(span for span in sentence.spans if not span.is_transparent))
+    elif details and not draft.group_at:  # with a breakdown, 明细 means only that
+        if draft.last_picked or draft.segments:
+            draft.reject(*details)
+        draft.shape, draft.grain, draft.group_by = "details", None, []
+        draft.ranking = draft.comparison = draft.share = None
+    elif draft.shape == "values" or draft.group_at:
+        draft.shape = "figures"
+    if draft.subject or draft.ranking or draft.thresholds:
+        sentence.take("which", "which_many")  # "... are which ones?"

@@ -1,0 +1,44 @@
+"""What a metric counts names the metric after "how many": "how many visits", "订单有多少"."""
+
+from metrics.reading.rules.patterns import Match, Senses, rule
+from metrics.reading.spans import Span
+
+
+def _as_measure(span: Span) -> Span:
+    return span.meaning(measure=span.senses.get("measure", span["counted"]))
+
+
+@rule("many .counter")
+def how_many(match: Match) -> Senses:
+    """多少个 asks for a count, where 多少 alone asks for any figure."""
+    names_what = match.sentence.after(match["counter"], past=("selection",)).is_a("counted", "measure")
+    return {"how_many": "", "many": ""} if names_what else {"how_many": ""}
+
+
+@rule("many selection? counted")
+def counted_after(match: Match) -> list[Span]:
+    return [*([match["selection"]] if "selection" in match else []), _as_measure(match["counted"])]
+
+
+@rule("counted .tail:many|how_many")
+def counted_before(match: Match) -> list[Span] | None:
+    if match.sentence.after(match["tail"]).is_a("counted", "measure"):
+        return None
+    return [_as_measure(match["counted"])]
+
+
+@rule("counted .details")
+def counted_rows(match: Match) -> list[Span]:
+    """order details"""
+    return [_as_measure(match["counted"]), match["details"]]
+
+
+@rule("rank .counted")
+def most_counted(match: Match) -> list[Span] | None:
+    """which store has the most members"""
+    if match.sentence.find("measure") or match["rank"]["rank"].count:
+        return None
+    return [match["rank"], _as_measure(match["counted"])]
+
+
+RULES = (how_many, counted_after, counted_before, counted_rows, most_counted)

@@ -1,0 +1,45 @@
+"""Rankings: "top 5", "the lowest", "最高的3个"."""
+
+from dataclasses import replace
+
+from metrics.reading.phrases import Rank
+from metrics.reading.rules.patterns import Match, Rule, Senses, rule
+from metrics.reading.spans import Span
+
+_LONGEST_RANKING = 1000
+
+
+def count_of(span: Span) -> int | None:
+    number = span["number"]
+    is_whole = not number.is_percent and not number.is_ordinal and number.value == int(number.value)
+    return int(number.value) if is_whole and 1 <= number.value <= _LONGEST_RANKING else None
+
+
+@rule("top .number .counter?")
+def top_n(match: Match) -> Senses | None:
+    count = count_of(match["number"])
+    return {"rank": Rank(match["top"]["top"] == "most", count)} if count else None
+
+
+@rule("word:top|extreme|judged")
+def superlative(match: Match) -> Senses | None:
+    word = match["word"]
+    if word.is_a("judged"):
+        return {"rank": Rank(None, superlative=True, best=word["judged"] == "most")}
+    if word.is_a("extreme"):
+        return {"rank": Rank(word["extreme"] == "most", superlative=True, of_pace=word.is_a("pace"))}
+    # Without a number, a lone character such as 后 is more likely to mean something else.
+    return {"rank": Rank(word["top"] == "most", superlative=True)} if word.end - word.start > 1 else None
+
+
+def _with_count(match: Match) -> Senses | None:
+    rank, count = match["rank"]["rank"], count_of(match["number"])
+    return {"rank": replace(rank, count=count)} if count and rank.count is None else None
+
+
+WORDS = (top_n, superlative)
+COUNTS = (
+    Rule("rank number .counter?", _with_count),
+    Rule("which? .number .counter? rank", _with_count),
+    Rule("rank which .number .counter?", _with_count),
+)

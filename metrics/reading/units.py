@@ -1,0 +1,16 @@
+"""Units of measure, as a question or a definition names them."""
+
+from metrics.reading.atoms import key_of
+from metrics.reading.vocabulary import vocabulary
+
+
+def units_in(*names: str) -> set[str]:
+    atoms = [key_of(name).split(" ") for name in names]
+    keys = (" ".join(words[at : at + size]) for words in atoms for at in range(len(words)) for size in (1, 2, 3))
+    return {unit for key in keys if (unit := vocabulary().words.get(key, {}).get("measured"))}
+
+
+def is_currency(unit: str) -> bool:
+    """Currencies are written as ISO 4217 codes, in the vocabulary as in most bundles."""
+    code = vocabulary().words.get(key_of(unit), {}).get("measured", unit)
+    return len(code) == 3 and code.isupper()
