@@ -77,7 +77,7 @@ class ConnectionSettings:
         parts = _split(url.strip())
         engine = _SCHEMES[parts.scheme]
         options = _options(parts.query, _SERVER_OPTIONS if engine in _PORTS else _FILE_OPTIONS)
-        tls = _tls(options)
+        tls = _tls(options, engine is Engine.CLICKHOUSE and parts.port in (443, _CLICKHOUSE_HTTPS_PORT))
         https = engine is Engine.CLICKHOUSE and tls.mode.is_required
         return cls(
             engine=engine,
@@ -175,9 +175,9 @@ def _options(query: str, known: tuple[str, ...]) -> dict[str, str]:
     return options
 
 
-def _tls(options: dict[str, str]) -> Tls:
+def _tls(options: dict[str, str], on_https_port: bool) -> Tls:
     ca_file, cert_file, key_file = files = [options.get(name, "") for name in ("tls_ca", "tls_cert", "tls_key")]
-    mode = options.get("tls", TlsMode.VERIFY if any(files) else TlsMode.PREFER)
+    mode = options.get("tls", TlsMode.VERIFY if on_https_port or any(files) else TlsMode.PREFER)
     if mode not in list(TlsMode):
         raise refuse(Code.INVALID, _("The option tls is one of {modes}.").format(modes=listed(TlsMode)))
     if (ca_file and mode != TlsMode.VERIFY) or (cert_file and not TlsMode(mode).is_required):

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from datetime import datetime
+from typing import cast
 from uuid import uuid4
 
 import clickhouse_connect
 from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalError, StreamFailureError
+from clickhouse_connect.driver.httpclient import HttpClient
+from clickhouse_connect.driver.query import QueryResult
 from urllib3 import Timeout
 from urllib3.exceptions import HTTPError
 
@@ -27,7 +30,7 @@ from metadata.connectors.session import (
     supported_version,
 )
 from metadata.connectors.settings import ConnectionSettings, TlsMode
-from metadata.connectors.tables import CatalogBuilder
+from metadata.connectors.tables import CatalogBuilder, TableId
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 
@@ -76,8 +79,15 @@ _CAUSES = {
 }
 _WRAPPERS = re.compile(r"(Nullable\(|LowCardinality\(|SimpleAggregateFunction\(\w+, )*")
 _OWN = "database NOT IN ('system', 'information_schema', 'INFORMATION_SCHEMA')"
-_TABLES = f"SELECT database, name, comment, engine FROM system.tables WHERE {_OWN} AND NOT startsWith(name, '.inner')"
-_COLUMNS = f"SELECT database, table, name, type, comment FROM system.columns WHERE {_OWN} ORDER BY position"
+_TABLES = f"""
+    SELECT database, name, comment, engine, if(engine = 'MaterializedView', create_table_query, engine_full)
+    FROM system.tables WHERE {_OWN} AND NOT startsWith(name, '.inner')"""
+_COLUMNS = f"""
+    SELECT database, table, name, type, comment FROM system.columns
+    WHERE {_OWN} AND default_kind != 'EPHEMERAL' ORDER BY position"""
+_KEEPS_REPLACED_ROWS = re.compile(r"(^|ENGINE = )\w*(Replacing|Collapsing|Coalescing)MergeTree")
+# The database and the table that hold the rows of a Distributed table or a materialized view.
+_STORED_IN = re.compile(r"Distributed\([^,]+, '([^']*)', '([^']+)'|CREATE [^(]+? TO `?([^.`]+)`?\.`?([^ `]+)")
 _WRITING_GRANT = re.compile(r"GRANT (.*, )?(ALL|INSERT|ALTER|CREATE|DROP|TRUNCATE)\b(?! TEMPORARY)")
 
 
@@ -86,7 +96,7 @@ class ClickHouseSession(Session):
 
     def __init__(self, settings: ConnectionSettings) -> None:
         super().__init__(settings)
-        self._client = clickhouse_connect.get_client(
+        client = clickhouse_connect.get_client(
             host=settings.host,
             port=settings.port,
             database=settings.database,
@@ -106,6 +116,7 @@ class ClickHouseSession(Session):
             client_name="askdata",
             dedicated_pool=True,
         )
+        self._client = cast(HttpClient, client)
         self._lines = HttpLines(self._client.http)
         self.version = supported_version("ClickHouse", self._client.server_version or "", "24.3")
         self._profile = self._client.server_settings
@@ -142,18 +153,25 @@ class ClickHouseSession(Session):
         self._query_id, self._running = str(uuid4()), True
         seconds = math.ceil(timeout + GRACE_SECONDS)
         self._client.timeout = Timeout(connect=CONNECT_SECONDS, read=seconds + CONNECT_SECONDS)
-        wanted = _NEEDED | {"max_execution_time": str(seconds)} | _WANTED
-        settings = {name: value for name, value in wanted.items() if not self._profile[name].readonly}
+        settings = self._settings(seconds)
         stream = self._client.query_row_block_stream(
             sql, settings=settings | {"query_id": self._query_id}, query_formats={"FixedString": "string"}
         )
         self._stream.enter_context(stream)
-        described = list(zip(stream.source.column_names, (t.name for t in stream.source.column_types), strict=True))
+        header = cast(QueryResult, stream.source)
+        described = [(name, native.name) for name, native in zip(header.column_names, header.column_types, strict=True)]
         if not described and re.match(r"[\s(]*(SELECT|WITH)\b", sql, re.IGNORECASE):
             # An empty result has no header.
-            described = [row[:2] for row in self._client.query(f"DESCRIBE ({sql}\n)", settings=settings).result_rows]
+            answer = self._client.query(f"DESCRIBE ({sql}\n)", settings=settings)
+            described = [(name, native) for name, native, *_rest in answer.result_rows]
         columns = [ResultColumn(name, _kind(native)) for name, native in described]
         return columns, converted(self._rows(stream), [self._converter(native) for _, native in described])
+
+    def _settings(self, seconds: int) -> dict[str, str]:
+        # A profile's own time limit is often also the most that it allows.
+        allowed = float(self._profile["max_execution_time"].value) or seconds
+        wanted = _NEEDED | {"max_execution_time": str(min(seconds, allowed))} | _WANTED
+        return {name: value for name, value in wanted.items() if not self._profile[name].readonly}
 
     def _rows(self, blocks: Iterable[list[Row]]) -> Iterator[Row]:
         for block in blocks:
@@ -169,9 +187,11 @@ class ClickHouseSession(Session):
 
     def read_catalog(self, timeout: float) -> Catalog:
         builder = CatalogBuilder(self.settings, self.settings.database)
+        tables = self.fetch(_TABLES, timeout)
+        definitions = {(schema, table): definition for schema, table, *_rest, definition in tables}
         # A sorting key is not unique, so no key is reported.
-        for schema, table, comment, engine in self.fetch(_TABLES, timeout):
-            needs_final = bool(re.search("(Replacing|Collapsing|Coalescing)MergeTree", engine))
+        for schema, table, comment, engine, _definition in tables:
+            needs_final = _needs_final((schema, table), definitions)
             builder.add_table((schema, table), comment, is_view=engine.endswith("View"), needs_final=needs_final)
         for schema, table, name, native, comment in self.fetch(_COLUMNS, timeout):
             shown = re.sub(r"(Enum\d*)\(.*'\s=\s-?\d+\)", r"\1", native)  # an enum's values are data
@@ -184,7 +204,8 @@ class ClickHouseSession(Session):
     def can_write(self, timeout: float) -> bool:
         if self._profile["readonly"].value != "0":
             return False
-        return any(_WRITING_GRANT.match(grant) for (grant,) in self.fetch("SHOW GRANTS FINAL", timeout))
+        show = "SHOW GRANTS FINAL" if self._client.min_version("25.3") else "SHOW GRANTS"  # FINAL takes in roles
+        return any(_WRITING_GRANT.match(grant) for (grant,) in self.fetch(show, timeout))
 
     def warnings(self, timeout: float) -> list[str]:
         server_zone, now = self._client.server_tz, datetime.now()
@@ -209,6 +230,14 @@ class ClickHouseSession(Session):
         with suppress(*self.errors):
             self._stream.close()
         self._client.close()
+
+
+def _needs_final(table: TableId, definitions: dict[TableId, str]) -> bool:
+    seen = set()
+    while table not in seen and (stored_in := _STORED_IN.match(definitions.get(table, ""))):
+        seen.add(table)
+        table = (stored_in[1] or stored_in[3] or table[0], stored_in[2] or stored_in[4])
+    return bool(_KEEPS_REPLACED_ROWS.search(definitions.get(table, "")))
 
 
 def _base(native: str) -> str:

@@ -27,8 +27,10 @@ class HttpLines:
         self._connections: WeakSet[HTTPConnection] = WeakSet()
         self._hung_up = False
         manager.clear()
-        pools = manager.pool_classes_by_scheme
-        manager.pool_classes_by_scheme = {scheme: partial(self._pool, pool) for scheme, pool in pools.items()}
+        pools: dict[str, Any] = {
+            name: partial(self._pool, pool) for name, pool in manager.pool_classes_by_scheme.items()
+        }
+        manager.pool_classes_by_scheme = pools
 
     def hang_up(self) -> None:
         self._hung_up = True

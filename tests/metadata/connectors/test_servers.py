@@ -13,6 +13,7 @@ import pytest
 
 from metadata.catalog import Engine, Kind
 from metadata.connectors import Cancel, ConnectionSettings, Tls, TlsMode, connect
+from metadata.connectors.engines.clickhouse import _needs_final
 from metadata.connectors.session import supported_version
 from metadata.problems import Code, Refusal
 from tests.clickhouse_front import ClickHouseFront
@@ -154,6 +155,29 @@ def test_clickhouse_types_and_replacing_tables(new_warehouse):
         warehouse.rows("SELECT 1 SETTINGS max_execution_time = 0")
 
 
+def test_clickhouse_follows_a_view_to_the_table_that_holds_its_rows(new_warehouse):
+    warehouse = new_warehouse("clickhouse")
+    warehouse.execute(
+        "CREATE TABLE plain (id Int8) ENGINE = MergeTree ORDER BY id",
+        "CREATE TABLE replaced (id Int8) ENGINE = ReplacingMergeTree ORDER BY id",
+        "CREATE TABLE summed (id Int8, n Int8) ENGINE = SummingMergeTree ORDER BY id",
+        "CREATE MATERIALIZED VIEW to_replaced TO replaced AS SELECT id FROM plain",
+        "CREATE MATERIALIZED VIEW to_summed TO summed AS SELECT id, id AS n FROM plain",
+        "CREATE MATERIALIZED VIEW with_own ENGINE = ReplacingMergeTree ORDER BY id AS SELECT id FROM plain",
+    )
+    needing = [table.name for table in warehouse.catalog().tables if table.needs_final]
+    assert needing == ["replaced", "to_replaced", "with_own"]
+
+
+def test_clickhouse_follows_a_distributed_table():
+    definitions = {  # as system.tables gives them; chDB has no cluster
+        ("dw", "local"): "ReplicatedReplacingMergeTree('/tables/{shard}/local', '{replica}') ORDER BY id",
+        ("dw", "all"): "Distributed('main', 'dw', 'local', rand())",
+        ("dw", "circle"): "Distributed('other', 'dw', 'circle')",
+    }
+    assert [_needs_final(table, definitions) for table in definitions] == [True, True, False]
+
+
 def as_account(front, user):
     return closing(connect(replace(ConnectionSettings.from_url(front.url), user=user)))
 
@@ -172,10 +196,13 @@ def test_clickhouse_profile_that_would_give_wrong_numbers_is_told_the_cure(click
 
 def test_clickhouse_hangs_up_when_it_may_not_kill(clickhouse_front):
     cancel = Cancel()
-    with as_account(clickhouse_front, "may_not_kill") as connector, pytest.raises(Refusal) as caught:
-        with connector.run("SELECT number FROM system.numbers", timeout=600, cancel=cancel) as rows:
-            cancel.cancel()
-            list(rows)
+    with (
+        as_account(clickhouse_front, "may_not_kill") as connector,
+        pytest.raises(Refusal) as caught,
+        connector.run("SELECT number FROM system.numbers", timeout=600, cancel=cancel) as rows,
+    ):
+        cancel.cancel()
+        list(rows)
     assert caught.value.problem.code is Code.CANCELLED
 
 

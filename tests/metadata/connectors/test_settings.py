@@ -29,6 +29,11 @@ def test_urls(url, engine, address):
     assert (settings.engine, settings.address) == (engine, address)
 
 
+@pytest.mark.parametrize(("port", "mode"), [(8443, TlsMode.VERIFY), (8123, TlsMode.PREFER)])
+def test_clickhouses_https_port_implies_tls(port, mode):
+    assert ConnectionSettings.from_url(f"clickhouse://db:{port}").tls.mode is mode
+
+
 def test_options():
     url = "mysql://db/shop?schemas=dw_*,ads&exclude_schemas=*_tmp&time_zone=Etc/GMT+5&tls_ca=/ca.pem"
     settings = ConnectionSettings.from_url(url)
