@@ -4,9 +4,7 @@ sqlglot reads calls into portable nodes and prints its own idea of them, which c
 way. Here a call stays a name with arguments, and only calls with a syntax of their own get a node.
 """
 
-from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar
 
 from sqlglot import Dialect, exp
 from sqlglot.errors import ParseError, TokenError
@@ -21,6 +19,8 @@ MAX_BYTES = 100_000
 MAX_NESTING = 30
 _OWN_SYNTAX = {"CAST", "TRY_CAST", "EXTRACT", "POSITION", "SUBSTRING", "TRIM", "OVERLAY"}
 _MORE_SYNTAX = {Engine.MYSQL: {"GROUP_CONCAT", "CONVERT", "SUBSTR"}}
+# DuckDB's printer moves WITHIN GROUP inside the call, and does that right only for a call that it knows.
+_TYPED = {Engine.DUCKDB: ("PERCENTILE_CONT", "PERCENTILE_DISC")}
 _OPENING = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
 _CLOSING = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
 
@@ -31,9 +31,7 @@ def parse(sql: str, engine: Engine) -> exp.Expr:
     try:
         statements = [statement for statement in parser.parse(tokenize(sql, engine), sql) if statement]
     except ParseError as error:
-        raise _unreadable(error) from None
-    except RecursionError:
-        raise too_deep() from None
+        raise (too_deep() if isinstance(error.__cause__, RecursionError) else _unreadable(error)) from None
     if not statements:
         raise refuse(Code.PARSE_ERROR, _("There is no SQL to run."))
     if len(statements) > 1:
@@ -76,7 +74,6 @@ def _unreadable(error: ParseError) -> Refusal:
 
 
 class _Verbatim(Parser):
-    FUNCTIONS: ClassVar[dict[str, Callable[..., Any]]] = {}
     _reread = 0
 
     def _retreat(self, index: int) -> None:
@@ -123,6 +120,7 @@ def _parser(engine: Engine) -> type[Parser]:
     base = Dialect.get_or_raise(engine.dialect).parser_class
     own = {"CAST"} if engine is Engine.SQLITE else _OWN_SYNTAX | _MORE_SYNTAX.get(engine, set())
     members = {
+        "FUNCTIONS": {name: base.FUNCTIONS[name] for name in _TYPED.get(engine, ())},
         "FUNCTION_PARSERS": {name: parser for name, parser in base.FUNCTION_PARSERS.items() if name in own},
         "NO_PAREN_FUNCTION_PARSERS": {n: p for n, p in base.NO_PAREN_FUNCTION_PARSERS.items() if n in ("CASE", "ANY")},
         # Elsewhere `column -> 'key'` reads JSON, and taking it for a lambda would hide the column.

@@ -7,6 +7,7 @@ from metadata.access.conditions import Condition, read_condition
 from metadata.access.stored import Link, Need, Route, Rule
 from metadata.access.written import Role, RoleJoin
 from metadata.catalog import Catalog, Table
+from metadata.existence import own_condition
 from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.problems import Code, did_you_mean, refuse
@@ -128,7 +129,9 @@ class RoleGraph:
         names = [existence.latest_by, existence.snapshot, *(existence.valid or ())]
         names += existence.key if any(names) else ()
         if existence.filter:
-            yield from read_condition(existence.filter, table, self._catalog).needs
+            engine = self._catalog.engine
+            sql = own_condition(existence.filter, table, engine).sql(engine.dialect)
+            yield from read_condition(sql, table, self._catalog).needs
         if link := route.link:
             names += [link.as_of, *(own for own, _theirs in link.columns)]
             yield from (Need(table=link.parent.table, column=theirs) for _own, theirs in link.columns)

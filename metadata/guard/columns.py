@@ -5,27 +5,25 @@ from sqlglot import exp
 from metadata.catalog import Engine
 from metadata.guard import unknown
 from metadata.guard.query import Query
-from metadata.guard.scopes import Field, Relation, Scope, same, spell, stored_field
+from metadata.guard.scopes import CASE_MATTERS, Field, Relation, Scope, same, spell, stored_field
 from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.problems import Code, did_you_mean, refuse
 
 Match = tuple[Relation, Field]
 
-# Where letter case matters, a name that matches exactly anywhere wins over a nearer one in another case.
-_CASE_MATTERS = (Engine.POSTGRESQL, Engine.CLICKHOUSE)
-
 
 def resolve_column(node: exp.Column, scope: Scope, query: Query, aliases: list[exp.Expr]) -> Field:
     """Qualifies the column and gives its field. `aliases` are the output names that could be meant here."""
     name, qualifier = node.name, node.table
-    for exact in (True, False) if query.catalog.engine in _CASE_MATTERS else (False,):
+    query.settle(node)
+    for exact in (True, False) if query.catalog.engine in CASE_MATTERS else (False,):
         matches = _matches(name, qualifier, scope, exact)
         alias = None if qualifier else next((alias for alias in aliases if same(alias.alias, name, exact)), None)
         if alias is not None:
             return _leave_to_the_engine(node, alias, matches, scope, query)
         if matches:
-            return _bind(node, matches, query)
+            return _bind(node, matches, scope, query)
     relations = [find_relation(qualifier, scope)] if qualifier else [r for s in scope.chain() for r in s.relations]
     refusal = unknown.unknown_column(name, relations, query)
     if not _is_sqlite_string(node, query, looks_like_a_column=bool(refusal.problem.suggestion)):
@@ -35,12 +33,19 @@ def resolve_column(node: exp.Column, scope: Scope, query: Query, aliases: list[e
 
 
 def find_relation(alias: str, scope: Scope) -> Relation:
-    relations = [relation for level in scope.chain() for relation in level.relations]
-    for exact in (True, False):
-        if found := next((relation for relation in relations if same(relation.alias, alias, exact)), None):
-            return found
+    """The nearest one, whether or not it has the column: PostgreSQL reads t.f as the call f(t) where it has not."""
+    levels = scope.chain()
+    for level in levels:
+        for exact in (True, False):
+            for relation in level.relations:
+                if same(relation.alias, alias, exact):
+                    return relation
     message = _("No table in this part of the query is called {table}.").format(table=alias)
-    raise refuse(Code.NOT_FOUND, message, did_you_mean(alias, (relation.alias for relation in relations)))
+    raise refuse(
+        Code.NOT_FOUND,
+        message,
+        did_you_mean(alias, (relation.alias for level in levels for relation in level.relations)),
+    )
 
 
 def all_fields(relation: Relation, query: Query) -> list[Field]:
@@ -64,30 +69,28 @@ def _is_readable(relation: Relation, field: Field, query: Query) -> bool:
     return relation.read is None or query.policy.can_read(relation.read.table.full_name, field.name)
 
 
-def _matches(name: str, qualifier: str, scope: Scope | None, exact: bool) -> list[Match]:
-    while scope:
-        relations = [r for r in scope.relations if same(r.alias, qualifier, exact)] if qualifier else scope.relations
+def _matches(name: str, qualifier: str, scope: Scope, exact: bool) -> list[Match]:
+    levels = [[find_relation(qualifier, scope)]] if qualifier else (level.relations for level in scope.chain())
+    for relations in levels:
         if found := [(relation, field) for relation in relations for field in relation.find(name, exact)]:
             return found
-        scope = scope.parent
     return []
 
 
-def _bind(node: exp.Column, matches: list[Match], query: Query) -> Field:
+def _bind(node: exp.Column, matches: list[Match], scope: Scope, query: Query) -> Field:
+    matches = [match for match in matches if not match[0].is_filter] or matches
     relation, field = matches[0]
+    is_merged = any(other is not relation for other, _field in matches)
     if len(matches) > 1:
-        matches = [match for match in matches if not match[0].is_filter] or matches
-        relation, field = matches[0]
-        if any(other is not relation and node.name.casefold() not in other.merged for other, _field in matches):
-            message = _("More than one table has a column {column}.").format(column=node.name)
-            names = listed(f"{other.alias}.{node.name}" for other, _field in matches)
-            raise refuse(Code.AMBIGUOUS, message, _("Write one of these: {names}.").format(names=names))
+        _require_merged(node.name, matches)
         field = field._replace(origins=frozenset().union(*(other.origins for _relation, other in matches)))
     require_readable(relation, field, query)
-    # MySQL names a result's column as it was written.
-    spell(node, "this", node.name if query.catalog.engine is Engine.MYSQL and _is_ascii(node) else field.name)
-    if relation.alias and (node.table or all(other is relation for other, _field in matches)):
+    # MySQL names a result's column as it was written. Beyond ASCII, it may not agree on which letters are the same.
+    spell(node, "this", node.name if query.catalog.engine is Engine.MYSQL and node.name.isascii() else field.name)
+    if node.table or (relation.alias and not is_merged and not _is_shadowed(relation, scope)):
         spell(node, "table", relation.alias)
+    elif not is_merged:
+        scope.loosen()
     if node.args.get("db"):
         node.set("db", None)
         node.set("catalog", None)
@@ -95,19 +98,26 @@ def _bind(node: exp.Column, matches: list[Match], query: Query) -> Field:
     return field
 
 
-def _is_ascii(node: exp.Column) -> bool:
-    """Beyond ASCII, Python and the engine may disagree on which letters are the same."""
-    return node.name.isascii()
+def _require_merged(name: str, matches: list[Match]) -> None:
+    """Several tables may have the column only if USING has made them one."""
+    if any(other is not matches[0][0] and name.casefold() not in other.merged for other, _field in matches):
+        names = listed(f"{other.alias}.{name}" for other, _field in matches)
+        message = _("More than one table has a column {column}.").format(column=name)
+        raise refuse(Code.AMBIGUOUS, message, _("Write one of these: {names}.").format(names=names))
+
+
+def _is_shadowed(relation: Relation, scope: Scope) -> bool:
+    namesakes = (
+        other for level in scope.chain() for other in level.relations if same(other.alias, relation.alias, False)
+    )
+    return next(namesakes) is not relation
 
 
 def _leave_to_the_engine(node: exp.Column, alias: exp.Expr, matches: list[Match], scope: Scope, query: Query) -> Field:
     """Engines differ on whether an output's name or a column's wins, so the name stays bare and both count as used."""
     spell(node, "this", alias.alias)
     scope.used_aliases.append(alias.alias)
-    for level in scope.chain():
-        for relation in level.relations:
-            if relation.read:
-                relation.read.is_loose = True
+    scope.loosen()
     for relation, field in matches:
         if _is_readable(relation, field, query):
             field.compute()

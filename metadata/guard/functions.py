@@ -1,8 +1,10 @@
 """The functions that a query may call.
 
-Each computes a value from its arguments and the clock. None reads files, settings or other tables, waits, or makes a
-huge value out of a small one, which is why REPEAT and the like are missing.
+Each computes a value from its arguments and the clock. None reads files, settings or other tables, or waits. REPEAT
+and the like are missing because one call can fill the memory.
 """
+
+import re
 
 from sqlglot import exp
 
@@ -146,6 +148,7 @@ TABLE_FUNCTIONS = {
     "regexp_split_to_table": ("regexp_split_to_table",),
 }
 
+_WIDE_FIELD = re.compile(r"%[^a-zA-Z%]{0,20}\*|[0-9]{5}|\{[^}]{0,20}\{")
 _CLICKHOUSE_SUFFIXES = ("ornull", "orzero", "ordefault", "if", "distinct", "array", "merge")
 
 
@@ -156,3 +159,12 @@ def is_allowed(name: str, engine: Engine) -> bool:
             if name not in NAMES[engine]:
                 name = name.removesuffix(suffix)
     return name in NAMES[engine]
+
+
+def has_modest_width(name: str, arguments: list[exp.Expr], engine: Engine) -> bool:
+    """Padding and formats can do what REPEAT does."""
+    if name in ("lpad", "rpad", "leftpad", "rightpad"):
+        return all(width.is_int and len(width.name) <= 4 for width in arguments[1:2])
+    if name in ("printf", "format") and engine is not Engine.MYSQL:
+        return all(form.is_string and not _WIDE_FIELD.search(form.name) for form in arguments[:1])
+    return True

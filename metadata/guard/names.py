@@ -13,13 +13,12 @@ from metadata.guard import unknown
 from metadata.guard.columns import all_fields, find_relation, require_readable, resolve_column
 from metadata.guard.query import Query
 from metadata.guard.relations import function_relation, keep_from_ctes, renamed, table_relation
-from metadata.guard.scopes import Cte, Field, Relation, Scope, named, quoted, spell
+from metadata.guard.scopes import CASE_MATTERS, MAX_NAME_BYTES, Cte, Field, Relation, Scope, named, quoted, spell
 from metadata.guard.types import kind_of
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 
 MAX_COLUMNS = 2000
-_MAX_NAME_BYTES = 63
 _QUERIES = (exp.Select, exp.SetOperation, exp.Subquery)
 _LEAVES = (exp.Literal, exp.Identifier, exp.DataType)
 _SEE_SIBLING_ALIASES = (Engine.DUCKDB, Engine.CLICKHOUSE)
@@ -27,6 +26,10 @@ _SEE_SIBLING_ALIASES = (Engine.DUCKDB, Engine.CLICKHOUSE)
 
 def resolve_names(query: Query) -> None:
     _Resolver(query).fields_of(query.tree, Scope())
+    # Whatever the parser puts in a place that the resolver does not know is refused, not passed on unchecked.
+    for node in query.unresolved.values():
+        if node.root() is query.tree:
+            raise refuse(Code.NOT_ALLOWED, _("{name} is used in a way that is not allowed.").format(name=node.name))
     if query.cte_names:
         for read in query.reads:
             keep_from_ctes(read.node, query)
@@ -64,7 +67,9 @@ class _Resolver:
         is_recursive = clause.args.get("recursive") or self.engine is Engine.SQLITE
         for cte in clause.expressions:
             spell(cte.args["alias"], "this", cte.alias)
-            if not cte.args.get("scalar"):
+            if cte.args.get("scalar"):
+                self.query.value_names.add(cte.alias.partition(".")[0])
+            else:
                 self.query.cte_names.add(cte.alias.casefold())
                 _declare(cte, self.fields_of(cte.this, scope, cte if is_recursive else None), scope)
         constants = [cte for cte in clause.expressions if cte.args.get("scalar")]
@@ -130,20 +135,27 @@ class _Resolver:
     def _name_output(self, node: exp.Expr) -> str:
         """Most engines name an expression by its text, which qualifying would change, so the text becomes an alias."""
         if isinstance(node, exp.Alias | exp.Literal):
-            return node.output_name
+            return node.alias
         if self.engine is Engine.POSTGRESQL:
             call = node
             while isinstance(call, exp.Window | exp.Filter | exp.WithinGroup | exp.Cast):
                 call = call.this
-            return call.name.lower() if isinstance(call, exp.Anonymous) else call.output_name
+            return (
+                call.name.lower()
+                if isinstance(call, exp.Anonymous)
+                else call.name
+                if isinstance(call, exp.Column)
+                else ""
+            )
         written: str = node.meta.get("written", "")
-        if written and len(written.encode()) <= _MAX_NAME_BYTES and not isinstance(node.parent, exp.Alias):
+        if written and len(written.encode()) <= MAX_NAME_BYTES and not isinstance(node.parent, exp.Alias):
             alias = node.replace(exp.Alias(alias=quoted(written)))
             alias.set("this", node)
         return written
 
     def _star(self, node: exp.Expr, scope: Scope) -> list[Field]:
         if isinstance(node, exp.Column):
+            self.query.settle(node)
             relation = find_relation(node.table, scope)
             spell(node, "table", relation.alias)
             node.set("db", None)
@@ -157,6 +169,7 @@ class _Resolver:
         for column in star.args.get("except_") or ():
             if not (left_out := named(fields, column.name)):
                 raise unknown.unknown_column(column.name, scope.relations, self.query)
+            self.query.settle(column)
             left_out[0].display()  # the engine must still find it
             fields = [field for field in fields if field not in left_out]
         return fields
@@ -168,31 +181,28 @@ class _Resolver:
             key = term.this
             is_bare = isinstance(key, exp.Column | exp.Var) and not key.args.get("table")
             if is_bare and (outputs := named(fields, key.name, True) or self._named_loosely(fields, key.name, scope)):
+                self.query.settle(key)
                 spell(key, "this", outputs[0].name)
                 _compute_all(outputs)
             elif is_bare and key.name.upper() == "ALL" and self.engine in _SEE_SIBLING_ALIASES:
                 key.replace(exp.Var(this="ALL"))
                 _compute_all(fields)
-            elif isinstance(node, exp.Select):
-                _compute_all(_by_position([key], fields))
-                self._compute(key, scope, scope.aliases)
             else:
                 _compute_all(_by_position([key], fields))
-                self._compute(key, Scope(scope.parent, scope.ctes, [Relation("", fields)]))
+                result = Scope(scope.parent, scope.ctes, [Relation("", fields)])
+                self._compute(key, scope if isinstance(node, exp.Select) else result, scope.aliases)
             if fill := term.args.get("with_fill"):
                 self._compute(fill, scope, scope.aliases)
         for clause in filter(None, (node.args.get("limit"), node.args.get("offset"))):
             self._compute(clause, scope, scope.aliases)
 
     def _named_loosely(self, fields: list[Field], name: str, scope: Scope) -> list[Field]:
-        is_strict = self.engine in (Engine.POSTGRESQL, Engine.CLICKHOUSE)
+        is_strict = self.engine in CASE_MATTERS
         return [] if is_strict and any(r.find(name, True) for r in scope.relations) else named(fields, name)
 
     def _add_source(self, node: exp.Expr, scope: Scope) -> None:
         inner, alias = node.this, node.args.get("alias")
-        if isinstance(node, exp.Final):
-            self._add_source(inner, scope)
-        elif isinstance(node, exp.Subquery) and not alias and _is_join_tree(inner):
+        if isinstance(node, exp.Final) or (isinstance(node, exp.Subquery) and not alias and _is_join_tree(inner)):
             self._add_source(inner, scope)
         elif isinstance(node, exp.Table) and isinstance(inner, exp.Identifier):
             scope.relations.append(table_relation(node, scope, self.query))
@@ -206,6 +216,7 @@ class _Resolver:
             relation, arguments = function_relation(node, self.engine)
             for argument in arguments:
                 self._compute(argument, scope)
+            self.query.settle(node)
             scope.relations.append(relation)
         self._add_joins(node, scope)
 
@@ -227,7 +238,7 @@ class _Resolver:
             ours, theirs = ([f for r in side for f in all_fields(r, self.query)] for side in (left, right))
             return [field.name for field in theirs if named(ours, field.name)]
         names = join.args.get("using") or ()
-        if not all(isinstance(name, exp.Identifier | exp.Column) for name in names):
+        if not all(isinstance(name, exp.Identifier) for name in names):
             raise refuse(Code.PARSE_ERROR, _("USING takes only column names."))
         return [name.name for name in names]
 
@@ -256,14 +267,12 @@ class _Resolver:
             elif isinstance(node, exp.Star | exp.Column):
                 if not (isinstance(node, exp.Star) and _is_count(node.parent)):
                     _compute_all(self._star(node, scope))
-            elif isinstance(node, exp.Table | exp.With | exp.Join):
-                raise refuse(Code.PARSE_ERROR, _("A subquery must be a SELECT."))
             elif not isinstance(node, _LEAVES):
                 stack.extend(node.iter_expressions(reverse=True))
 
 
 def _declare(cte: exp.CTE, fields: list[Field], scope: Scope) -> None:
-    scope.ctes = {**scope.ctes, cte.alias.casefold(): Cte(cte.alias, renamed(fields, cte.args["alias"]))}
+    scope.ctes = (Cte(cte.alias, renamed(fields, cte.args["alias"])), *scope.ctes)
 
 
 def _compute_all(fields: list[Field]) -> None:

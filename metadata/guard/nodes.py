@@ -7,6 +7,7 @@ from sqlglot import exp
 from metadata.catalog import Engine
 from metadata.guard import functions
 from metadata.guard.query import Query
+from metadata.guard.scopes import MAX_NAME_BYTES
 from metadata.guard.types import OPERATIONS
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, did_you_mean, refuse
@@ -79,6 +80,8 @@ def allow_known_nodes(query: Query) -> None:
             raise _not_read_only() if isinstance(node, _WRITES) else _not_allowed(_describe(node, engine))
         elif kind in OPERATIONS:
             query.operations.append(node)
+        if kind is exp.Column or kind is exp.Table:
+            query.unresolved[id(node)] = node
         if kind is not exp.Column:
             _allow_details(node, engine)
         nodes.extend(node.iter_expressions())
@@ -87,9 +90,10 @@ def allow_known_nodes(query: Query) -> None:
 
 
 def _settle_spelling(name: exp.Expr, engine: Engine) -> None:
-    """PostgreSQL reads an unquoted name in lower case, and the guard is about to quote it."""
-    if engine is Engine.POSTGRESQL and not name.args.get("quoted"):
-        name.args["this"] = name.name.encode().lower().decode()
+    """PostgreSQL cuts a long name and reads an unquoted one in lower case, so the guard must do the same."""
+    if engine is Engine.POSTGRESQL:
+        text = name.name.encode()[:MAX_NAME_BYTES]
+        name.args["this"] = (text if name.args.get("quoted") else text.lower()).decode(errors="ignore")
 
 
 def _allow_call(call: exp.Expr, query: Query) -> None:
@@ -97,6 +101,9 @@ def _allow_call(call: exp.Expr, query: Query) -> None:
     if not isinstance(call.this, str) or not (functions.is_allowed(name, engine) or name in query.more_functions):
         message = _("The function {name} is unknown or not allowed.").format(name=call.name)
         raise refuse(Code.NOT_ALLOWED, message, did_you_mean(name, functions.NAMES[engine]))
+    if not functions.has_modest_width(name, call.expressions, engine):
+        message = _("The width in {name} must be written out and have at most four digits.")
+        raise refuse(Code.NOT_ALLOWED, message.format(name=call.name))
     if name in functions.UNIT_FIRST.get(engine, ()) and len(call.expressions) == 3:
         first = call.expressions[0]
         if isinstance(first, exp.Column) and first.name.lower() in functions.UNITS:
@@ -111,6 +118,8 @@ def _allow_details(node: exp.Expr, engine: Engine) -> None:
     if (feature := _feature(node)) and engine not in _NATIVE_TO.get(feature, {engine}):
         raise refuse(Code.NOT_ALLOWED, _("This database has no {feature}.").format(feature=feature))
     match node:
+        case exp.Select(expressions=[]):
+            raise refuse(Code.PARSE_ERROR, _("A SELECT must name at least one column."))
         # These are printed as they stand, with no quoting of their own.
         case exp.Var() if not _WORDS.fullmatch(node.name):
             raise _not_allowed(node.name)
@@ -119,8 +128,13 @@ def _allow_details(node: exp.Expr, engine: Engine) -> None:
         # A type from the database's own catalog can run code or look up hidden names.
         case exp.DataType() if node.this is exp.DType.USERDEFINED:
             raise _not_allowed(node.sql(engine.dialect))
-        case exp.In(expressions=[only]) if engine is Engine.CLICKHOUSE and isinstance(only.unnest(), exp.Column):
+        case exp.In(expressions=[only]) if engine is Engine.CLICKHOUSE and _is_a_name(only):
             raise refuse(Code.NOT_ALLOWED, _("ClickHouse reads IN (name) as a table."), _("Use = or a subquery."))
+
+
+def _is_a_name(node: exp.Expr) -> bool:
+    is_wrapped = isinstance(node, exp.Paren | exp.Alias)
+    return _is_a_name(node.this) if is_wrapped else isinstance(node, exp.Column | exp.Identifier)
 
 
 def _feature(node: exp.Expr) -> str | None:

@@ -7,14 +7,15 @@ from metadata.guard import unknown
 from metadata.guard.columns import all_fields
 from metadata.guard.functions import TABLE_FUNCTIONS
 from metadata.guard.query import Query, Read
-from metadata.guard.scopes import Field, Relation, Scope, quoted, spell
+from metadata.guard.scopes import Cte, Field, Relation, Scope, quoted, same, spell
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 
 
 def table_relation(node: exp.Table, scope: Scope, query: Query) -> Relation:
     alias = node.args.get("alias")
-    if not node.db and (cte := scope.ctes.get(node.name.casefold())):
+    query.settle(node)
+    if not node.db and (cte := _find_cte(node.name, scope, query)):
         spell(node, "this", cte.name)
         return Relation(node.alias_or_name, renamed(cte.fields, alias))
     name = f"{node.db}.{node.name}" if node.db else node.name
@@ -35,6 +36,14 @@ def table_relation(node: exp.Table, scope: Scope, query: Query) -> Relation:
     if alias:
         spell(alias, "this", alias.name)
     return relation
+
+
+def _find_cte(name: str, scope: Scope, query: Query) -> Cte | None:
+    namesakes = [cte for cte in scope.ctes if same(cte.name, name, False)]
+    if namesakes and query.catalog.engine not in (Engine.SQLITE, Engine.DUCKDB):
+        exact = [cte for cte in namesakes if cte.name == name]
+        namesakes = exact if exact or query.catalog.table(name) else namesakes
+    return namesakes[0] if namesakes else None
 
 
 def function_relation(node: exp.Expr, engine: Engine) -> tuple[Relation, list[exp.Expr]]:

@@ -15,6 +15,7 @@ from metadata.guard.relations import keep_from_ctes
 from metadata.guard.scopes import quoted
 from metadata.language import gettext as _
 from metadata.language import listed
+from metadata.problems import Code, refuse
 
 
 def apply_access(query: Query) -> None:
@@ -63,10 +64,21 @@ def _replace(read: Read, grants: list[TableGrant], query: Query) -> None:
     columns = [column.name for column in read.table.columns if column.name in read.used]
     permitted = rows.query(grants, columns, final=place is not node)
     query.notes += rows.notes
-    if query.cte_names:
-        for table in permitted.find_all(exp.Table):
-            keep_from_ctes(table, query)
+    for name in columns:
+        if not any(query.policy.shows(grant, name) for grant in grants):
+            query.notes.append(_("The column {column} is masked.").format(column=name))
+    if query.cte_names or query.value_names:
+        _keep_from_capture(permitted, query)
     if query.is_free and permitted.args.get("where"):
         fence(permitted, read, place)
     alias = node.args.get("alias") or exp.TableAlias(this=quoted(node.name))
     place.replace(exp.Subquery(this=permitted, alias=alias, joins=node.args.get("joins")))
+
+
+def _keep_from_capture(permitted: exp.Select, query: Query) -> None:
+    """Nothing that the query names in WITH may stand in for a table that a rule reads."""
+    for node in permitted.walk():
+        if isinstance(node, exp.Table):
+            keep_from_ctes(node, query)
+        elif isinstance(node, exp.Column) and node.table in query.value_names:
+            raise refuse(Code.AMBIGUOUS, _("A table is called {name} too, so rename the CTE.").format(name=node.table))

@@ -1,13 +1,17 @@
 """What names can mean at one place in a query."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sqlglot import exp
 
-from metadata.catalog import Column, Kind
+from metadata.catalog import Column, Engine, Kind
 from metadata.guard.query import Read
+
+MAX_NAME_BYTES = 63
+# Here a name that matches exactly, anywhere, wins over a nearer one in another letter case.
+CASE_MATTERS = (Engine.POSTGRESQL, Engine.CLICKHOUSE)
 
 
 class Field(NamedTuple):
@@ -64,7 +68,7 @@ class Cte(NamedTuple):
 @dataclass(eq=False, slots=True)
 class Scope:
     parent: "Scope | None" = None  # whose columns a correlated subquery can use
-    ctes: Mapping[str, Cte] = field(default_factory=dict)  # by case-folded name
+    ctes: tuple[Cte, ...] = ()  # the nearest first
     relations: list[Relation] = field(default_factory=list)
     using: list[str] = field(default_factory=list)  # case-folded
     aliases: list[exp.Expr] = field(default_factory=list)  # the nodes that give a name with AS
@@ -72,6 +76,13 @@ class Scope:
 
     def chain(self) -> list["Scope"]:
         return [self, *self.parent.chain()] if self.parent else [self]
+
+    def loosen(self) -> None:
+        """A name is left without its table here, so the engine may look for it in any table in sight."""
+        for level in self.chain():
+            for relation in level.relations:
+                if relation.read:
+                    relation.read.is_loose = True
 
 
 def quoted(name: str) -> exp.Identifier:

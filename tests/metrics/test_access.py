@@ -1,0 +1,141 @@
+"""Grants from the moment that they are saved, through the database and the admin."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from django.contrib.auth.models import Group, Permission, User
+from django.urls import reverse
+
+from metadata.access.grants import policy_for, set_attributes, visible_sources
+from metadata.access.written import AccessEntry
+from metadata.executor import run_query
+from metadata.models import AccessGrant
+from metadata.problems import Refusal
+from metadata.snapshots import catalog_of
+from metadata.sources import add_source, get_source
+from metrics.access import check_grants, grant_entries, save_grants
+from metrics.definitions import Definitions
+from metrics.drafts import save_drafts
+
+DEFINITIONS = Definitions(
+    source="shop",
+    datasets=[
+        {"name": "orders", "table": "orders", "key": ["id"]},
+        {"name": "lines", "table": "lines", "joins": [{"to": "orders", "columns": {"order_id": "id"}}]},
+    ],
+)
+BY_REGION = AccessEntry(group="sales", sql=True, tables="all", rows={"orders": "region IN :regions"})
+SCHEMA = """
+    CREATE TABLE orders (id INTEGER, region TEXT, seller TEXT, phone TEXT);
+    INSERT INTO orders VALUES (1, 'east', 'ann', '13812345678'), (2, 'west', 'bo', NULL), (3, 'sales', 'ann', NULL);
+    CREATE TABLE lines (order_id INTEGER);
+    INSERT INTO lines VALUES (1), (2), (3);
+    CREATE TABLE summary (total INTEGER);
+"""
+
+
+@pytest.fixture
+def source(db, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
+        database.executescript(SCHEMA)
+    source = add_source("shop", f"sqlite:///{tmp_path / 'shop.db'}")
+    save_drafts(source, DEFINITIONS)
+    return get_source("shop")
+
+
+@pytest.fixture
+def ann(db):
+    user = User.objects.create_user("ann")
+    user.groups.create(name="sales")
+    return user
+
+
+def seen(user, sql="SELECT order_id FROM lines ORDER BY 1"):
+    return [row[0] for row in run_query(get_source("shop"), sql, user, purpose="query").rows]
+
+
+def test_each_change_counts_at_once(source, ann):
+    assert not visible_sources(ann)
+    save_grants(source, DEFINITIONS, [BY_REGION])
+    assert list(visible_sources(ann)) == [source]
+    assert seen(ann) == []
+    set_attributes(ann, {"regions": "east"})
+    assert seen(ann) == [1]
+    set_attributes(ann, {"regions": ["east", "west"]})
+    assert seen(ann) == [1, 2]
+    save_grants(source, DEFINITIONS, [BY_REGION.model_copy(update={"rows": {"orders": "id = 3"}})])
+    assert seen(ann) == [3]
+    ann.groups.clear()
+    with pytest.raises(Refusal, match="Ask a data owner"):
+        seen(ann)
+
+
+@pytest.mark.parametrize(("rule", "rows"), [("seller = :username", [1, 3]), ("region IN :user_groups", [3])])
+def test_my_own_rows(source, ann, rule, rows):
+    save_grants(source, DEFINITIONS, [AccessEntry(group="sales", sql=True, tables="all", rows={"orders": rule})])
+    assert seen(ann) == rows
+    with pytest.raises(Refusal, match="built in"):
+        set_attributes(ann, {"username": "bo"})
+
+
+def test_later_definitions_do_not_widen_a_grant(source, ann):
+    save_grants(source, DEFINITIONS, [BY_REGION])
+    set_attributes(ann, {"regions": "west"})
+    save_drafts(source, Definitions(source="shop"))
+    assert seen(ann) == [2]
+
+
+def test_a_sensitive_column_is_masked_for_all_but_superusers(source, ann, admin_user):
+    save_grants(source, DEFINITIONS, [AccessEntry(group="sales", sql=True, tables="all")])
+    sql = "SELECT phone FROM orders WHERE id = 1"
+    assert (seen(ann, sql), seen(admin_user, sql)) == (["****5678"], ["13812345678"])
+    admin_user.is_active = False
+    assert not policy_for(admin_user, source).can_read("orders")
+
+
+def test_saving_is_repeatable_and_all_or_nothing(source):
+    assert save_grants(source, DEFINITIONS, [BY_REGION])
+    assert not save_grants(source, DEFINITIONS, [BY_REGION])
+    faulty = [AccessEntry(group="new", tables="all"), AccessEntry(group="other", tables=["nothing"])]
+    with pytest.raises(Refusal):
+        save_grants(source, DEFINITIONS, faulty)
+    assert grant_entries(source) == (BY_REGION,)
+    assert [problem.path for problem in check_grants(DEFINITIONS, catalog_of(source), faulty)] == [
+        ("access", 1, "tables", 0)
+    ]
+    assert save_grants(source, DEFINITIONS, [])
+    assert grant_entries(source) == ()
+
+
+def test_the_admin_shows_what_a_grant_limits(source, admin_client):
+    form = {"source": source.pk, "group": Group.objects.create(name="g").pk, "tables": "all\nsummary"}
+    add = reverse("admin:metadata_accessgrant_add")
+    assert "Did you mean region?" in admin_client.post(add, form | {"rows": "orders: regio = 1"}).text
+    assert not AccessGrant.objects.exists()
+
+    page = admin_client.post(add, form | {"rows": "orders: id > 0\r\n AND region = :region"}, follow=True).text
+    assert "Limits the rows of: lines, orders." in page
+    assert "Shows every row of: summary." in page
+    row = AccessGrant.objects.get()
+    assert row.entry.rows == {"orders": "id > 0\nAND region = :region"}
+    page = admin_client.get(reverse("admin:metadata_accessgrant_change", args=[row.pk])).text
+    assert "orders: id &gt; 0\n AND region = :region" in page
+    assert admin_client.get(reverse("admin:metadata_accessgrant_history", args=[row.pk])).status_code == 200
+
+
+def test_an_owner_reaches_only_the_grants_of_their_own_sources(source, client):
+    save_grants(source, DEFINITIONS, [BY_REGION])
+    owner = User.objects.create_user("owner", is_staff=True)
+    owner.user_permissions.set(Permission.objects.filter(codename__in=["view_accessgrant", "add_accessgrant"]))
+    client.force_login(owner)
+    row = AccessGrant.objects.get()
+    change, add = reverse("admin:metadata_accessgrant_change", args=[row.pk]), reverse("admin:metadata_accessgrant_add")
+    form = {"source": source.pk, "group": row.group_id, "tables": "all"}
+    assert client.get(change).status_code == 302
+    client.post(add, form)
+    assert AccessGrant.objects.count() == 1
+    source.owners.add(owner)
+    assert "Limits the rows of" in client.get(change).text
+    client.post(add, form)
+    assert AccessGrant.objects.count() == 2
