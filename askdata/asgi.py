@@ -5,14 +5,16 @@ each middleware. Its WSGI handler on a pool of threads does neither. Pages have 
 queries cannot lock anyone out of the admin.
 """
 
+from typing import Any
+
 from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import WebsocketDenier
 from channels.sessions import CookieMiddleware
 from django.core.wsgi import get_wsgi_application
-from django.urls import path, re_path
+from django.urls import re_path
 
-django_application = get_wsgi_application()  # sets Django up, which the imports below need
+django_application: Any = get_wsgi_application()  # sets Django up, which the imports below need
 
 from askdata.chat.consumer import ChatConsumer  # noqa: E402
 from askdata.gateway import WholeBody, healthz  # noqa: E402
@@ -22,24 +24,15 @@ PAGE_THREADS = 8
 API_BODY_BYTES = 2**20
 PAGE_BODY_BYTES = 16 * 2**20
 
+
+def _router(routes: dict[str, Any]) -> URLRouter:
+    return URLRouter([re_path(pattern, handler) for pattern, handler in routes.items()])
+
+
 pages = WSGIMiddleware(django_application, workers=PAGE_THREADS)
 api = WSGIMiddleware(django_application)
 api.executor = turn_pool
 
-application = ProtocolTypeRouter(
-    {
-        "http": URLRouter(
-            [
-                path("healthz", healthz),
-                re_path("^api/", WholeBody(api, API_BODY_BYTES)),
-                re_path("", WholeBody(pages, PAGE_BODY_BYTES)),
-            ]
-        ),
-        "websocket": URLRouter(
-            [
-                path("ws/chat", CookieMiddleware(ChatConsumer.as_asgi())),
-                re_path("", WebsocketDenier.as_asgi()),
-            ]
-        ),
-    }
-)
+http = {"^healthz$": healthz, "^api/": WholeBody(api, API_BODY_BYTES), "": WholeBody(pages, PAGE_BODY_BYTES)}
+websocket = {"^ws/chat$": CookieMiddleware(ChatConsumer.as_asgi()), "": WebsocketDenier.as_asgi()}
+application = ProtocolTypeRouter({"http": _router(http), "websocket": _router(websocket)})

@@ -19,7 +19,7 @@ ADMIN_POLICY = (
 
 def core_language() -> Language:
     """Django's current language, as the core names it."""
-    return "zh" if get_language().startswith("zh") else "en"
+    return "zh" if get_language() == "zh-hans" else "en"
 
 
 def speak_the_request_language(respond: Respond) -> Respond:

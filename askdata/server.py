@@ -1,6 +1,7 @@
 """Running the web application on uvicorn."""
 
 import errno
+import gc
 import signal
 import socket
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from ipaddress import ip_address
 import uvicorn
 from django.conf import settings
 
+from askdata import warming
 from askdata.accounts.roles import install_roles
 from askdata.pools import turn_pool
 from askdata.worker import background_worker
@@ -51,6 +53,9 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
         ws_max_size=SOCKET_MESSAGE_BYTES,
     )
     config.load()
+    warming.load_code()
+    gc.freeze()  # full collections need not walk the loaded code again and again
+    turn_pool.submit(warming.load_sources)
     # Uvicorn raises the signal again once it has stopped. Both signals then unwind this block.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), background_worker():

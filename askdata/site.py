@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.contrib.auth.views import LogoutView, redirect_to_login
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -15,6 +15,7 @@ from askdata.accounts.roles import may_enter_admin
 
 class AdminSite(UnfoldAdminSite):
     index_title = _("Administration")
+    index_template = "admin/home.html"
 
     def has_permission(self, request: HttpRequest) -> bool:
         return may_enter_admin(request.user)
@@ -25,6 +26,3 @@ class AdminSite(UnfoldAdminSite):
         if not self.has_permission(request):
             raise PermissionDenied
         return redirect("admin:index")
-
-    def logout(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        return LogoutView.as_view()(request)

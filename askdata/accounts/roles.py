@@ -7,11 +7,9 @@ from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import AnonymousUser, Group, Permission, User
 
 CURATED_APPS = ("metadata", "metrics", "agents", "evaluation")
-# They decide who sees which rows, so an owner who could write them could widen their own access.
-WRITTEN_BY_LEADS = {"accessgrant", "userattribute"}
-# They show what other people asked.
-READ_BY_LEADS = {"auditentry"}
-PEOPLE = {"view_user", "view_group"}
+# Whoever could write these could widen their own access.
+ONLY_VIEWED = {"user", "group", "userattribute", "accessgrant"}
+FOR_LEADS = {"publish_release"}
 
 
 class Role(StrEnum):
@@ -40,10 +38,6 @@ def _holds(role: Role, permission: Permission) -> bool:
     app, model = permission.content_type.natural_key()
     if role is Role.BUSINESS_USER:
         return False
-    if app not in CURATED_APPS:
-        return app == "auth" and permission.codename in PEOPLE
-    if role is Role.LEAD:
-        return True
-    if model in READ_BY_LEADS or permission.codename == "publish_release":
-        return False
-    return model not in WRITTEN_BY_LEADS or permission.codename.startswith("view_")
+    if model in ONLY_VIEWED:
+        return permission.codename.startswith("view_")
+    return app in CURATED_APPS and (role is Role.LEAD or permission.codename not in FOR_LEADS)

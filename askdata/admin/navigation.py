@@ -1,4 +1,4 @@
-"""The admin's sidebar, arranged by job. It shows what the viewer may open, and leaves no registered model out."""
+"""The admin's sidebar and home page, arranged by job. They list every model that the viewer may open."""
 
 from typing import Any
 
@@ -7,24 +7,36 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-DEFINE, CONNECT, PUBLISH = _("Define the business"), _("Connect data"), _("Check and publish")
-PEOPLE, MONITOR = _("People and access"), _("Monitor")
-
+SECTIONS = {
+    "define": (_("Define the business"), _("What each number means, and what people call it.")),
+    "connect": (_("Connect data"), _("The databases that answers come from, and what their tables hold.")),
+    "publish": (_("Improve and publish"), _("Edits are drafts. Answers come only from the published release.")),
+    "people": (_("People and access"), _("Without a grant, a user sees no data.")),
+    "monitor": (_("Monitor"), _("What ran, and what is running.")),
+}
 # The section, and the name of a Material Symbols icon. Entries appear in this order.
 PLACES = {
-    "metrics.metric": (DEFINE, "monitoring"),
-    "metrics.caliber": (DEFINE, "straighten"),
-    "metrics.dimension": (DEFINE, "category"),
-    "metrics.dataset": (DEFINE, "dataset"),
-    "metrics.term": (DEFINE, "dictionary"),
-    "metrics.namedperiod": (DEFINE, "event"),
-    "metrics.calendar": (DEFINE, "calendar_month"),
-    "agents.release": (PUBLISH, "rocket_launch"),
-    "auth.user": (PEOPLE, "person"),
-    "auth.group": (PEOPLE, "group"),
-    "askdata.apitoken": (PEOPLE, "key"),
+    "metrics.metric": ("define", "monitoring"),
+    "metrics.caliber": ("define", "straighten"),
+    "metrics.dimension": ("define", "category"),
+    "metrics.dataset": ("define", "dataset"),
+    "metrics.term": ("define", "dictionary"),
+    "metrics.namedperiod": ("define", "event"),
+    "metrics.calendar": ("define", "calendar_month"),
+    "metadata.source": ("connect", "database"),
+    "metadata.catalogtable": ("connect", "table"),
+    "metadata.catalogcolumn": ("connect", "view_column"),
+    "metadata.snapshot": ("connect", "history"),
+    "agents.unreadword": ("publish", "translate"),
+    "agents.release": ("publish", "rocket_launch"),
+    "metadata.accessgrant": ("people", "shield_person"),
+    "auth.user": ("people", "person"),
+    "auth.group": ("people", "group"),
+    "askdata.apitoken": ("people", "key"),
+    "metadata.job": ("monitor", "pending_actions"),
+    "metadata.auditentry": ("monitor", "receipt_long"),
 }
-SECTION_OF_APP = {"metrics": DEFINE, "metadata": CONNECT, "agents": PUBLISH, "evaluation": PUBLISH}
+UNPLACED = ("monitor", "list")
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
@@ -34,9 +46,13 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
         for entry in app["models"]
         if entry["admin_url"]
     }
-    sections: dict[object, list[dict[str, Any]]] = {title: [] for title in (DEFINE, CONNECT, PUBLISH, PEOPLE, MONITOR)}
-    for label in sorted(models.keys() & PLACES.keys(), key=list(PLACES).index) + sorted(models.keys() - PLACES.keys()):
-        section, icon = PLACES.get(label) or (SECTION_OF_APP.get(label.partition(".")[0], MONITOR), "list")
-        sections[section].append({"title": models[label]["name"], "icon": icon, "link": models[label]["admin_url"]})
+    items: dict[str, list[dict[str, Any]]] = {section: [] for section in SECTIONS}
+    for label, (section, icon) in (PLACES | {label: UNPLACED for label in models if label not in PLACES}).items():
+        if entry := models.get(label):
+            items[section].append({"title": entry["name"], "icon": icon, "link": entry["admin_url"]})
     chat = {"title": _("Ask a question"), "icon": "chat", "link": reverse("chat"), "active": False}
-    return [{"items": [chat]}, *({"title": title, "items": items} for title, items in sections.items() if items)]
+    return [{"items": [chat]}] + [
+        {"title": title, "purpose": purpose, "items": items[section]}
+        for section, (title, purpose) in SECTIONS.items()
+        if items[section]
+    ]

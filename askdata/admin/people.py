@@ -28,7 +28,7 @@ class ChangedByAdministrators(ModelAdmin):
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):
+class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):  # type: ignore[misc]
     form = UserChangeForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
@@ -52,7 +52,7 @@ class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):
 
 
 @admin.register(Group)
-class GroupAdmin(auth_admin.GroupAdmin, ChangedByAdministrators):
+class GroupAdmin(auth_admin.GroupAdmin, ChangedByAdministrators):  # type: ignore[misc]
     pass
 
 

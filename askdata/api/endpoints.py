@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, cast, get_type_hints
 
 from django.contrib.auth.models import User
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,10 +15,20 @@ from rest_framework.response import Response
 from askdata.api.errors import Failure
 from askdata.api.wire import Shape, read_body, read_parameters
 
+
+def _iso_date(value: object) -> date:
+    """Pydantic alone would also take a number, as seconds since 1970."""
+    try:
+        return date.fromisoformat(value if isinstance(value, str) else "")
+    except ValueError:
+        raise ValueError("expected a real date, written YYYY-MM-DD") from None
+
+
 SourceName = Annotated[str, Field(min_length=1, max_length=100)]
 Today = Annotated[
     date,
-    Field(strict=True, ge=date(1900, 1, 1), le=date(2999, 12, 31), description="The day that periods count from."),
+    Field(ge=date(1900, 1, 1), le=date(2999, 12, 31), description="The day that periods count from."),
+    BeforeValidator(_iso_date),
 ]
 
 

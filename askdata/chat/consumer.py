@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 from importlib import import_module
 from typing import TypeVar
 
@@ -24,7 +23,7 @@ UNREADABLE = 1003
 
 class ChatConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
-        if self._is_from_our_page() and await _in_pool(self._user):
+        if self._is_from_our_page() and await _in_pool(self._user) is not None:
             await self.accept()
         else:
             await self.close()
@@ -40,8 +39,10 @@ class ChatConsumer(AsyncWebsocketConsumer):
             return
         # The turn never waits for the browser, and ends even if the browser has gone.
         fragments: asyncio.Queue[str | None] = asyncio.Queue()
-        emit = partial(asyncio.get_running_loop().call_soon_threadsafe, fragments.put_nowait)
-        turn = _in_pool(partial(take_turn, user, message, emit))
+        loop = asyncio.get_running_loop()
+        turn = _in_pool(
+            lambda: take_turn(user, message, lambda html: loop.call_soon_threadsafe(fragments.put_nowait, html))
+        )
         turn.add_done_callback(lambda _: fragments.put_nowait(None))
         while (fragment := await fragments.get()) is not None:
             await self.send(fragment)

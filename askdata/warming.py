@@ -1,0 +1,31 @@
+"""Work that the first question would otherwise wait for."""
+
+import logging
+from contextlib import suppress
+
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from agents.asking import read_periods
+from agents.releases import published
+from agents.source_view import views_for
+from metadata.problems import Refusal
+from metadata.runs.connections import connector_for
+
+logger = logging.getLogger(__name__)
+
+
+def load_code() -> None:
+    """Every view, and the period grammars of both languages."""
+    reverse("chat")
+    read_periods(User(is_active=False), "上个月 last month", None)
+
+
+def load_sources() -> None:
+    """Each published source's names and database driver. No warehouse is queried."""
+    try:
+        for view in views_for(User(is_superuser=True), published()):
+            with suppress(Refusal):  # a question about this source will report it
+                _ = view.names, view.metrics, connector_for(view.source)
+    except Exception:
+        logger.exception("The sources could not be loaded ahead of the first question")
