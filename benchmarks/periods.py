@@ -6,6 +6,7 @@ uv run python -m benchmarks.periods
 from datetime import date
 from functools import partial
 from statistics import median
+from time import process_time
 from timeit import repeat, timeit
 
 from metrics.periods.reading import PeriodContext, find_periods
@@ -39,7 +40,9 @@ REPEATED = (
 
 
 def milliseconds(text: str, number: int) -> float:
-    return min(repeat(partial(find_periods, text, CONTEXT), number=number, repeat=5)) / number * 1000
+    return (
+        min(repeat(partial(find_periods, text, CONTEXT), timer=process_time, number=number, repeat=5)) / number * 1000
+    )
 
 
 def main() -> None:
@@ -50,7 +53,7 @@ def main() -> None:
     print(f"2,000 characters: slowest {worst:.0f} ms, for {piece!r} repeated")
     for form in ("Customer {}", "華東第{}門店"):
         values = [form.format(number) for number in range(500_000)]
-        seconds = timeit(lambda values=values: list(map(normalise, values)), number=1)
+        seconds = timeit(lambda values=values: list(map(normalise, values)), timer=process_time, number=1)
         print(f"normalise 500,000 like {values[1]!r}: {seconds:.2f} s")
 
 

@@ -1,10 +1,12 @@
 """Building periods from calendar units, and moving them."""
 
 from datetime import date
+from functools import lru_cache
 
 from metrics.periods.calendar import DAY, Grain, Period
 
 
+@lru_cache(maxsize=4096)  # questions keep naming the same few periods, and building one is most of the work
 def run_of(unit: Grain, start: date, count: int = 1) -> Period:
     """So many units from a first day."""
     return Period(start=start, end=unit.shift(start, count) - DAY, unit=unit, units=count)
@@ -33,6 +35,7 @@ def between(start: date, end: date, unit: Grain | None = None) -> Period:
     return Period(start=start, end=end, unit=Grain.DAY if days == 1 else None)
 
 
+@lru_cache(maxsize=1024)
 def finished(period: Period) -> Period:
     return period.model_copy(update={"end": period.whole_end})
 

@@ -17,7 +17,7 @@ Where two rules give one symbol for the same words, the first to finish is kept.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,7 +32,7 @@ _ELEMENT = re.compile(r"([!&]?)(?:<([a-z_|]+)(?::(\w+))?>|(.+?))(\??)")
 
 @dataclass(frozen=True, slots=True)
 class _Element:
-    symbols: frozenset[str]
+    symbols: tuple[str, ...]
     name: str
     optional: bool
     looks: str  # "!", "&" or ""
@@ -43,6 +43,7 @@ class _Rule:
     symbol: str
     first_name: str
     rest: tuple[_Element, ...]
+    needs: tuple[str, ...]  # one of these must follow the first element; empty if the rule can end there
     build: Callable[[dict[str, Any]], Any]
 
 
@@ -83,17 +84,24 @@ class Grammar:
         It works from right to left, so all that could follow a rule's first element is known when that is found.
         """
         self._words.mark(tokens, chart)
-        for start, cell in reversed(list(enumerate(chart))):
-            found = [(symbol, end, value) for symbol, ends in cell.items() for end, value in ends.items()]
-            for symbol, after, value in found:  # grows as phrases are found
-                for rule in self._starting_with.get(symbol, ()):
-                    if rule.rest and _cannot_follow(rule.rest[0], chart[after]):
-                        continue
-                    for end, values in _matches(rule.rest, chart, after, _bind({}, rule.first_name, value)):
-                        ends = cell.setdefault(rule.symbol, {})
-                        if end not in ends and end - start <= LONGEST_PHRASE:
-                            ends[end] = rule.build(values)
-                            found.append((rule.symbol, end, ends[end]))
+        for start in reversed(range(len(tokens))):
+            if chart[start]:
+                self._complete(chart, start)
+
+    def _complete(self, chart: Sequence[Cell], start: int) -> None:
+        cell = chart[start]
+        found = [(symbol, end, value) for symbol, ends in cell.items() for end, value in ends.items()]
+        for symbol, after, value in found:  # grows as phrases are found
+            following = chart[after].keys()
+            for rule in self._starting_with.get(symbol, ()):
+                if rule.needs and following.isdisjoint(rule.needs):
+                    continue
+                first = {} if value is None else {rule.first_name: value}
+                for end, values in _matches(rule.rest, chart, after, first) if rule.rest else ((after, first),):
+                    ends = cell.setdefault(rule.symbol, {})
+                    if end not in ends and end - start <= LONGEST_PHRASE:
+                        ends[end] = built = rule.build(values)
+                        found.append((rule.symbol, end, built))
 
     def _add(self, symbol: str, body: str) -> None:
         pattern, _, result = body.partition(" -> ")
@@ -104,8 +112,9 @@ class Grammar:
             return
         elements = tuple(map(self._element, parts))
         for index, first in enumerate(elements):
+            rest = elements[index + 1 :]
             for start in first.symbols:
-                self._starting_with[start].append(_Rule(symbol, first.name, elements[index + 1 :], build))
+                self._starting_with[start].append(_Rule(symbol, first.name, rest, _next_symbols(rest), build))
             if not first.optional:
                 break
 
@@ -114,11 +123,11 @@ class Grammar:
         assert found
         looks, symbols, name, words, optional = found.groups()
         if symbols:
-            return _Element(frozenset(symbols.split("|")), name or symbols.split("|")[0], bool(optional), looks)
+            return _Element(tuple(symbols.split("|")), name or symbols.split("|")[0], bool(optional), looks)
         symbol = f'"{words}"'
         for word in words.split("|"):
             self._words.add(word.replace("_", " "), symbol)
-        return _Element(frozenset([symbol]), "", bool(optional), looks)
+        return _Element((symbol,), "", bool(optional), looks)
 
     def _builder(self, result: list[str]) -> Callable[[dict[str, Any]], Any]:
         if not result:
@@ -133,28 +142,33 @@ class Grammar:
         return int(written) if written[-1].isdigit() else self._names[written]
 
 
-def _cannot_follow(element: _Element, cell: Cell) -> bool:
-    return not element.optional and element.looks != "!" and element.symbols.isdisjoint(cell)
-
-
-def _bind(values: dict[str, Any], name: str, value: Any) -> dict[str, Any]:
-    return values if value is None else values | {name: value}
+def _next_symbols(elements: Sequence[_Element]) -> tuple[str, ...]:
+    symbols: tuple[str, ...] = ()
+    for element in elements:
+        if element.looks != "!":
+            symbols += element.symbols
+            if not element.optional:
+                return symbols
+    return ()
 
 
 def _matches(
     elements: tuple[_Element, ...], chart: Sequence[Cell], position: int, values: dict[str, Any]
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    if not elements:
-        yield position, values
-        return
-    element, rest, cell = elements[0], elements[1:], chart[position]
-    present = sorted(element.symbols.intersection(cell))
-    if element.looks:
-        if bool(present) == (element.looks == "&"):
-            yield from _matches(rest, chart, position, values)
-        return
-    for symbol in present:
-        for end, value in cell[symbol].items():
-            yield from _matches(rest, chart, end, _bind(values, element.name, value))
-    if element.optional:
-        yield from _matches(rest, chart, position, values)
+) -> list[tuple[int, dict[str, Any]]]:
+    """Each way to match the elements from a position: where it ends, and the values taken."""
+    ways = [(position, values)]
+    for element in elements:
+        if element.looks:
+            ways = [way for way in ways if chart[way[0]].keys().isdisjoint(element.symbols) == (element.looks == "!")]
+        else:
+            taken = [
+                (end, values if value is None else values | {element.name: value})
+                for position, values in ways
+                for symbol in element.symbols
+                if symbol in chart[position]
+                for end, value in chart[position][symbol].items()
+            ]
+            ways = taken + ways if element.optional else taken
+        if not ways:
+            break
+    return ways

@@ -42,12 +42,14 @@ def find_periods(text: str, context: PeriodContext) -> list[PeriodSpan]:
 def _longest_phrases(chart: Sequence[Cell]) -> Iterator[tuple[int, int]]:
     """Token ranges. None lies wholly inside a `no_period`, and neither of those starts inside a `word`."""
     taken = in_word = ruled_out = 0
+    splits_pairs = any("comparing" in cell for cell in chart) and not any("versus" in cell for cell in chart)
     for position, cell in enumerate(chart):
         if position < max(taken, in_word):
             continue
         ruled_out = max([ruled_out, *cell.get("no_period", ())])
-        if "period" in cell:
-            taken = max(cell["period"])
+        ends = [end for end in cell.get("period", ()) if not (splits_pairs and end in cell.get("pair", ()))]
+        if ends:
+            taken = max(ends)
             if taken > ruled_out:
                 yield position, taken
         else:

@@ -18,7 +18,7 @@ class Impossible(Exception):
 
 def in_words(start: date, end: date) -> str:
     if start == EARLIEST:
-        return _("through {end}").format(end=end)
+        return _("through {day}").format(day=end)
     return start.isoformat() if start == end else _("{start} to {end}").format(start=start, end=end)
 
 

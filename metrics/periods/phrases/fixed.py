@@ -104,7 +104,7 @@ class Nth(Phrase):
 
     def days(self, setting: Setting) -> Period:
         frame = setting.frame
-        if self.unit is Grain.WEEK and self.count == 1:
+        if self.unit is Grain.WEEK and (self.count == 1 or frame.unit is Grain.YEAR):
             return self._week(setting)
         period = self._counted(frame)
         if period.start < frame.start or period.end > frame.end:

@@ -28,7 +28,7 @@ _TODAY = Current(Grain.DAY)
 def near(phrase: Phrase, setting: Setting, day: date, step: int = 0) -> Period:
     """The phrase in the year, month or week that holds a day, or `step` of them later."""
     unit = phrase.unsaid
-    return phrase.days(setting.inside(unit_at(unit, unit.shift(day, step))) if unit else setting)
+    return phrase.days(setting.inside(unit_at(unit, unit.shift(day, step) if step else day)) if unit else setting)
 
 
 def latest_begun(phrase: Phrase, setting: Setting, day: date) -> Period:

@@ -63,3 +63,8 @@ Q1 and Q2 of last year: {q1: 2025-01-01, q2 of last year: 2025-04-01}
 FY25 Q1 vs Q2: {fy25 q1: 2024-04-01, q2: 2024-07-01}
 last 7 days vs the previous 7 days: {last 7 days: 2026-05-06, the previous 7 days: 2026-04-29}
 2025年3月和2023年同期: {2025年3月: 2025-03-01, 2023年同期: 2023-03-01}
+compare March to April 2025: {march: 2025-03-01, april 2025: 2025-04-01}
+compare this month to last month: {this month: 2026-05-01, last month: 2026-04-01}
+compare east with west, March to April: {march to april: 2026-03-01}
+sales by year 2024 to 2025: {2024 to 2025: 2024-01-01}
+2025年销量前5天: {2025年: 2025-01-01}
