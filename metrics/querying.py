@@ -10,9 +10,10 @@ from django.contrib.auth.models import User
 from sqlglot import exp
 
 from metadata.access.grants import policy_for
+from metadata.access.policy import Policy
 from metadata.catalog import Catalog
 from metadata.connectors import Cancel
-from metadata.executor import MOST_ROWS, SYSTEM, run_query
+from metadata.executor import MOST_ROWS, SYSTEM, Result, run_query
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
@@ -58,9 +59,10 @@ def run_request(
         if run_query(source, probe.query, user, purpose="check", limit=1, cancel=cancel).rows:
             raise Refusal(probe.problem)
     result = run_query(source, compiled.query, user, purpose="question", limit=limit, cancel=cancel)
+    access = [_("This covers only the rows that your access allows.")] if result.limited_by_access else []
     return Figures(
         compiled.columns,
-        compiled.rows(result.rows),
+        () if _shows_nothing(result, context.policy) else compiled.rows(result.rows),
         result.truncated,
         result.sql,
         compiled.choices,
@@ -68,14 +70,22 @@ def run_request(
         compiled.previous_period,
         prepared.data_through(compiled, context),
         compiled.is_tied_at_cut(result.rows),
-        (*compiled.notes, *result.notes),
+        (*compiled.notes, *access, *result.notes),
         result.snapshot_version,
     )
 
 
 def list_metrics(definitions: Definitions, source: Source, user: User, today: date) -> list[ListedMetric]:
     """The metrics that the user can ask for, with their calibers in force and the dimensions that each reaches."""
-    return metrics_for(_prepared(_Same(definitions), catalog_of(source), source.time_zone).model, policy_for(user, source), today)
+    return metrics_for(
+        _prepared(_Same(definitions), catalog_of(source), source.time_zone).model, policy_for(user, source), today
+    )
+
+
+def _shows_nothing(result: Result, policy: Policy) -> bool:
+    """To someone who lacks an attribute that their rule needs, a count of 0 would pass for a fact."""
+    lacks_one = result.limited_by_access and not policy.attribute_names.issubset(dict(policy.attributes))
+    return lacks_one and not any(any(row) for row in result.rows)
 
 
 @dataclass(frozen=True, slots=True)

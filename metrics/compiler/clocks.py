@@ -60,14 +60,16 @@ class Clock:
             return nodes.all_of(self.between(days[0], days[0]))
         stored = nodes.clone(self.sql.tree)
         if self.stored_as in _PATTERNS:
-            return nodes.among(stored, [self._first_value(day) for day in days])
+            return nodes.among(self._comparable(stored), [self._first_value(day) for day in days])
         day = self.day(stored, min(days, default=None), max(days, default=None))
         unit = Grain.MONTH if self.is_monthly else Grain.DAY
         return nodes.among(bucket(day, unit, self.forms), [nodes.day(unit.first_day(day)) for day in days])
 
     def _comparable(self, stored: exp.Expr) -> exp.Expr:
-        if self.stored_as in ("epoch_s", "epoch_ms") and self.sql.kind is Kind.TEXT:
+        if self.stored_as in ("epoch_s", "epoch_ms") and not self.sql.kind.is_number:
             return nodes.cast(stored, exp.DType.BIGINT)
+        if self.stored_as and self.sql.kind is Kind.OTHER:  # a SQLite column with no type may hold either
+            return nodes.cast(stored, exp.DType.TEXT)
         if self.sql.kind is Kind.INSTANT and self.forms.to_epoch and not self.forms.midnight:
             return self.forms.fill(self.forms.to_epoch, x=stored)
         return stored

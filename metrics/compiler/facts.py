@@ -50,7 +50,7 @@ class FactQuery:
         self._statement, self._grouping, self._fact, self._segment = statement, grouping, fact, segment
         self._keys = [key for key in grouping.keys if key.role != "segment"]
         self._grain = grain if any(key.role == "time" for key in self._keys) else None
-        self._scan = Scan(statement, fact.dataset, every_copy=fact.every_copy)
+        self._scan = Scan(statement, fact.dataset, over=fact.time if fact.is_balance else None)
         self._where = rows_of(fact, (*grouping.filters, *([segment.filter] if segment else [])), self._scan)
         self._readings = _readings(fact.window.readings, statement) if fact.window.readings else None
 

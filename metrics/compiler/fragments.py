@@ -22,7 +22,7 @@ TYPES = {
     Kind.FLOAT: exp.DType.DOUBLE,
     Kind.BOOLEAN: exp.DType.BOOLEAN,
     Kind.DATE: exp.DType.DATE,
-    Kind.DATETIME: exp.DType.TIMESTAMP,
+    Kind.DATETIME: exp.DType.DATETIME,
     Kind.INSTANT: exp.DType.TIMESTAMPTZ,
 }
 _KINDS = (
@@ -30,7 +30,7 @@ _KINDS = (
     | dict.fromkeys(exp.DataType.REAL_TYPES, Kind.DECIMAL)
     | dict.fromkeys(exp.DataType.FLOAT_TYPES, Kind.FLOAT)
     | dict.fromkeys(exp.DataType.INTEGER_TYPES, Kind.INTEGER)
-    | {exp.DType.DATETIME: Kind.DATETIME, exp.DType.TIMESTAMPNTZ: Kind.DATETIME}
+    | {exp.DType.TIMESTAMP: Kind.DATETIME, exp.DType.TIMESTAMPNTZ: Kind.DATETIME}
     | {data_type: kind for kind, data_type in TYPES.items()}
 )
 _EXPRESSIONS = (exp.Condition, exp.Filter, exp.WithinGroup, exp.AtTimeZone)
@@ -67,6 +67,9 @@ def parse_expression(sql: str, engine: Engine) -> exp.Expr:
 
 
 def _recognised(node: exp.Expr) -> exp.Expr | None:
+    if isinstance(node, exp.PercentileCont):  # DuckDB's parser makes this node by itself
+        arguments = [nodes.clone(argument, _recognised) for argument in node.iter_expressions()]
+        return exp.AnonymousAggFunc(this="PERCENTILE_CONT", expressions=arguments)
     if not isinstance(node, exp.Anonymous | exp.AnonymousAggFunc | exp.CombinedAggFunc):
         return None
     name, arguments = node.name.upper(), [nodes.clone(argument, _recognised) for argument in node.expressions]

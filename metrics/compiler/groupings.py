@@ -15,6 +15,7 @@ from metrics.compiler.facts import FactQuery, Values
 from metrics.compiler.fragments import TYPES
 from metrics.compiler.plan import Cell, Fact, Grouping, Side
 from metrics.compiler.scans import Statement
+from metrics.compiler.series import is_one_pass, select_series
 from metrics.compiler.windows import Window
 from metrics.formulas import Operand
 from metrics.periods.calendar import Grain
@@ -37,6 +38,8 @@ class GroupingQuery:
         if not (others or counts_days or self._grouping.segments):
             query = FactQuery(self._statement, self._grouping, fact, None, self._grain)
             return query.aggregated(cells, partial(self._figures, wanted))
+        if self._grain and is_one_pass(self._grouping):
+            return select_series(self._statement, self._grouping, self._grain, partial(self._figures, wanted))
         return self._stacked(wanted) if self._grouping.keys else self._paired(wanted)
 
     def _paired(self, wanted: Wanted) -> exp.Select:
@@ -106,17 +109,27 @@ class GroupingQuery:
             cell = cells[int(column.name)]
             may_be_absent = (len(self._facts) > 1 and self._grouping.keys) or cell.fact.by_day
             found = nodes.clone(values[cell])
-            return nodes.or_zero(found) if cell.call.is_count and may_be_absent else found
+            return self._zero_if_absent(found, leaf) if cell.call.is_count and may_be_absent else found
 
         figure = _filled(leaf.aggregate.arithmetic, value)
         if leaf.is_daily_average and self._grain is not Grain.DAY:
             return divide(figure, self._days(cells[0].fact.window))
         return figure
 
+    def _zero_if_absent(self, count: exp.Expr, leaf: Leaf) -> exp.Expr:
+        """No rows is a count of 0, except in a bucket that lies past the days that were read for it."""
+        count, ends = nodes.or_zero(count), {fact.window.end for fact in self._facts if fact.side != "previous"}
+        end = next(cells[0].fact.window.end for (known, _side), cells in self._grouping.cells.items() if known is leaf)
+        if not (self._grain and self._time and end):
+            return count
+        if all(other and other <= self._grain.last_day(end) for other in ends):
+            return count
+        is_later = nodes.compare(nodes.column(self._source, self._time.name), "gt", nodes.day(end))
+        return nodes.case([(is_later, exp.Null())], count)
+
     def _days(self, window: Window) -> exp.Expr:
         if not (self._grain and self._time):
-            assert window.start and window.end
-            return nodes.number((window.end - window.start).days + 1)
+            return nodes.number(window.length)
         buckets: dict[int, list[exp.Expr]] = {}
         for bucket, days in window.days_by_bucket(self._grain).items():
             buckets.setdefault(days, []).append(nodes.day(bucket))

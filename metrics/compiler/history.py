@@ -38,7 +38,7 @@ class History:
     def closing_days(self, dataset: str, time: str, window: Window, grain: Grain | None) -> tuple[date, ...]:
         """The last day that the dataset holds in the window, or in each of its buckets."""
         statement = Statement(self._model, self._context.today)
-        scan = Scan(statement, dataset, every_copy=True)
+        scan = Scan(statement, dataset, over=time)
         clock = self._model.clock(dataset, time)
         outputs = [window.bucket(scan.day(clock, window.start, window.end), grain, clock.forms)] if grain else []
         last = clock.day(exp.Max(this=scan.use(clock.sql)), window.start, window.end)
@@ -50,9 +50,7 @@ class History:
         if (dataset, time, extreme) not in self._edges:
             statement = Statement(self._model, self._context.today)
             clock = self._model.clock(dataset, time)
-            snapshot = self._model.definitions.dataset[dataset].snapshot
-            is_copy_date = bool(snapshot) and clock.sql.columns == self._model.stored(dataset, snapshot).columns
-            scan = Scan(statement, dataset, every_copy=is_copy_date)
+            scan = Scan(statement, dataset, over=time)
             query = scan.select([nodes.named(clock.day(extreme(this=scan.use(clock.sql))), "day")])
             self._edges[dataset, time, extreme] = as_date(self._context.look_up(statement.finish(query))[0][0])
         return self._edges[dataset, time, extreme]

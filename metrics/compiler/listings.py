@@ -74,7 +74,7 @@ def list_details(
 
 
 def _rows_behind(leaf: Leaf, window: Window, request: MetricQuery, statement: Statement) -> tuple[Scan, list[exp.Expr]]:
-    scan = Scan(statement, leaf.dataset, every_copy=leaf.is_balance)
+    scan = Scan(statement, leaf.dataset, over=leaf.choice.caliber.time if leaf.is_balance else None)
     fact = Fact(leaf.dataset, leaf.filter, leaf.choice.caliber.time, window, "current")
     return scan, rows_of(fact, request.filters, scan)
 

@@ -127,6 +127,11 @@ class SemanticModel:
             raise refuse(Code.INVALID, _("{name} is not a time dimension.").format(name=dimension))
         return self.clock_of(self.place(start, dimension), known.stored_as, known.is_monthly)
 
+    def dates_the_copies(self, dataset: str, time: str) -> bool:
+        """Whether the time dimension tells a snapshot table's copies apart."""
+        snapshot = self.definitions.dataset[dataset].snapshot
+        return bool(snapshot) and self.clock(dataset, time).sql.columns == self.stored(dataset, snapshot or "").columns
+
     @_once
     def partition_clock(self, dataset: str) -> Clock:
         partition = self.definitions.dataset[dataset].partition

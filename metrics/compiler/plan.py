@@ -22,7 +22,7 @@ class Fact:
     time: str | None
     window: Window
     side: Side
-    every_copy: bool = False  # a balance reads a snapshot table's earlier copies too
+    is_balance: bool = False
     by_day: bool = False  # each day is aggregated alone, and the days are then added up
     ranked: bool = False  # for percentiles that the engine cannot compute itself
     one_row_each: bool = False  # the stored figures must not be added to one another

@@ -103,7 +103,7 @@ def _fact(leaf: Leaf, side: Side, call: Call, timing: Timing) -> Fact:
         leaf.choice.caliber.time,
         window,
         side,
-        every_copy=leaf.is_balance,
+        is_balance=leaf.is_balance,
         by_day=is_daily_distinct or is_running_sum,
         ranked=call.percentile is not None,
         one_row_each=not leaf.choice.caliber.additive,

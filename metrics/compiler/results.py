@@ -12,6 +12,7 @@ from metrics.compiler.scans import Statement
 from metrics.figures import Output
 from metrics.query import Aspect, Ranking
 
+_MOST_ROWS = 10**9
 _POSITION = "@position"
 PLACE_WITH_TIES = "@last_tied_position"  # follows the result's own columns wherever a ranking has a limit
 
@@ -31,14 +32,13 @@ def select_figures(plan: Plan, statement: Statement) -> exp.Select:
     if not (request.thresholds or request.ranking):
         return nodes.ordered(query, _usual_order(plan, grouped))
     source = statement.add("figures", query)
-    outputs: list[exp.Expr] = [nodes.column(source, output.name) for output in plan.outputs]
     where = [
         nodes.compare(_aspect(plan, limit.measure, limit.on, source), limit.op, nodes.number(Decimal(str(limit.value))))
         for limit in request.thresholds
     ]
     if request.ranking:
-        return _ranked(plan, request.ranking, source, outputs, where, statement)
-    return nodes.ordered(nodes.select(outputs, nodes.table(source), where=where), _usual_order(plan, source))
+        return _ranked(plan, request.ranking, source, where, statement)
+    return nodes.ordered(_select(plan, source, where), _usual_order(plan, source))
 
 
 def _with_ratios(plan: Plan, source: str, statement: Statement) -> exp.Select:
@@ -78,34 +78,36 @@ def _aspect(plan: Plan, measure: int, aspect: Aspect, source: str) -> exp.Expr:
     return _change(figure, source) if aspect == "change" else nodes.column(source, getattr(figure, aspect).name)
 
 
-def _ranked(
-    plan: Plan, ranking: Ranking, source: str, outputs: list[exp.Expr], where: list[exp.Expr], statement: Statement
-) -> exp.Select:
+def _ranked(plan: Plan, ranking: Ranking, source: str, where: list[exp.Expr], statement: Statement) -> exp.Select:
     within = plan.keys_among(ranking.within)
     others = tuple(key for key in plan.parts.keys if key not in within)
 
-    def by_figure() -> exp.Ordered:
-        return nodes.by_size(_aspect(plan, ranking.measure, ranking.on, source), ranking.descending)
+    def figure(relation: str) -> exp.Expr:
+        return _aspect(plan, ranking.measure, ranking.on, relation)
 
-    order = [by_figure(), *_ascending(others, source)]
+    def order(relation: str) -> list[exp.Ordered]:
+        return [nodes.by_size(figure(relation), ranking.descending), *_ascending(others, relation)]
+
+    def place_with_ties(relation: str) -> exp.Expr:
+        """A count in the figure's order takes in every row that ties with this one."""
+        count = nodes.over(nodes.count_rows(), _columns(within, relation), order(relation)[:1])
+        return nodes.named(count, PLACE_WITH_TIES)
+
     if ranking.limit is None:
-        return nodes.ordered(
-            nodes.select(outputs, nodes.table(source), where=where), _ascending(within, source) + order
-        )
-    limit = min(ranking.limit, 2**31 - 1)
-    where = [*where, nodes.not_null(_aspect(plan, ranking.measure, ranking.on, source))]
-    # A count in the figure's order takes in every row that ties with this one.
-    outputs.append(
-        nodes.named(nodes.over(nodes.count_rows(), _columns(within, source), [by_figure()]), PLACE_WITH_TIES)
-    )
-    if not within:
-        return nodes.ordered(nodes.select(outputs, nodes.table(source), where=where), order, limit)
-    outputs.append(nodes.named(nodes.over(exp.RowNumber(), _columns(within, source), order), _POSITION))
-    ranked = statement.add("ranked", nodes.select(outputs, nodes.table(source), where=where))
-    kept = [*_columns(plan.outputs, ranked), nodes.column(ranked, PLACE_WITH_TIES)]
+        return nodes.ordered(_select(plan, source, where), _ascending(within, source) + order(source))
+    limit, where = min(ranking.limit, _MOST_ROWS), [*where, nodes.not_null(figure(source))]
+    if not within:  # one row past the cut is enough to see a tie, and spares the engine a full sort
+        leaders = statement.add("leaders", nodes.ordered(_select(plan, source, where), order(source), limit + 1))
+        return nodes.ordered(_select(plan, leaders, [], place_with_ties(leaders)), order(leaders), limit)
+    position = nodes.named(nodes.over(exp.RowNumber(), _columns(within, source), order(source)), _POSITION)
+    ranked = statement.add("ranked", _select(plan, source, where, position, place_with_ties(source)))
     is_in_front = nodes.compare(nodes.column(ranked, _POSITION), "lte", nodes.number(limit))
-    query = nodes.select(kept, nodes.table(ranked), where=[is_in_front])
+    query = _select(plan, ranked, [is_in_front], nodes.column(ranked, PLACE_WITH_TIES))
     return nodes.ordered(query, [*_ascending(within, ranked), nodes.ascending(nodes.column(ranked, _POSITION))])
+
+
+def _select(plan: Plan, source: str, where: list[exp.Expr], *more: exp.Expr) -> exp.Select:
+    return nodes.select([*_columns(plan.outputs, source), *more], nodes.table(source), where=where)
 
 
 def _usual_order(plan: Plan, source: str | None) -> list[exp.Ordered]:

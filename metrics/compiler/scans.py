@@ -61,9 +61,10 @@ class Statement:
 class Scan:
     """Build the expressions first, through this object, and call `select` last."""
 
-    def __init__(self, statement: Statement, dataset: str, *, every_copy: bool = False) -> None:
+    def __init__(self, statement: Statement, dataset: str, *, over: str | None = None) -> None:
+        """Of a snapshot table only the latest copy is read, unless `over` is the time dimension that dates them."""
         self.model, self.dataset = statement.model, dataset
-        self._statement, self._every_copy = statement, every_copy
+        self._statement, self._every_copy = statement, bool(over and self.model.dates_the_copies(dataset, over))
         self._columns: dict[str, dict[str, None]] = {dataset: {}}
         self._joins: dict[str, tuple[Step, list[exp.Expr]]] = {}
 
@@ -107,7 +108,7 @@ class Scan:
         outputs, today = list(outputs), self._statement.today
         dataset = self.model.definitions.dataset[self.dataset]
         loaded = today - timedelta(dataset.lag_days or 0) if dataset.snapshot else today
-        source, tests = self._rows(self.dataset, None if self._every_copy and dataset.snapshot else loaded)
+        source, tests = self._rows(self.dataset, None if self._every_copy else loaded)
         joins = []
         for name, (step, on) in self._joins.items():
             target, exists = self._rows(name, None if step.join.as_of else today)

@@ -61,13 +61,13 @@ class Timer:
         current, previous = Window(period.start, end), None
         if comparison:
             previous = self._checked(earlier_window(comparison, period, end, grain))
-        shown, shown_previous = _days(current), previous and _days(previous)
+        shown, shown_previous = current.span, previous and previous.span
         if self._leaf.is_running:
             if previous and comparison:
                 previous = self._running(previous, current, offset_of(comparison, period, grain))
             current = self._running(current, current, None)
             if grain is None:
-                shown, shown_previous = _days(current), previous and _days(previous)
+                shown, shown_previous = current.span, previous and previous.span
         current, previous = self._closed(current), previous and self._closed(previous)
         return Timing(current, previous, shown, shown_previous, self._data_through, tuple(self._notes))
 
@@ -120,7 +120,7 @@ class Timer:
         return Grain.MONTH.last_day(end)
 
     def _checked(self, previous: Window) -> Window:
-        start, end = _days(previous)
+        start, end = previous.span
         other = self._request.comparison and self._request.comparison.period
         if other and not self._caliber.whole_period and end > min(self._today, self._loaded or self._today):
             raise self._refuse(_("The period to compare {metric} with is not over yet. Put the later period first."))
@@ -142,7 +142,7 @@ class Timer:
 
     def _running(self, window: Window, current: Window, offset: Offset | None) -> Window:
         """A running total is read as it stood on the window's last day, or on that of each bucket."""
-        grain, end = self._request.grain, _days(window)[1]
+        grain, end = self._request.grain, window.span[1]
         if grain is None:
             return Window(self._reach_back(end), end)
         buckets = current.days_by_bucket(grain)
@@ -151,7 +151,7 @@ class Timer:
             raise refuse(Code.TOO_LARGE, message, _("Ask for a shorter period or larger buckets."))
         readings = []
         for bucket in buckets:
-            last = min(grain.last_day(bucket), _days(current)[1])
+            last = min(grain.last_day(bucket), current.span[1])
             if offset:
                 last = min(offset.back(last, to_month_end=grain in MONTHS_IN and last == grain.last_day(last)), end)
             readings.append(Reading(bucket, self._reach_back(last), last))
@@ -178,8 +178,3 @@ class Timer:
 
     def _refuse(self, message: str, day: date | None = None) -> Refusal:
         return refuse(Code.UNANSWERABLE, message.format(metric=self._leaf.label, date=day))
-
-
-def _days(window: Window) -> tuple[date, date]:
-    assert window.start and window.end
-    return window.start, window.end

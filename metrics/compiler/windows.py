@@ -72,11 +72,20 @@ class Window:
     closing_days: tuple[date, ...] | None = None  # for a balance: the only days that are read
     readings: tuple[Reading, ...] = ()  # for a running total's series
 
-    def days(self) -> Iterator[date]:
+    @property
+    def span(self) -> tuple[date, date]:
+        """The first and last day, of a window that is known to have both."""
         assert self.start and self.end
-        if (self.end - self.start).days > MOST_DAYS:
+        return self.start, self.end
+
+    @property
+    def length(self) -> int:
+        return (self.span[1] - self.span[0]).days + 1
+
+    def days(self) -> Iterator[date]:
+        if self.length > MOST_DAYS:
             raise refuse(Code.TOO_LARGE, _("The period is too long."))
-        return (self.start + DAY * position for position in range((self.end - self.start).days + 1))
+        return (self.span[0] + DAY * position for position in range(self.length))
 
     def days_by_bucket(self, grain: Grain) -> Counter[date]:
         placed = (self.offset.forward(day) if self.offset else day for day in self.days() if day not in self.skipped)

@@ -102,7 +102,7 @@ def rows_in(base, span):
 
 
 def base_values(name, daily, request, side):
-    """(the figure by group, the figure of a group with no rows)"""
+    """(the figure by group, a function that gives the figure of a group with no rows)"""
     base, figures = BASES[name], {}
     within = request.share.within if side == "total" else ("@time", *request.group_by)
     grain = request.grain if "@time" in within else None
@@ -121,7 +121,8 @@ def base_values(name, daily, request, side):
                     groups[*bucket, *keys, *label].append(row)
         for key, rows in groups.items():
             figures[key] = _daily(base, rows, span) if daily else base.value(rows)
-    return figures, base.value([])
+    end = days_of(base, request, daily)[1]
+    return figures, lambda key: None if grain and key[0] and key[0] > end else base.value([])
 
 
 def _daily(base, rows, span):
@@ -135,7 +136,7 @@ def measure_values(measure, request, side):
     names, combine = METRICS[measure.metric]
     operands = [base_values(name, measure.daily_average, request, side) for name in names]
     groups = {key for figures, _empty in operands for key in figures}
-    return groups, lambda key: combine(*(figures.get(key, empty) for figures, empty in operands))
+    return groups, lambda key: combine(*(figures[key] if key in figures else empty(key) for figures, empty in operands))
 
 
 def expected(request):

@@ -249,3 +249,28 @@ def test_each_of_clickhouses_calendars_has_its_own_range(new_warehouse, asking, 
     assert (
         ask(period=days("1844-01-01", "1890-12-31")).rows == ask(period=days("2310-01-01", "2400-12-31")).rows == [(0,)]
     )
+
+
+def test_an_expression_over_wall_clock_times_is_no_instant(small, asking):
+    content = DEFINITIONS.model_dump()
+    next(entry for entry in content["dimensions"] if entry["name"] == "naive")["sql"] = "COALESCE(naive, naive)"
+    ask = asking(small.warehouse, Definitions(**content)).ask
+    assert ask(measures=[{"metric": "by_naive"}], grain="day").rows == [(date(2024, 4, 30), 1)]
+
+
+def test_days_in_a_column_with_no_type_and_a_balance_inside_a_snapshot(new_warehouse, asking):
+    warehouse = new_warehouse(Engine.SQLITE)
+    rows = [(copy, day, 1) for copy in ("2024-03-01", "2024-03-02") for day in (20240131, 20240210, "20240220")]
+    warehouse.create("counts", {"dt": Kind.DATE, "counted": "", "units": INTEGER}, rows)
+    flow, balance = metric("flow", "counts", "SUM(units)", "counted"), metric("last", "counts", "SUM(units)", "counted")
+    balance["calibers"][0]["over_time"] = "last"
+    definitions = Definitions(
+        source="copies",
+        datasets=[{"name": "counts", "table": "counts", "snapshot": "dt"}],
+        dimensions=[
+            {"name": "counted", "dataset": "counts", "sql": "counted", "type": "time", "stored_as": "yyyyMMdd"}
+        ],
+        metrics=[flow, balance],
+    )
+    answer = asking(warehouse, definitions).ask(measures=[{"metric": "flow"}, {"metric": "last"}], period=FEBRUARY)
+    assert answer.rows == [(2, 1)]

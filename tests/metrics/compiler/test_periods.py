@@ -137,3 +137,9 @@ def test_periods_that_are_declined(local_company, metric, refused, answered, fie
     with pytest.raises(Refusal, match=reason):
         local_company.ask(measures=[{"metric": metric}], period=refused and period(refused), **fields)
     assert local_company.ask(measures=[{"metric": metric}], period=answered and period(answered), **fields).rows
+
+
+def test_a_count_is_not_zero_on_a_day_that_was_not_read(local_company):
+    measures = [{"metric": "orders"}, {"metric": "footfall"}]
+    rows = local_company.ask(measures=measures, period=period("2025-03-10 2025-03-11"), grain="day").rows
+    assert [(day.day, orders is None) for day, orders, _footfall in rows] == [(10, False), (11, True)]
