@@ -1,5 +1,6 @@
 """ClickHouse, over HTTP."""
 
+import logging
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -33,6 +34,9 @@ from metadata.connectors.settings import ConnectionSettings, TlsMode
 from metadata.connectors.tables import CatalogBuilder, TableId
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
+
+# The client warns of each failure before it raises it, and of each time that we hang up.
+logging.getLogger("clickhouse_connect").setLevel(logging.ERROR)
 
 # Numbers are wrong without these: an outer join would fill in 0, and a limit would cut a result without a word.
 _NEEDED = {
