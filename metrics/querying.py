@@ -21,8 +21,8 @@ from metadata.snapshots import catalog_of
 from metrics.calibers import Asker
 from metrics.compiler.compiling import Compiled, compile_request
 from metrics.compiler.context import Context, Rows
+from metrics.compiler.days.history import History
 from metrics.compiler.directory import ListedMetric, metrics_for
-from metrics.compiler.history import History
 from metrics.compiler.model import SemanticModel
 from metrics.definitions import Definitions
 from metrics.figures import Figures

@@ -10,9 +10,9 @@ from sqlglot import exp
 from metadata.catalog import Catalog, Kind
 from metadata.problems import Refusal
 from metrics.compiler import nodes
-from metrics.compiler.conditions import holds
 from metrics.compiler.model import SemanticModel
-from metrics.compiler.scans import Scan, Statement
+from metrics.compiler.sql.conditions import holds
+from metrics.compiler.sql.scans import Scan, Statement
 from metrics.definitions import Condition, Dataset, Definitions, Value
 
 

@@ -10,10 +10,10 @@ from metadata.catalog import Kind
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal, refuse
 from metrics.calibers import Asker, choose
-from metrics.compiler.aggregates import Aggregate
-from metrics.compiler.arithmetic import Nature, kind_of, nature_of
-from metrics.compiler.clocks import Clock
-from metrics.compiler.fragments import Fragment
+from metrics.compiler.expressions.aggregates import Aggregate
+from metrics.compiler.expressions.arithmetic import Nature, kind_of, nature_of
+from metrics.compiler.expressions.clocks import Clock
+from metrics.compiler.expressions.fragments import Fragment
 from metrics.compiler.model import SemanticModel
 from metrics.figures import Choice
 from metrics.formulas import Operand, read_formula
@@ -55,7 +55,7 @@ class Leaf:
 
     @property
     def fragments(self) -> list[Fragment]:
-        others = (self.filter, self.clock and self.clock.sql)
+        others = (self.filter, self.clock.sql if self.clock else None)
         return [*(call.sql for call in self.aggregate.calls), *filter(None, others)]
 
     def leaves(self) -> Iterator["Leaf"]:

@@ -18,12 +18,12 @@ from metadata.existence import stored_rows
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal, did_you_mean, refuse
 from metrics.compiler import nodes
-from metrics.compiler.conditions import holds
-from metrics.compiler.defaults import read_default_period
-from metrics.compiler.fragments import Fragment
+from metrics.compiler.days.defaults import read_default_period
+from metrics.compiler.days.windows import MONTHS_IN
+from metrics.compiler.expressions.fragments import Fragment
 from metrics.compiler.model import SemanticModel
-from metrics.compiler.scans import Scan, Statement
-from metrics.compiler.windows import MONTHS_IN
+from metrics.compiler.sql.conditions import holds
+from metrics.compiler.sql.scans import Scan, Statement
 from metrics.definitions import Caliber, Condition, Definitions, Dimension
 from metrics.formulas import read_formula
 
@@ -49,7 +49,7 @@ def _made_safe(definitions: Definitions) -> Definitions:
         for dataset in definitions.datasets
     )
     fields = {name: getattr(definitions, name) for name in Definitions.model_fields}
-    return Definitions.model_construct(**fields | {"datasets": datasets, "time_zone": "UTC"})
+    return Definitions.model_validate(fields | {"datasets": datasets, "time_zone": "UTC"})
 
 
 def _has_table(dataset: str | None, model: SemanticModel) -> bool:

@@ -13,21 +13,21 @@ from metadata.catalog import Kind
 from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.problems import Code, Problem, refuse
-from metrics.compiler.admission import admit
+from metrics.compiler.admitting.admission import admit
+from metrics.compiler.admitting.validation import validate
+from metrics.compiler.admitting.visibility import Visibility
 from metrics.compiler.calculations import Calculations, Leaf
 from metrics.compiler.context import Context, Rows
-from metrics.compiler.defaults import with_default_period
-from metrics.compiler.facts import FactQuery
-from metrics.compiler.history import History, as_date
-from metrics.compiler.listings import list_details, list_values
+from metrics.compiler.days.defaults import with_default_period
+from metrics.compiler.days.history import History, as_date
+from metrics.compiler.days.timing import Timer, Timing
 from metrics.compiler.model import SemanticModel
 from metrics.compiler.plan import Plan
 from metrics.compiler.planning import plan_figures
-from metrics.compiler.results import select_figures
-from metrics.compiler.scans import Statement
-from metrics.compiler.timing import Timer, Timing
-from metrics.compiler.validation import validate
-from metrics.compiler.visibility import Visibility
+from metrics.compiler.sql.facts import FactQuery
+from metrics.compiler.sql.listings import list_details, list_values
+from metrics.compiler.sql.results import select_figures
+from metrics.compiler.sql.scans import Statement
 from metrics.figures import Choice, Output
 from metrics.periods.calendar import Period
 from metrics.query import MetricQuery
@@ -85,6 +85,7 @@ def compile_request(request: MetricQuery, model: SemanticModel, context: Context
     # A target's whole year must not stretch the days that are shown for the sales beside it.
     to_date = {leaf: timing for leaf, timing in timings.items() if not leaf.choice.caliber.whole_period}
     shown = (to_date or timings).values()
+    earlier = request.comparison.period if request.comparison else None
     clocks = {(leaf.dataset, time) for leaf in to_date if (time := leaf.choice.caliber.time)}
     return Compiled(
         request,
@@ -94,7 +95,7 @@ def compile_request(request: MetricQuery, model: SemanticModel, context: Context
         frozenset(statement.datasets),
         calculations.choices,
         _spanning((timing.shown for timing in shown), request.period),
-        _spanning((timing.shown_previous for timing in shown), request.comparison and request.comparison.period),
+        _spanning((timing.shown_previous for timing in shown), earlier),
         min(filter(None, (timing.data_through for timing in shown)), default=None),
         frozenset((history.holder(*clock), clock[1]) for clock in clocks if not history.knows_last_day(*clock)),
         tuple(dict.fromkeys([*notes, *_notes(timings, bool(to_date))])),

@@ -7,10 +7,10 @@ from datetime import date
 from metadata.access.policy import Policy
 from metadata.problems import Refusal
 from metrics.calibers import Asker, TiedCalibers, in_force
-from metrics.compiler.admission import usable_dimensions
+from metrics.compiler.admitting.admission import usable_dimensions
+from metrics.compiler.admitting.visibility import Visibility
 from metrics.compiler.calculations import Calculations, Leaf
 from metrics.compiler.model import SemanticModel
-from metrics.compiler.visibility import Visibility
 from metrics.definitions import Caliber, Dimension, Metric
 from metrics.query import Measure, MetricQuery
 

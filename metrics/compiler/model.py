@@ -12,10 +12,10 @@ from metadata.existence import Existence
 from metadata.language import gettext as _
 from metadata.problems import Code, did_you_mean, refuse
 from metrics.compiler import nodes
-from metrics.compiler.aggregates import Aggregate, read_aggregate
-from metrics.compiler.clocks import Clock
 from metrics.compiler.engines import FORMS
-from metrics.compiler.fragments import Fragment, is_aggregate, parse_expression, resolve
+from metrics.compiler.expressions.aggregates import Aggregate, read_aggregate
+from metrics.compiler.expressions.clocks import Clock
+from metrics.compiler.expressions.fragments import Fragment, is_aggregate, parse_expression, resolve
 from metrics.definitions import Definitions, Dimension, Metric, StoredAs, Term
 from metrics.existence import existence_of, time_zone_of
 from metrics.joins import JoinGraph, Path

@@ -2,8 +2,8 @@
 
 from metadata.catalog import Kind
 from metadata.language import gettext as _
-from metrics.compiler.arithmetic import Nature
 from metrics.compiler.calculations import Calculation
+from metrics.compiler.expressions.arithmetic import Nature
 from metrics.compiler.model import SemanticModel
 from metrics.compiler.nodes import Names
 from metrics.figures import Output, Role

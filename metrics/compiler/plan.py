@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from metrics.compiler.aggregates import Call
 from metrics.compiler.calculations import Calculation, Leaf
-from metrics.compiler.fragments import Fragment
-from metrics.compiler.windows import Window
+from metrics.compiler.days.windows import Window
+from metrics.compiler.expressions.aggregates import Call
+from metrics.compiler.expressions.fragments import Fragment
 from metrics.figures import Output
 from metrics.query import TIME, Filter, MetricQuery, Segment
 

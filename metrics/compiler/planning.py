@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from metadata.catalog import Kind
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
-from metrics.compiler.aggregates import Call
-from metrics.compiler.arithmetic import Nature
 from metrics.compiler.calculations import Calculation, Calculations, Leaf
+from metrics.compiler.days.timing import Timing
+from metrics.compiler.expressions.aggregates import Call
+from metrics.compiler.expressions.arithmetic import Nature
 from metrics.compiler.model import SemanticModel
 from metrics.compiler.nodes import Names
 from metrics.compiler.outputs import dimension_output, figure_outputs, time_output
 from metrics.compiler.plan import Cell, Fact, Figure, Grouping, Plan, Side, keys_among
-from metrics.compiler.timing import Timing
 from metrics.figures import Output
 from metrics.query import TIME, MetricQuery, Share
 

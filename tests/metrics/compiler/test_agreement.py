@@ -7,6 +7,8 @@ from functools import cache
 
 import pytest
 
+from metadata.catalog import Engine
+from metrics.compiler.checks import check_expressions
 from tests.metrics.compiler.generator import request_for
 from tests.metrics.compiler.oracle import expected
 
@@ -65,8 +67,13 @@ def compare_ranking(keys, request, wanted):
     assert found == {part: in_order(figures) for part, figures in by_partition(wanted).items()}
 
 
+def test_the_companys_definitions_pass_their_checks(company):
+    assert check_expressions(company.model.definitions, company.model.catalog) == []
+
+
 def test_engines_agree_with_plain_python(company):
-    for seed in SEEDS:
+    # ClickHouse spends a tenth of a second on any query, so it gets every third request.
+    for seed in SEEDS[:: 3 if company.warehouse.engine is Engine.CLICKHOUSE else 1]:
         request, wanted = case(seed)
         try:
             compare(company.ask(request), request, wanted)

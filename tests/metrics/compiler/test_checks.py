@@ -28,10 +28,6 @@ AGGREGATE, FILTER = caliber("freight", "aggregate"), caliber("freight", "filter"
 FORMULA = caliber("net_revenue", "formula")
 
 
-def test_sound_definitions_pass_on_every_engine(company):
-    assert check_expressions(DEFINITIONS, company.model.catalog) == []
-
-
 @pytest.mark.parametrize(
     ("path", "sound", "faulty", "reason"),
     [

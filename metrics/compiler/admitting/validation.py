@@ -35,7 +35,7 @@ def _limit_size(request: MetricQuery) -> None:
         raise refuse(Code.TOO_LARGE, message.format(most=MOST_ITEMS))
     if sum(len(test.values) for test in filters) > MOST_VALUES:
         raise refuse(Code.TOO_LARGE, _("A request can name at most {most} values.").format(most=MOST_VALUES))
-    if any(map(_is_endless, (request.period, request.comparison and request.comparison.period))):
+    if any(map(_is_endless, (request.period, request.comparison.period if request.comparison else None))):
         raise refuse(Code.TOO_LARGE, _("The period is too long."))
 
 
@@ -76,8 +76,10 @@ def _faults_of_figures(request: MetricQuery) -> Iterator[str]:
         yield _("Each segment needs a label of its own.")
     if any("\0" in segment.label for segment in request.segments):
         yield _("A value cannot hold a NUL character.")
-    for use in (*request.thresholds, *filter(None, [request.ranking])):
-        yield from _faults_of_use(use, request)
+    for threshold in request.thresholds:
+        yield from _faults_of_use(threshold, request)
+    if request.ranking:
+        yield from _faults_of_use(request.ranking, request)
     for part in (request.ranking, request.share):
         if part and not groups.issuperset(part.within):
             yield _("A ranking or share can be taken only within groups that the request has.")

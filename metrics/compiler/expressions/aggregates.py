@@ -17,9 +17,9 @@ from metadata.catalog import Column, Kind
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.compiler import nodes
-from metrics.compiler.arithmetic import Nature, kind_of, nature_of, with_true_division
 from metrics.compiler.engines import Forms
-from metrics.compiler.fragments import Fragment, is_aggregate
+from metrics.compiler.expressions.arithmetic import Nature, kind_of, nature_of, with_true_division
+from metrics.compiler.expressions.fragments import Fragment, is_aggregate
 
 Resolve = Callable[[exp.Expr], Fragment]
 

@@ -9,8 +9,8 @@ from metadata import existence
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.compiler import nodes
-from metrics.compiler.clocks import Clock
-from metrics.compiler.fragments import Fragment
+from metrics.compiler.expressions.clocks import Clock
+from metrics.compiler.expressions.fragments import Fragment
 from metrics.compiler.model import SemanticModel
 from metrics.joins import Step
 

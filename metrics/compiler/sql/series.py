@@ -9,12 +9,12 @@ from dataclasses import replace
 from sqlglot import exp
 
 from metrics.compiler import nodes
-from metrics.compiler.arithmetic import Nature
-from metrics.compiler.clocks import bucket
-from metrics.compiler.facts import Finish, Values, rows_of
+from metrics.compiler.days.windows import MONTHS_IN, Window
+from metrics.compiler.expressions.arithmetic import Nature
+from metrics.compiler.expressions.clocks import bucket
 from metrics.compiler.plan import Cell, Fact, Grouping
-from metrics.compiler.scans import Scan, Statement
-from metrics.compiler.windows import MONTHS_IN, Window
+from metrics.compiler.sql.facts import Finish, Values, rows_of
+from metrics.compiler.sql.scans import Scan, Statement
 from metrics.periods.calendar import DAY, Grain
 
 _START, _IS_CURRENT = "@start", "is_current"

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.problems import Code, Refusal, refuse
+from metrics.compiler.admitting.validation import filters_of
+from metrics.compiler.admitting.visibility import Visibility
 from metrics.compiler.calculations import Leaf
-from metrics.compiler.conditions import dimensions_of
 from metrics.compiler.model import SemanticModel
-from metrics.compiler.validation import filters_of
-from metrics.compiler.visibility import Visibility
+from metrics.compiler.sql.conditions import dimensions_of
 from metrics.definitions import Dimension
 from metrics.query import MetricQuery
 

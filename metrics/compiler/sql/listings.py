@@ -7,15 +7,15 @@ from sqlglot import exp
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.compiler import nodes
+from metrics.compiler.admitting.visibility import Visibility
 from metrics.compiler.calculations import Leaf
-from metrics.compiler.conditions import dimensions_of, passes
-from metrics.compiler.facts import rows_of
+from metrics.compiler.days.windows import Window
 from metrics.compiler.model import SemanticModel
 from metrics.compiler.outputs import dimension_output
 from metrics.compiler.plan import Fact
-from metrics.compiler.scans import Scan, Statement
-from metrics.compiler.visibility import Visibility
-from metrics.compiler.windows import Window
+from metrics.compiler.sql.conditions import dimensions_of, passes
+from metrics.compiler.sql.facts import rows_of
+from metrics.compiler.sql.scans import Scan, Statement
 from metrics.figures import Output
 from metrics.query import MetricQuery
 

@@ -5,10 +5,10 @@ from decimal import Decimal
 from sqlglot import exp
 
 from metrics.compiler import nodes
-from metrics.compiler.arithmetic import divide
-from metrics.compiler.groupings import GroupingQuery, Wanted
+from metrics.compiler.expressions.arithmetic import divide
 from metrics.compiler.plan import Figure, Plan
-from metrics.compiler.scans import Statement
+from metrics.compiler.sql.groupings import GroupingQuery, Wanted
+from metrics.compiler.sql.scans import Statement
 from metrics.figures import Output
 from metrics.query import Aspect, Ranking
 

@@ -9,14 +9,14 @@ from functools import partial
 from sqlglot import exp
 
 from metrics.compiler import nodes
-from metrics.compiler.arithmetic import Nature, divide, with_true_division
 from metrics.compiler.calculations import Calculation, Derived, Leaf
-from metrics.compiler.facts import FactQuery, Values
-from metrics.compiler.fragments import TYPES
+from metrics.compiler.days.windows import Window
+from metrics.compiler.expressions.arithmetic import Nature, divide, with_true_division
+from metrics.compiler.expressions.fragments import TYPES
 from metrics.compiler.plan import Cell, Fact, Grouping, Side
-from metrics.compiler.scans import Statement
-from metrics.compiler.series import is_one_pass, select_series
-from metrics.compiler.windows import Window
+from metrics.compiler.sql.facts import FactQuery, Values
+from metrics.compiler.sql.scans import Statement
+from metrics.compiler.sql.series import is_one_pass, select_series
 from metrics.formulas import Operand
 from metrics.periods.calendar import Grain
 

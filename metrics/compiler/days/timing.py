@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
 from metrics.compiler.calculations import Leaf
-from metrics.compiler.comparisons import earlier_window, offset_of
-from metrics.compiler.history import History
-from metrics.compiler.windows import MONTHS_IN, Offset, Reading, Window, is_month_end
+from metrics.compiler.days.comparisons import earlier_window, offset_of
+from metrics.compiler.days.history import History
+from metrics.compiler.days.windows import MONTHS_IN, Offset, Reading, Window, is_month_end
 from metrics.periods.calendar import DAY, Grain, Period
 from metrics.query import MetricQuery
 
@@ -61,13 +61,13 @@ class Timer:
         current, previous = Window(period.start, end), None
         if comparison:
             previous = self._checked(earlier_window(comparison, period, end, grain))
-        shown, shown_previous = current.span, previous and previous.span
+        shown, shown_previous = current.span, previous.span if previous else None
         if self._leaf.is_running:
             if previous and comparison:
                 previous = self._running(previous, current, offset_of(comparison, period, grain))
             current = self._running(current, current, None)
             if grain is None:
-                shown, shown_previous = current.span, previous and previous.span
+                shown, shown_previous = current.span, previous.span if previous else None
         current, previous = self._closed(current), previous and self._closed(previous)
         return Timing(current, previous, shown, shown_previous, self._data_through, tuple(self._notes))
 

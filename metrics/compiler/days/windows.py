@@ -10,8 +10,8 @@ from sqlglot import exp
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.compiler import nodes
-from metrics.compiler.clocks import bucket
 from metrics.compiler.engines import Forms
+from metrics.compiler.expressions.clocks import bucket
 from metrics.periods.calendar import DAY, Grain, Period
 
 MONTHS_IN = {Grain.MONTH: 1, Grain.QUARTER: 3, Grain.YEAR: 12}

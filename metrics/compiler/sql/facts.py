@@ -6,10 +6,10 @@ from decimal import Decimal
 from sqlglot import exp
 
 from metrics.compiler import nodes
-from metrics.compiler.conditions import passes
+from metrics.compiler.days.windows import Reading
 from metrics.compiler.plan import Cell, Fact, Grouping
-from metrics.compiler.scans import Scan, Statement
-from metrics.compiler.windows import Reading
+from metrics.compiler.sql.conditions import passes
+from metrics.compiler.sql.scans import Scan, Statement
 from metrics.periods.calendar import Grain
 from metrics.query import Filter, Segment
 

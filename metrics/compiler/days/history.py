@@ -7,9 +7,9 @@ from sqlglot import exp
 
 from metrics.compiler import nodes
 from metrics.compiler.context import Context
+from metrics.compiler.days.windows import Window
 from metrics.compiler.model import SemanticModel
-from metrics.compiler.scans import Scan, Statement
-from metrics.compiler.windows import Window
+from metrics.compiler.sql.scans import Scan, Statement
 from metrics.periods.calendar import Grain
 
 

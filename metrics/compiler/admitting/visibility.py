@@ -4,7 +4,7 @@ from metadata.access.policy import Policy
 from metadata.language import gettext as _
 from metadata.problems import Refusal
 from metrics.compiler.calculations import Leaf
-from metrics.compiler.fragments import Fragment
+from metrics.compiler.expressions.fragments import Fragment
 from metrics.compiler.model import SemanticModel
 
 

@@ -10,7 +10,7 @@ from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
 from metrics.compiler import nodes
 from metrics.compiler.model import SemanticModel
-from metrics.compiler.scans import Scan
+from metrics.compiler.sql.scans import Scan
 from metrics.definitions import Condition, Dimension, Value
 from metrics.periods.calendar import DAY, Grain
 from metrics.query import Filter

@@ -10,7 +10,7 @@ from sqlglot import exp
 from metadata.catalog import Kind
 from metrics.compiler import nodes
 from metrics.compiler.engines import Forms
-from metrics.compiler.fragments import Fragment
+from metrics.compiler.expressions.fragments import Fragment
 from metrics.definitions import StoredAs
 from metrics.periods.calendar import DAY, Grain
 

@@ -1,0 +1,1 @@
+"""Which days a request reads, for each caliber."""

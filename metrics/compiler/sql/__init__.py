@@ -1,0 +1,1 @@
+"""From a plan to a sqlglot tree, from the rows outwards: scans, facts, groupings, results."""
