@@ -12,10 +12,10 @@ from django.utils import timezone
 from agents.answers import Answer
 from agents.context import QueryContext, State
 from agents.conversations import last_state, save_turn
-from agents.dispatcher import Dispatcher
+from agents.dispatcher import respond
 from agents.releases import published
 from agents.replies import figures_reply, refusal_reply
-from agents.source_view import SourceView, views_for
+from agents.source_view import SourceView, no_source, views_for
 from agents.suggestions import working_questions
 from metadata import rate
 from metadata.language import Language, current_language, language_of, listed, speaking
@@ -56,7 +56,7 @@ def ask(
     trace_id = uuid.uuid4().hex
     with speaking(language):
         try:
-            answer, state = Dispatcher(context, views, on_step).respond()
+            answer, state = respond(context, views, on_step or (lambda step: None))
         except Exception:
             logger.exception("Turn %s failed", trace_id)
             message = _("Something went wrong on our side. The log has the details under {trace}.")
@@ -102,7 +102,7 @@ def starter_questions(user: User) -> list[str]:
 def _view_for(request: MetricQuery, views: list[SourceView]) -> SourceView:
     fitting = [view for view in views if view.knows(request)] or views
     if not fitting:
-        raise refuse(Code.PERM_DENIED, _("No published source is open to you."), _("Ask a data owner."))
+        raise no_source()
     if len(fitting) > 1:
         raise refuse(Code.AMBIGUOUS, _("Name the source: {names}.").format(names=listed(view.name for view in fitting)))
     return fitting[0]

@@ -1,6 +1,6 @@
 """A published source as one user sees it, for the length of one request."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache, cached_property
@@ -16,7 +16,7 @@ from metadata.access.grants import policy_for, visible_sources
 from metadata.access.policy import Policy
 from metadata.language import gettext as _
 from metadata.models import Source
-from metadata.problems import Code, did_you_mean, refuse
+from metadata.problems import Code, Refusal, did_you_mean, refuse
 from metrics.calibers import Asker
 from metrics.compiler.directory import ListedMetric
 from metrics.definitions import Definitions
@@ -101,6 +101,11 @@ class SourceView:
             and all(term in known.term and known.term[term].where for condition in filters for term in condition.terms)
         )
 
+    def defined(self, calibers: Mapping[str, str]) -> dict[str, str]:
+        """Those of the calibers, by metric, that are still defined."""
+        metrics = self.definitions.metric
+        return {key: name for key, name in calibers.items() if key in metrics and metrics[key].caliber(name)}
+
     def _confirm(self, stored: Stored) -> bool:
         """Values that the definitions name are public. Any other must be in a row that the user may see."""
         if str(stored.value) in map(str, self.definitions.dimension[stored.dimension].values):
@@ -108,6 +113,10 @@ class SourceView:
         if sees_all_values(self.source, self.definitions, self.policy, stored.dimension):
             return True
         return bool(look_up(self.source, self.definitions, self.user, stored.dimension, [stored.value]))
+
+
+def no_source() -> Refusal:
+    return refuse(Code.PERM_DENIED, _("No published source is open to you."), _("Ask a data owner."))
 
 
 def views_for(user: User, release: Published, name: str | None = None, today: date | None = None) -> list[SourceView]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from time import monotonic
+from typing import NamedTuple
 
 from agents.context import Question
 from agents.source_view import SourceView
@@ -21,8 +21,7 @@ _MOST_UNKNOWN = 3  # with more unknown words than this, they are not all new val
 _MOST_DIMENSIONS = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Understanding:
+class Understanding(NamedTuple):
     view: SourceView
     outcome: Reading | Refusal
 

@@ -41,7 +41,7 @@ def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingConte
 
 
 def _only_narrows(sentence: Sentence, context: ReadingContext) -> bool:
-    """ "Top 3 by orders" names no groups, so it can only be about the last ones."""
+    """A ranking that names no groups, such as "top 3 by orders", can only be about the last ones."""
     return bool(sentence.find("rank", "sort", "direction", "bounds")) and not sentence.find("group", "selection")
 
 

@@ -18,6 +18,7 @@ class Request:
     notes: tuple[str, ...] = field(default=(), compare=False)  # what was assumed
     vague_period: bool = field(default=False, compare=False)
     remember: bool = False  # the asker wants the calibers that it names kept
+    choices: dict[str, str] = field(default_factory=dict)  # calibers, by metric, that outlast this question
     meanings: tuple["Meaning", ...] = ()  # the asker's own phrases that it used
 
 

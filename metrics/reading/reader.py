@@ -12,14 +12,15 @@ from metrics.reading.continuity import ways_to_continue
 from metrics.reading.cover import cover
 from metrics.reading.outcomes import Alternative, Ambiguity, Reading, Request, Unread
 from metrics.reading.rules import apply_rules
-from metrics.reading.spans import PARTS, Sentence, Span
-from metrics.reading.talk import read_talk, refuse_asking_why, refuse_out_of_scope
+from metrics.reading.spans import NAMES, PARTS, Sentence, Span
+from metrics.reading.talk import read_talk, refuse_out_of_scope
 from metrics.wording import describe_request
 
 LONGEST_QUESTION = 2000
 _MOST_PHRASES = 120  # content spans; what has more is not one request
 _MOST_RIVALS = 4  # words with rival meanings; each can double the work
-_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
+_RIVAL_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
+_NO_RIVALS = {"area", "measured", "counter", "name", "time"}  # the rules tell these from names by their place
 
 
 def read(question: str, context: ReadingContext) -> Reading:
@@ -28,9 +29,8 @@ def read(question: str, context: ReadingContext) -> Reading:
     text, spans = cover(question, context)
     if len(spans) > 4 * _MOST_PHRASES or sum(not span.is_transparent for span in spans) > _MOST_PHRASES:
         raise refuse(Code.TOO_LARGE, _("The question has too many parts."), _("Ask one thing at a time."))
-    refuse_asking_why(Sentence(text, spans))
     try:
-        return read_talk(Sentence(text, list(spans)), context) or _settle(text, spans, context)
+        return read_talk(Sentence(text, spans), context) or _settle(text, spans, context)
     except Ambiguity as ambiguity:
         return ambiguity
     except Unread as unread:
@@ -51,7 +51,7 @@ def _settle(text: str, spans: list[Span], context: ReadingContext) -> Request:
     failures: list[Ambiguity | Refusal | Unread] = []
     for reading in _readings(text, spans):
         try:
-            requests += _requests(Sentence(text, list(reading)), context)
+            requests += _requests(Sentence(text, reading), context)
         except (Ambiguity, Refusal, Unread) as failure:
             failures.append(failure)
     if not requests:
@@ -75,7 +75,7 @@ def _requests(sentence: Sentence, context: ReadingContext) -> list[Request]:
     cues = frozenset(kind for span in said for kind in span.senses)
     meanings = tuple(span["meaning"] for span in said if span.is_a("meaning"))
     return [
-        replace(compose(Sentence(sentence.text, list(sentence.spans)), context, cues, follows), meanings=meanings)
+        replace(compose(Sentence(sentence.text, sentence.spans), context, cues, follows), meanings=meanings)
         for follows in ways_to_continue(sentence, said, context)
     ]
 
@@ -92,22 +92,18 @@ def _rivals(span: Span) -> list[Span]:
     """A word that is both a name and something else, such as a plan called "Monthly", is read both ways."""
     if len(span.senses) == 1:
         return [span]
-    names = [{kind: span[kind] for kind in kinds if span.is_a(kind)} for kinds in _NAMES]
+    names = [{kind: span[kind] for kind in kinds if span.is_a(kind)} for kinds in _RIVAL_NAMES]
     parts = {kind: span[kind] for kind in PARTS if span.is_a(kind)}
-    rest = {
-        kind: sense
-        for kind, sense in span.senses.items()
-        if kind not in parts and not any(kind in name for name in names)
-    }
+    rest = {kind: sense for kind, sense in span.senses.items() if kind not in PARTS | NAMES}
     rivals = [name if "value" in name else name | parts for name in names if name]
-    if rivals and rest.keys() - {"area", "measured", "counter", "name", "time"}:
+    if rivals and rest.keys() - _NO_RIVALS:
         rivals.append(rest | parts)
     return [Span(span.start, span.end, senses) for senses in rivals] if len(rivals) > 1 else [span]
 
 
 def _unknown(text: str, unknown: list[Span], spans: list[Span]) -> Unread:
     """Known words beside an unknown one may be part of it: a new store's name can hold a known city."""
-    stretches = []
+    stretches: list[tuple[int, int]] = []
     for span in unknown:
         left = [other.start for other in spans if other.end <= span.start][-3:]
         right = [other.end for other in spans if other.start >= span.end][:3]

@@ -13,6 +13,7 @@ from metrics.reading.composing import (
     thresholds,
     timing,
 )
+from metrics.reading.composing.calibers import lasting_choices
 from metrics.reading.composing.draft import Draft
 from metrics.reading.context import ReadingContext
 from metrics.reading.outcomes import Request
@@ -39,7 +40,7 @@ def compose(sentence: Sentence, context: ReadingContext, cues: frozenset[str], f
     for step in STEPS:
         step(draft)
     draft.reject(*sentence.left_over())
-    return Request(draft.query(), follows, tuple(draft.notes), draft.vague_period, remember)
+    return Request(draft.query(), follows, tuple(draft.notes), draft.vague_period, remember, lasting_choices(draft))
 
 
 def filters_of(sentence: Sentence, context: ReadingContext) -> list[Filter]:

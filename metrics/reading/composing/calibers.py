@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from metrics.calibers import highest
 from metrics.query import Measure
 from metrics.reading.atoms import key_of
 from metrics.reading.composing.draft import Draft
@@ -36,7 +37,7 @@ def merge_named(draft: Draft) -> None:
             if measure.metric == caliber.metric:
                 draft.measure_at[span] = caliber
             elif caliber.metric in _in_play(draft, [measure]) and _is_only_a_caliber(draft, named):
-                draft.calibers[caliber.metric] = caliber.caliber or ""
+                draft.chosen[caliber.metric] = caliber.caliber or ""
             else:
                 continue
             del draft.measure_at[named]
@@ -82,6 +83,17 @@ def read_variants(draft: Draft) -> None:
             sentence.use_beside(span, "caliber")
 
 
+def lasting_choices(draft: Draft) -> dict[str, str]:
+    """Merely naming a caliber is a lasting choice only where it could settle a tie."""
+    named = {measure.metric: measure.caliber for measure in draft.measure_at.values() if measure.caliber}
+    return draft.chosen | {
+        metric: name
+        for metric, name in named.items()
+        if sum(measure.metric == metric for measure in draft.measures) == 1
+        and any(caliber.name == name for caliber in highest(draft.definitions.metric[metric].calibers))
+    }
+
+
 def _options(draft: Draft, span: Span) -> list[Measure]:
     in_play = _in_play(draft, draft.measures)
     if not span.is_a("level"):
@@ -98,6 +110,6 @@ def _choose(draft: Draft, choice: Measure) -> None:
     def chosen(measure: Measure) -> Measure:
         return measure.model_copy(update={"caliber": choice.caliber}) if measure.metric == choice.metric else measure
 
-    draft.calibers[choice.metric] = choice.caliber or ""
+    draft.chosen[choice.metric] = choice.caliber or ""
     draft.measures = list(map(chosen, draft.measures))
     draft.measure_at = {span: chosen(measure) for span, measure in draft.measure_at.items()}

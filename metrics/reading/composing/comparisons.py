@@ -85,7 +85,7 @@ def read_comparison(draft: Draft) -> None:
 
 
 def _fit_unit(draft: Draft) -> None:
-    """ "Month-over-month growth in 2025" is a series."""
+    """A step that is shorter than the period, as in "month-over-month growth in 2025", makes a series."""
     unit, period = draft.comparison.unit if draft.comparison else None, draft.period
     if unit and not draft.grain and period and unit.shift(period.start, 1) <= period.end and not draft.ranking:
         draft.grain = unit

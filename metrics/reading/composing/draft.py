@@ -43,6 +43,7 @@ class Draft:
         self.group_at: dict[Span, str] = {}
         self.subject: str | None = None  # the group that is ranked, or that a threshold picks from
         self.listed_apart: list[str] = []  # dimensions grouped only to give listed values a row each
+        self.chosen: dict[str, str] = {}  # calibers that it sets, by metric
         self.notes: list[str] = []
         self.vague_period = False
 
@@ -108,5 +109,5 @@ class Draft:
             comparison=self.comparison,
             share=self.share,
             ranking=self.ranking,
-            calibers=self.calibers,
+            calibers=self.calibers | self.chosen,
         )

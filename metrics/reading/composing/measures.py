@@ -128,7 +128,8 @@ def _replace_or_add(draft: Draft, asked: list[Span]) -> None:
 def _set_measures(draft: Draft, measures: list[Measure]) -> None:
     """A threshold keeps its own measure. A ranking moves to the new one, unless the question is about its rows."""
     old = draft.last.measures
-    draft.calibers = {measure.metric: measure.caliber for measure in old if measure.caliber} | draft.calibers
+    replaced = [measure for measure in old if measure not in measures] if len(old) == 1 else []
+    draft.calibers |= {measure.metric: measure.caliber for measure in replaced if measure.caliber}
     draft.measures = measures
     draft.thresholds = [t.model_copy(update={"measure": draft.position(old[t.measure])}) for t in draft.last.thresholds]
     if ranking := draft.last.ranking:

@@ -48,7 +48,8 @@ def check_one_step(draft: Draft, subject: Subject, word: Span) -> None:
     """Both "monthly sales of the top 3 stores" and "their total" pick groups first and then ask anew."""
     sentence = draft.sentence
     has_other_groups = draft.subject and any(name != draft.subject for name in draft.group_at.values())
-    asks_anew = has_other_groups and any(span is not subject.measure for span in draft.measure_at)
+    is_set_off = subject.measure and sentence.before(word) is subject.measure and sentence.leading(word)
+    asks_anew = has_other_groups and (is_set_off or any(span is not subject.measure for span in draft.measure_at))
     picks_one = word.is_a("rank") and word["rank"].superlative and not word["rank"].count
     totals = [span for span in sentence.find("total") if subject.measure not in sentence.neighbours(span)]
     if asks_anew or (totals and not picks_one):

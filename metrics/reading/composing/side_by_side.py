@@ -42,8 +42,8 @@ def give_rows(draft: Draft, lists: Lists) -> None:
     words = [word for word in sentence.find("versus", "apart", "each", "split", "which") if _asks_for_rows(draft, word)]
     ranks_them = sentence.find("rank", "sort") and not sentence.find("group") and not draft.groups
     wanted = bool(words or ranks_them or "apart" in draft.cues)
-    candidates = [(draft.filter_at[span], span) for span in lists] or [(f, None) for f in draft.filters if words]
-    for condition, span in candidates:
+    stated: list[tuple[Filter, Span | None]] = [(draft.filter_at[span], span) for span in lists]
+    for condition, span in stated or [(inherited, None) for inherited in draft.filters if words]:
         said = lists[span] if span and union(lists[span]) == condition else None
         rows = said or _rows_of(draft, condition)
         if condition.op == "in" and len(rows) > 1 and (wanted or (span and span["selection"].compared)):

@@ -152,7 +152,7 @@ def _joined(draft: Draft, spans: list[Span], periods: list[Period]) -> Period:
 
 
 def _read_present(draft: Draft, has_period: bool) -> None:
-    """ "Current" suits a balance. For anything that is counted over time it names no period."""
+    """The word "current" suits a balance. For anything that is counted over time it names no period."""
     sentence = draft.sentence
     for word in sentence.take("present"):
         opens = (

@@ -34,7 +34,7 @@ words:
     "(do|did|have) (we|they|it) (do|have|get|take|receive|see|record|log)", "we (receive|received|took|saw)", "(stand|stands|stood|standing|sit|sits|sitting) at", stand, stands,
     "(amount|amounts|amounted|come|comes|came|add up|adds up|added up) to", "(end|ended|ends) up", doing, done, perform, performs, performed, performing, performance,
     "(shape|shaping|shaped) up", tracking, figure, figures, numbers, the number, data, stats, statistics, result, results, report, summary, summarize, summarise, overview, info, information,
-    table, "(as|in) a (table|list)", one, ones, "(that|which|who) (had|has|have|is|are|was|were)", "(the |)period (of|)", "(the|) time frame", timeframe, "in terms of", regarding,
+    table, "(as|in) a (table|list)", one, ones, "(that|which|who) (had|has|have|is|are|was|were)", "(the|) time frame", timeframe, "in terms of", regarding,
     so far, thus far, "(that|this) (would|will) (do|be all|be enough)", is enough, is fine, will do, yeah, yep, "(is|are|was|were) equal to", equals, equal to, named, called,
     "(belong|belongs|belonging) to", located, based, for me, for us, interested, "tell me about", side by side, sir, madam, folks, guys, mate, buddy, dear, colleague, colleagues]
   greeting: [hi, hello, hey, "(hi|hello|hey) (there|team|all|everyone)", "dear (team|all)", hiya, yo, "good (morning|afternoon|evening|day|night)", morning,
@@ -152,7 +152,7 @@ words:
   instead: [instead, rather, "(switch|change|swap) (it|that|this|) (over|) to", "make (it|that|this)", use, using, try, "i meant", "no,", go with, "(go |)back to"]
   instead_of: [instead of, rather than, in place of]
   replace: [replace, swap, switch, change]
-  also: [also, too, as well, add, add in, adding, plus, include, additionally, in addition, throw in, "(bring|put|add) back"]
+  also: [also, too, as well, add, add in, adding, plus, include, additionally, in addition, throw in, "(bring|put|add) back", back in, back]
   remove: [remove, drop, clear, delete, lose, undo, forget, get rid of, take off, regardless of, "no (longer|more)", no, never mind, skip]
   discard: [remove, drop, lose, get rid of, take off, skip, no]
   filter: [filter, filters, restriction, condition, constraint, limit, threshold]

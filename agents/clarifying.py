@@ -1,0 +1,42 @@
+"""Asking back, and resuming the question once the asker has chosen."""
+
+from agents.answers import Answer
+from agents.context import Pending, Question, State
+from agents.replies import clarification_reply
+from agents.source_view import SourceView
+from agents.understanding import SPELLING
+from metrics.calibers import TiedCalibers
+from metrics.reading.choices import names_a_metric, pick
+from metrics.reading.outcomes import METRIC, Alternative, Ambiguity
+
+_CALIBER = "caliber:"  # with a metric's name, the topic of a tie between its calibers
+
+
+def ask_back(question: Question, ambiguity: Ambiguity, state: State) -> tuple[Answer, State]:
+    pending = Pending(question=question, topic=ambiguity.topic, alternatives=ambiguity.alternatives)
+    return clarification_reply(ambiguity), state.model_copy(update={"pending": pending})
+
+
+def resumed(pending: Pending, reply: str, view: SourceView) -> Question | None:
+    """The question that was waiting, if the reply settles it."""
+    waiting, context = pending.question, view.reading_context(pending.question)
+    if picked := pick(reply, pending.alternatives, context):
+        if pending.topic == SPELLING:
+            return waiting.model_copy(update={"text": picked.decision})
+        return waiting.model_copy(update={"decisions": waiting.decisions | {pending.topic: picked.decision}})
+    if pending.topic == METRIC and names_a_metric(reply, context):
+        return waiting.model_copy(update={"text": f"{waiting.text}, {reply}"})
+    return None
+
+
+def which_caliber(tie: TiedCalibers) -> Ambiguity:
+    alternatives = (
+        Alternative(label=c.label, decision=c.name, detail=c.definition, names=(*c.names, c.department or c.name))
+        for c in tie.calibers
+    )
+    return Ambiguity(_CALIBER + tie.metric.name, str(tie), tuple(alternatives))
+
+
+def picked_calibers(question: Question) -> dict[str, str]:
+    decisions = question.decisions.items()
+    return {topic.removeprefix(_CALIBER): name for topic, name in decisions if topic.startswith(_CALIBER)}

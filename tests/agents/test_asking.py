@@ -1,0 +1,170 @@
+from datetime import date
+
+import pytest
+
+from agents import dispatcher
+from agents.asking import answer_request, ask, starter_questions
+from agents.models import UnreadWord
+from metadata.language import speaking
+from metadata.problems import Code, Refusal
+from metrics.query import Measure, MetricQuery
+from tests.shop import BUNDLE, DATA, TODAY
+
+
+def test_an_answer_shows_where_it_came_from(talk):
+    answer = talk("revenue by category last month")
+    assert answer.rows == (("茶叶", 130), ("茶具", 80), ("点心", 45))
+    assert (answer.status, answer.trust, answer.release) == ("answered", "governed", 1)
+    assert (answer.period.start, answer.period.end) == (date(2026, 4, 1), date(2026, 4, 30))
+    assert answer.calibers == ("revenue:net",)
+    assert answer.caliber_cards[0].others == ("gross revenue",)
+    assert "gross revenue" in answer.text
+    assert "order_lines" in answer.sql
+    assert [each.text for each in answer.constraints] == ["revenue", "2026-04-01 – 2026-04-30", "by category"]
+
+
+def test_steps_are_reported_as_they_begin(talk):
+    steps = []
+    ask(talk.analyst, "revenue", on_step=steps.append)
+    assert steps == ["Reading the question", "Querying shop", "Writing the answer"]
+
+
+@pytest.mark.parametrize(
+    ("turns", "rows"),
+    [
+        (["上个月华东销售额", "那华南呢"], ((45,),)),
+        (["上个月华东销售额", "订单数呢", "3月呢"], ((1,),)),
+        (["上个月华东销售额", "订单数呢", "今年的销售额是多少"], ((515,),)),
+        (["魔都上个月的销售额"], ((130,),)),
+        (["春茶节销售额"], ((190,),)),
+        (["how is East doing last month", "revenue"], ((200,),)),
+        (["how is East doing", "orders last month"], ((2,),)),
+        (["上个月消售额", "是的"], ((255,),)),
+        (["revenue last month", "what about outlets", "by channel"], ((2, 140), (1, 115))),
+    ],
+)
+def test_conversation(talk, turns, rows):
+    assert talk(*turns).rows == rows
+
+
+def test_a_follow_up_does_not_skip_back_over_a_declined_question(talk):
+    answer = talk("East revenue last month", "what was outlet revenue last month", "and in March?")
+    assert (answer.status, answer.rows) == ("needs_clarification", ())
+
+
+@pytest.mark.parametrize(
+    ("turns", "language"),
+    [
+        (["revenue of 外滩店 last month"], "en"),
+        (["上个月的revenue按category拆一下"], "zh"),
+        (["上个月活跃客户数", "2"], "zh"),
+        (["上个月销售额", "Q1"], "zh"),
+    ],
+)
+def test_the_reply_follows_the_language_of_the_question(talk, turns, language):
+    assert talk(*turns).language == language
+
+
+def test_a_vague_period_has_a_stated_default_that_one_click_changes(talk):
+    answer = talk("revenue recently")
+    assert "last 30 days" in answer.text
+    changed = talk(answer.options[0].say, conversation=answer.conversation)
+    assert (changed.period.start, changed.rows) == (date(2026, 5, 6), ((80,),))
+
+
+def test_unknown_words_are_named_and_counted(talk):
+    talk("wholesale revenue")
+    answer = talk("wholesale orders for 13900000000")
+    assert (answer.status, answer.rows, answer.sql) == ("declined", (), None)
+    assert "“wholesale”" in answer.text
+    assert list(UnreadWord.objects.values_list("words", "count")) == [("wholesale", 2)]
+
+
+@pytest.mark.parametrize("question", ["wholesale revenue", "批发销售额", "what can I ask?", "你好"])
+def test_offered_questions_work(talk, question):
+    options = talk(question).options
+    assert len(options) > 1
+    assert {talk(option.say).trust for option in options} == {"governed"}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_starter_questions_work_for_a_limited_user(shop, talk, language):
+    user = shop.user("regional", region="华南")
+    with speaking(language):
+        questions = starter_questions(user)
+    assert [talk(question, user=user).trust for question in questions] == ["governed"] * 4
+
+
+def test_a_definition_names_every_caliber(talk):
+    answer = talk("what does revenue mean?")
+    assert "after discounts" in answer.text
+    assert "before discounts" in answer.text
+    assert (answer.trust, answer.rows) == (None, ())
+
+
+def test_a_value_that_arrived_since_publishing_is_looked_up(shop, talk):
+    shop.run("UPDATE stores SET name = '上海静安店' WHERE id = 1; UPDATE products SET name = 'Jade Pot' WHERE id = 3")
+    assert talk("上海静安店上个月销售额").rows == ((130,),)
+    assert talk("jade pot revenue last month").rows == ((80,),)
+
+
+def test_a_limited_user_gets_their_rows_and_is_told(shop, talk):
+    answer = talk("revenue by region", user=shop.user("regional", region="华南"))
+    assert answer.rows == (("华南", 185),)
+    assert "access" in answer.text
+
+
+@pytest.mark.parametrize("question", ["Lakeside revenue", "Lakesde revenue", "北京 revenue"])
+def test_values_of_hidden_rows_are_neither_confirmed_nor_offered(shop, talk, question):
+    assert talk(question).status != "declined"
+    answer = talk(question, user=shop.user("regional", region="华南"))
+    assert answer.status == "declined"
+    assert "I do not know" in answer.text
+    assert not any("lakeside" in option.label.lower() for option in answer.options)
+
+
+def test_a_user_with_no_grant_is_declined(shop, talk):
+    answer = talk("revenue", user=shop.user())
+    assert (answer.status, answer.error.code, answer.options) == ("declined", Code.PERM_DENIED, ())
+
+
+def test_the_words_choose_among_sources(shop, talk, make_source):
+    make_source(DATA + "UPDATE order_lines SET quantity = 2 * quantity, discount = 2 * discount;", "outlet")
+    shop.load(BUNDLE.replace("source: shop", "source: outlet").replace("[revenue, sales, 销售额]", "[takings]"))
+    assert talk("takings last month").rows == ((510,),)
+    assert talk("sales last month", "and March?").rows == ((150,),)
+    assert [option.say for option in talk("orders last month").options] == ["outlet", "shop"]
+    assert talk("orders last month", "shop").source == "shop"
+
+
+def test_a_release_may_take_away_what_the_last_turn_used(shop, talk):
+    first = talk("revenue of large stores")
+    shop.load(BUNDLE.replace("[large stores, 大店]", "[big stores]"))
+    assert talk("and last month?", conversation=first.conversation).status == "needs_clarification"
+
+
+def test_a_source_that_is_down_is_a_failure_and_not_an_empty_answer(shop, talk):
+    talk("revenue")
+    (shop.folder / "shop.sqlite").unlink()
+    answer = talk("revenue")
+    assert (answer.status, answer.error.code, answer.rows) == ("failed", Code.SOURCE_UNAVAILABLE, ())
+
+
+def test_a_fault_of_ours_shows_no_detail(talk, monkeypatch, caplog):
+    monkeypatch.setattr(dispatcher, "understand", lambda *_: {}["secret"])
+    answer = talk("revenue")
+    assert (answer.status, answer.error.code) == ("failed", Code.INTERNAL)
+    assert "secret" not in answer.text
+    assert answer.trace_id in caplog.text
+
+
+def test_a_long_question_is_declined(talk):
+    assert talk("revenue " * 300).error.code is Code.TOO_LARGE
+
+
+def test_a_typed_request_is_answered_or_refused(talk):
+    assert answer_request(talk.analyst, MetricQuery(measures=[Measure(metric="revenue")]), today=TODAY).rows == (
+        (615,),
+    )
+    with pytest.raises(Refusal, match="Did you mean revenue"):
+        answer_request(talk.analyst, MetricQuery(measures=[Measure(metric="revenu")]))
