@@ -73,9 +73,9 @@ class Migration(migrations.Migration):
                 (
                     "name",
                     models.CharField(
-                        help_text="A short identifier, such as order_lines. Other definitions and the API refer to it.",
+                        help_text="Short and without spaces. Other definitions and the API refer to it.",
                         max_length=200,
-                        verbose_name="name",
+                        verbose_name="identifier",
                     ),
                 ),
                 (
@@ -209,9 +209,9 @@ class Migration(migrations.Migration):
                 (
                     "name",
                     models.CharField(
-                        help_text="A short identifier, such as order_lines. Other definitions and the API refer to it.",
+                        help_text="Short and without spaces. Other definitions and the API refer to it.",
                         max_length=200,
-                        verbose_name="name",
+                        verbose_name="identifier",
                     ),
                 ),
                 (
@@ -380,9 +380,9 @@ class Migration(migrations.Migration):
                 (
                     "name",
                     models.CharField(
-                        help_text="A short identifier, such as order_lines. Other definitions and the API refer to it.",
+                        help_text="Short and without spaces. Other definitions and the API refer to it.",
                         max_length=200,
-                        verbose_name="name",
+                        verbose_name="identifier",
                     ),
                 ),
                 (
@@ -535,9 +535,9 @@ class Migration(migrations.Migration):
                 (
                     "name",
                     models.CharField(
-                        help_text="A short identifier, such as order_lines. Other definitions and the API refer to it.",
+                        help_text="Short and without spaces. Other definitions and the API refer to it.",
                         max_length=200,
-                        verbose_name="name",
+                        verbose_name="identifier",
                     ),
                 ),
                 (
@@ -716,9 +716,9 @@ class Migration(migrations.Migration):
                 (
                     "name",
                     models.CharField(
-                        help_text="A short identifier, such as order_lines. Other definitions and the API refer to it.",
+                        help_text="Short and without spaces. Other definitions and the API refer to it.",
                         max_length=200,
-                        verbose_name="name",
+                        verbose_name="identifier",
                     ),
                 ),
                 (
@@ -967,9 +967,9 @@ class Migration(migrations.Migration):
                 (
                     "name",
                     models.CharField(
-                        help_text="A short identifier, such as order_lines. Other definitions and the API refer to it.",
+                        help_text="Short and without spaces. Other definitions and the API refer to it.",
                         max_length=200,
-                        verbose_name="name",
+                        verbose_name="identifier",
                     ),
                 ),
                 (
@@ -1023,9 +1023,9 @@ class Migration(migrations.Migration):
                 (
                     "name",
                     models.CharField(
-                        help_text="A short identifier, such as order_lines. Other definitions and the API refer to it.",
+                        help_text="Short and without spaces. Other definitions and the API refer to it.",
                         max_length=200,
-                        verbose_name="name",
+                        verbose_name="identifier",
                     ),
                 ),
                 (
@@ -1214,9 +1214,9 @@ class Migration(migrations.Migration):
                 (
                     "name",
                     models.CharField(
-                        help_text="A short identifier, such as order_lines. Other definitions and the API refer to it.",
+                        help_text="Short and without spaces. Other definitions and the API refer to it.",
                         max_length=200,
-                        verbose_name="name",
+                        verbose_name="identifier",
                     ),
                 ),
                 (
