@@ -71,6 +71,9 @@ class Sentence:
     def use(self, *spans: Span) -> None:
         self._used.update(spans)
 
+    def replace(self, span: Span, **senses: Any) -> None:
+        self.spans[self.spans.index(span)] = span.meaning(**senses)
+
     def use_beside(self, span: Span, *kinds: str) -> None:
         self.use(*(word for word in self.neighbours(span) if word.is_a(*kinds)))
 

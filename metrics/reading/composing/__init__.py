@@ -4,6 +4,7 @@ from metrics.query import Filter
 from metrics.reading.composing import (
     breakdowns,
     comparisons,
+    dating,
     filters,
     lifting,
     measures,
@@ -20,6 +21,7 @@ from metrics.reading.outcomes import Request
 from metrics.reading.spans import Sentence
 
 STEPS = (
+    dating.settle_years,
     measures.read_measures,
     shapes.ask_for_measure,
     lifting.lift_constraints,

@@ -42,7 +42,7 @@ def merge_named(draft: Draft) -> None:
                 continue
             del draft.measure_at[named]
             sentence.use_beside(named, "by", "caliber")
-            sentence.spans[sentence.spans.index(named)] = named.meaning(filler="")
+            sentence.replace(named, filler="")
             break
 
 

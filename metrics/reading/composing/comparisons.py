@@ -4,6 +4,7 @@ from metadata.language import gettext as _
 from metrics.periods.calendar import DAY, Grain, Period
 from metrics.periods.reading import PeriodSpan
 from metrics.query import Comparison
+from metrics.reading.atoms import key_of
 from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.outcomes import Alternative
 from metrics.reading.spans import Span
@@ -65,6 +66,8 @@ def read_comparison(draft: Draft) -> None:
     words, growth = sentence.take("compare"), sentence.take("growth")
     if len({word["compare"] for word in words}) > 1:
         raise cannot(_("I make one comparison at a time."))
+    if growth and all(word["compare"] in ("previous", draft.period and draft.period.unit) for word in words):
+        _across_range(draft)
     if words:
         draft.comparison = _PREVIOUS if words[0]["compare"] == "previous" else _one_back(Grain(words[0]["compare"]))
         _fit_unit(draft)
@@ -96,17 +99,19 @@ def _unstated(draft: Draft) -> Comparison:
     period = draft.period
     if draft.grain is Grain.YEAR or (not draft.grain and period and period.unit is Grain.YEAR and period.units == 1):
         return _YEAR
-    options = [_PREVIOUS, _YEAR]
-    if period and period.unit and period.units == 2 and not draft.grain:
-        # "from 2024 to 2025"
-        turn = period.unit.shift(period.start, 1)
-        options.insert(
-            0, Comparison(against="period", period=Period(start=period.start, end=turn - DAY, unit=period.unit))
-        )
-        if (chosen := _decide(draft, options)).period:
-            draft.period = Period(start=turn, end=period.end, unit=period.unit)
-        return chosen
-    return _decide(draft, options)
+    return _decide(draft, [_PREVIOUS, _YEAR])
+
+
+def _across_range(draft: Draft) -> None:
+    """In "growth from 2024 to 2025" the range's two halves are compared with each other."""
+    period, said = draft.period, [span for span in draft.sentence.spans if span.is_a("period")]
+    if not (period and period.unit and period.units == 2 and len(said) == 1) or draft.grain:
+        return
+    words = key_of(draft.sentence.words(said[0])).split(" ")
+    if not any(vocabulary().words.get(word, {}).keys() & {"between", "to"} for word in words):
+        return
+    draft.period = Period(start=period.unit.shift(period.start, 1), end=period.end, unit=period.unit)
+    draft.comparison = _PREVIOUS
 
 
 def _decide(draft: Draft, options: list[Comparison]) -> Comparison:

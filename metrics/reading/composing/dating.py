@@ -1,0 +1,35 @@
+"""The year of a period that names none depends on the rest of the question, so it is settled before all else."""
+
+from metrics.periods.calendar import Grain
+from metrics.periods.reading import PeriodContext, find_periods
+from metrics.reading.composing.draft import Draft
+from metrics.reading.cover import period_context
+from metrics.reading.spans import Span, any_is
+
+
+def settle_years(draft: Draft) -> None:
+    sentence, context = draft.sentence, draft.context
+    if context.last and context.last.period and not draft.follows:
+        # The spans were dated as a follow-up's, in the year under discussion.
+        _date_again(draft, sentence.find("period"), period_context(draft.definitions, context.today))
+    spans = sentence.find("period")
+    years = [
+        span for span in spans if (found := span["period"].period) and found.unit is Grain.YEAR and found.units == 1
+    ]
+    yearless = [span for span in spans if not span["period"].year_given]
+    if len(years) == 1 and yearless and len(spans) == len(yearless) + 1 and not years[0]["period"].relative:
+        # "Q4 revenue 2024", but not "Q4 against 2024"
+        nearest = min(yearless, key=lambda span: abs(span.start - years[0].start))
+        if not any_is(sentence.between(years[0], nearest), "and", "or", "versus", "compare", "growth", "not"):
+            _date_again(draft, yearless, period_context(draft.definitions, context.today, years[0]["period"].period))
+            sentence.replace(years[0], filler="")
+
+
+def _date_again(draft: Draft, spans: list[Span], calendar: PeriodContext) -> None:
+    sentence = draft.sentence
+    in_place = {(found.start, found.end): found for found in find_periods(sentence.text, calendar)}
+    for span in spans:
+        again = in_place.get((span.start, span.end)) or next(iter(find_periods(sentence.words(span), calendar)), None)
+        if again is None:
+            draft.reject(span)
+        sentence.replace(span, period=again)
