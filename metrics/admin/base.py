@@ -19,6 +19,7 @@ from unfold.admin import StackedInline
 from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter, owned_sources
 from metadata.language import listed
 from metadata.models import Source
+from metrics.admin.changes import ReadableHistory
 from metrics.admin.forms import DraftForm, Page, PartForm, PartFormSet
 from metrics.admin.status import StatusFilter, problems_of, status_badge
 from metrics.admin.trial import try_edit
@@ -35,6 +36,7 @@ class DraftAdmin(SimpleHistoryAdmin, OwnedAdmin):  # type: ignore[misc]
     form = DraftForm
     list_select_related = ["source"]
     list_filter = [StatusFilter, ("source", OwnedSourceFilter)]
+    ordering = ["source", "position", "pk"]
     warn_unsaved_form = True
 
     def get_readonly_fields(self, request: HttpRequest, obj: Draft | None = None) -> list[str]:
@@ -91,6 +93,9 @@ class DraftAdmin(SimpleHistoryAdmin, OwnedAdmin):  # type: ignore[misc]
     @transaction.atomic  # as Django's own forms are, so that the drafts stay locked from the check to the save
     def history_form_view(self, *args: Any, **kwargs: Any) -> Any:
         return super().history_form_view(*args, **kwargs)  # type: ignore[no-untyped-call]
+
+    def get_historical_record_context_helper(self, request: HttpRequest, historical_record: Any) -> ReadableHistory:
+        return ReadableHistory(self.model, historical_record)
 
     def get_deleted_objects(self, objs: Sequence[Draft] | QuerySet[Any], request: HttpRequest) -> Any:
         """What other definitions use cannot be deleted."""

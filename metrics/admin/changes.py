@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from django.db import models
 from django.utils.translation import gettext as _
+from simple_history.template_utils import HistoricalRecordContextHelper
 
 from metadata.models import Source
 from metrics.admin.fields import list_field
@@ -28,10 +29,10 @@ def changes_between(before: Definitions | None, after: Definitions) -> list[Chan
     for key in new | old:
         was, now = old.get(key, {}), new.get(key, {})
         fields = [(label, was.get(label, ""), now.get(label, "")) for label in now | was]
-        if key not in old or key not in new:
-            changes.append(Change(key[0], "added" if key in new else "removed", []))
-        elif was != now:
-            changes.append(Change(key[0], "changed", [field for field in fields if field[1] != field[2]]))
+        if key not in new:
+            changes.append(Change(key[0], "removed", []))
+        elif differing := [field for field in fields if field[1] != field[2]]:
+            changes.append(Change(key[0], "changed" if key in old else "added", differing))
     return changes
 
 
@@ -40,7 +41,9 @@ def _described(definitions: Definitions) -> dict[tuple[str, int], dict[str, str]
     described: dict[tuple[str, int], dict[str, str]] = {}
     for row in _rows(definitions):
         key = next(key for count in range(len(described) + 1) if (key := (row.title, count)) not in described)
-        described[key] = {str(field.verbose_name): _shown(row, field) for field in entry_fields(type(row))}
+        described[key] = {
+            str(field.verbose_name): _shown(field, getattr(row, field.name)) for field in entry_fields(type(row))
+        }
     return described
 
 
@@ -56,8 +59,12 @@ def _rows(definitions: Definitions) -> Iterator[Draft]:
                 yield from (part.of(row, inner) for inner in item.get(key, []))
 
 
-def _shown(row: Draft, field: "models.Field[Any, Any]") -> str:
-    value = getattr(row, field.name)
+class ReadableHistory(HistoricalRecordContextHelper):
+    def prepare_delta_change_value(self, change: Any, value: Any) -> str:
+        return _shown(self.model._meta.get_field(change.field), value).replace("\n", " | ")
+
+
+def _shown(field: "models.Field[Any, Any]", value: Any) -> str:
     if isinstance(field, models.JSONField):
         return list_field(field)().prepare_value(value)
     if isinstance(value, bool):

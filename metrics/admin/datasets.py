@@ -26,7 +26,8 @@ class DatasetAdmin(DraftAdmin):
             {
                 "classes": ["collapse"],
                 "fields": [
-                    ("partition_column", "partition_follows", "partition_stored_as"),
+                    ("partition_column", "partition_stored_as"),
+                    "partition_follows",
                     ("partition_early_days", "partition_late_days"),
                 ],
             },

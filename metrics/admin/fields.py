@@ -38,9 +38,12 @@ class LinesField(forms.Field):
         return [self.read_line(line.strip()) for line in re.split(r"[\r\n]", value or "") if line.strip()]
 
     def write_line(self, item: Any) -> str:
-        return _written(item, self.read, "")
+        return _written(item, self.read, _COMMAS)
 
     def read_line(self, line: str) -> Any:
+        if set(line) & set(_COMMAS) and not re.fullmatch(_QUOTED, line):
+            message = _("Put each item on a line of its own, or double quotes around one with a comma: {line}")
+            raise ValidationError(message.format(line=line))
         return _item(line, self.read)
 
 

@@ -14,7 +14,7 @@ from metrics.models import Calendar, Condition, NamedPeriod, Term
 class ConditionInline(PartInline):
     model = Condition
     verbose_name_plural = _("Conditions, all of which a row must meet")
-    fields = [("dimension", "op", "values")]
+    fields = [("dimension", "op"), "values"]
 
 
 @admin.register(Term)

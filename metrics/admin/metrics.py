@@ -11,7 +11,7 @@ from metrics.admin.base import DraftAdmin, PartInline
 from metrics.admin.status import StatusFilter
 from metrics.models import Caliber, Metric
 
-_STANDING: list[Any] = [("name", "level"), "definition", "names", ("owner", "department", "expires")]
+_STANDING: list[Any] = [("name", "level"), "definition", "names", ("owner", "department"), "expires"]
 _CALCULATION: list[Any] = [
     (_("Calculation"), {"fields": [("dataset", "time"), "aggregate", "filter", "formula"]}),
     (
@@ -49,10 +49,14 @@ class MetricAdmin(DraftAdmin):
 @admin.register(Caliber)
 class CaliberAdmin(DraftAdmin):
     source_path = Caliber.source_path
-    list_display = ["metric", "name", "level", "owner", "expires", "metric__source", "status"]
+    list_display = ["metric", "name", "level", "owner", "expires", "source", "status"]
     list_display_links = ["metric", "name"]
     list_select_related = [source_path]
     list_filter = [StatusFilter, "level", (source_path, OwnedSourceFilter)]
     search_fields = ["metric__name", "name", "definition", "owner", "aggregate", "formula"]
-    ordering = ["metric__position", "metric_id", "position", "pk"]
+    ordering = [source_path, "metric__position", "metric_id", "position", "pk"]
     fieldsets = [(None, {"fields": ["metric", *_STANDING]}), *_CALCULATION]
+
+    @admin.display(description=_("source"), ordering=source_path)
+    def source(self, caliber: Caliber) -> str:
+        return str(caliber.own_source)

@@ -4,6 +4,7 @@ YAML's own typing turns NO into false, 010 into 8 and 12:30 into 750. Here every
 written, and the schema decides what it means.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -69,6 +70,11 @@ def _syntax_problem(error: yaml.MarkedYAMLError, content: bytes) -> Problem:
     lines = content.replace(b"\0", b"").splitlines()
     if line < len(lines) and lines[line].lstrip(b" ").startswith(b"\t"):
         return Problem(Code.PARSE_ERROR, _("This line is indented with a tab."), _("Use spaces."), line=line + 1)
+    nearby = b"".join(lines[max(line - 1, 0) : line + 1]).decode(errors="ignore")
+    if odd := re.search(r"(?<![^\s:])[\xa0\u3000]|(?<=[a-z])：|```", nearby):
+        message = _("YAML does not understand {characters} on or just above this line.")
+        advice = _("Use plain spaces and colons, and leave out any Markdown fence.")
+        return Problem(Code.PARSE_ERROR, message.format(characters=ascii(odd[0])), advice, line=line + 1)
     message = _("This is not valid YAML: {reason}.").format(reason=error.problem)
     advice = _("Check the indentation, and put quotes around text that holds any of : # [ ] {} or starts with * & @.")
     if error.context_mark and error.context_mark.line != line:
@@ -110,7 +116,7 @@ class _Builder:
             is_plain = not event.style and not event.tag
             node = Node(None if is_plain and event.value in _NULLS else event.value, line, is_plain)
         elif isinstance(event, yaml.SequenceStartEvent):
-            node = Node(list(self._children(depth)), line)
+            node = Node(self._sequence(depth, in_brackets=bool(event.flow_style)), line)
         else:
             node = Node(self._mapping(depth), line)
         if event.anchor:
@@ -120,6 +126,16 @@ class _Builder:
     def _children(self, depth: int) -> Iterator[Node]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
             yield self._node(event, depth + 1)
+
+    def _sequence(self, depth: int, *, in_brackets: bool) -> list[Node]:
+        items = list(self._children(depth))
+        for item in items:
+            # Read as one value, [a，b] would match no row and give a wrong figure.
+            if in_brackets and item.is_plain and "，" in (item.value or ""):
+                message = _("The full-width comma in {text} does not separate items.").format(text=item.value)
+                advice = _("Use a plain comma, or put quotes around the text if it is one item.")
+                self.problems.append(Problem(Code.INVALID, message, advice, line=item.line))
+        return items
 
     def _mapping(self, depth: int) -> dict[str, Node]:
         own: dict[str, Node] = {}

@@ -19,7 +19,7 @@ class _Dumper(yaml.SafeDumper):
 
 def _text(dumper: yaml.SafeDumper, text: str) -> yaml.Node:
     style = None
-    if typed_value(text) != text or not text.replace("\n", "").isprintable():
+    if typed_value(text) != text or "，" in text or not text.replace("\n", "").isprintable():
         style = '"'
     elif "\n" in text:
         style = "|"

@@ -86,8 +86,8 @@ def source_field() -> "models.ForeignKey[Any, Any]":
 
 
 def name_field() -> "models.CharField[str, str]":
-    help_text = _("A short identifier, such as order_lines. Other definitions and the API refer to it.")
-    return models.CharField(_("name"), max_length=200, help_text=help_text)
+    help_text = _("Short and without spaces. Other definitions and the API refer to it.")
+    return models.CharField(_("identifier"), max_length=200, help_text=help_text)
 
 
 def names_field(*, blank: bool = True) -> "models.JSONField[list[str], list[str]]":

@@ -81,6 +81,7 @@ def problems(catalog, old, new):
         ("dimension: floor_area", "dimension: floor_aera", "Did you mean floor_area"),
         ("values: [100]", "values: [100, 200]", "exactly one value"),
         ("values: [100]", "values: [large]", "large"),
+        ("floor_area, op: gte, values: [100]", "city, op: in, values: [魔都]", "a name for the stored value 上海市"),
         ("op: gte", "op: contains", "cannot be compared"),
         ("Asia/Shanghai", "Asia/Shanghi", "Did you mean Asia/Shanghai"),
         ("[2025-03-10, 2025-03-20]", "[2025-03-20, 2025-03-10]", "end before they start"),
@@ -103,6 +104,7 @@ def test_one_fault_gives_one_problem(catalog, old, new, said):
         (FORMULA, FORMULA + ", default_period: last month, additive: true"),
         (GROSS, GROSS + "        to_date: year\n"),
         ("values: [100]", "values: [99.90]"),
+        ("floor_area, op: gte, values: [100]", "city, op: in, values: [上海市, 杭州市]"),
         ("[2025-03-10, 2025-03-20]", "[2024-12-20, 2025-01-05]"),
     ],
 )

@@ -56,6 +56,7 @@ def test_an_edit_is_kept_with_its_author(shop, shop_owner):
     saved = draft_definitions(shop.source).dimension["channel"]
     assert (saved.names, saved.values) == (("渠道", "route"), {1: ("到店", "walk-in"), "007": ("a, b",)})
     assert channel.history.first().history_user == shop_owner.user
+    assert "渠道 | route" in shop_owner.get(address(channel, "history")).text
 
 
 def test_a_metric_is_added_with_its_caliber(shop, shop_owner):
@@ -82,6 +83,7 @@ def test_a_metric_is_added_with_its_caliber(shop, shop_owner):
         (Dataset, "order_lines", {"joins__0__DELETE": "on"}, "__all__", "would break caliber revenue › net"),
         (Dataset, "orders", {"valid": "ordered_at"}, "valid", "exactly two"),
         (Dataset, "orders", {"partition_column": "ordered_at"}, "partition_follows", "is missing"),
+        (Dimension, "channel", {"names": "渠道，通路"}, "names", "a line of its own"),
         (Dimension, "channel", {"values": '1 = a\n"1" = b'}, "values", "more than one line"),
     ],
 )

@@ -94,6 +94,9 @@ DIMENSION = "dimensions:\n  - name: d\n    dataset: t\n    sql: c\n"
         (HEAD + "terms: [{names: []}]", "names must not be empty"),
         (HEAD + "terms: [{names: [null]}]", "If the word null is meant"),
         (HEAD + 'terms: [{names: ["a\\0"]}]', "NUL"),
+        (HEAD + "terms: [{names: [大店，大型门店]}]", "line 3: The full-width comma"),
+        ("format:\xa01\nsource: shop", "does not understand '\\xa0'"),
+        ("```yaml\n" + HEAD, "Markdown fence"),
         (HEAD + "terms: [a]", "terms must hold keys with values"),
         (HEAD + "terms: [{names: [a], where: [{dimension: d, op: in, values: [[1]]}]}]", "values must be single"),
         (HEAD + DIMENSION + "    type: tme", "line 7: type must be one of: category, time, number. Did you mean time?"),
@@ -124,7 +127,7 @@ def test_aliases_cannot_multiply_without_limit(monkeypatch):
 TEXTS = st.one_of(
     st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1),
     st.sampled_from(
-        ["null", "~", "NO", "010", "1", "1.5", "1e+30", "true", "<<", "a: b", " a ", "a\n b\n", "- a", "#"]
+        ["null", "~", "NO", "010", "1", "1.5", "1e+30", "true", "<<", "a: b", " a ", "a\n b\n", "- a", "a，b", "#"]
     ),
 )
 VALUES = st.one_of(TEXTS, st.just(""), st.booleans(), st.integers(), st.floats(allow_nan=False, allow_infinity=False))
