@@ -1595,6 +1595,10 @@ class Migration(migrations.Migration):
             model_name="metric",
             constraint=models.UniqueConstraint(fields=("source", "name"), name="one_metric_of_a_name"),
         ),
+        migrations.AddIndex(
+            model_name="valuelist",
+            index=models.Index(fields=["source", "changed_at"], name="changes_of_value_lists"),
+        ),
         migrations.AddConstraint(
             model_name="valuelist",
             constraint=models.UniqueConstraint(fields=("source", "fingerprint"), name="one_list_of_a_query"),
