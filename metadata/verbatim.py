@@ -9,7 +9,7 @@ from functools import cache
 from sqlglot import Dialect, exp
 from sqlglot.errors import ParseError, TokenError
 from sqlglot.parser import Parser
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from metadata.catalog import Engine
 from metadata.language import gettext as _

@@ -1,11 +1,11 @@
 """A user's attributes as SQL literals, in the type of the column that a rule compares them with."""
 
-import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, datetime
 
+import yaml
 from sqlglot import exp
 
 from metadata.catalog import Kind
@@ -43,10 +43,10 @@ def bind(condition: exp.Expr, attributes: Mapping[str, str]) -> None:
 
 
 def _items(text: str) -> list[str]:
-    """A list is a JSON array, or values between commas."""
+    """A list is values between commas, in brackets and quotes or not."""
     if text.startswith("["):
-        with suppress(ValueError):
-            return [str(item) for item in json.loads(text, parse_float=str)]
+        with suppress(yaml.YAMLError):
+            return [str(item) for item in yaml.load(text, yaml.BaseLoader)]
     return [item.strip() for item in re.split("[,，、]", text) if item.strip()]
 
 

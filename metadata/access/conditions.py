@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from metadata.access.attributes import MARKER, markers
 from metadata.access.policy import Policy
@@ -30,7 +30,7 @@ class Condition:
 def read_condition(sql: str, table: Table, catalog: Catalog) -> Condition:
     """region IN :regions  ->  "stores"."region" IN (ATTRIBUTE('regions', 'text'))"""
     condition = parse(_mark_attributes(sql, catalog), catalog.engine)
-    if not isinstance(condition, exp.Condition) or isinstance(condition, exp.Query):
+    if not isinstance(condition, exp.Condition) or isinstance(condition, exp.Query) or condition in markers(condition):
         raise refuse(Code.INVALID, _("A row rule must be one condition, such as region = :region."))
     tree = select([exp.Literal.number(1)], stored_rows(table), [exp.Paren(this=condition)])
     query = Query(tree, catalog, Policy.unrestricted(), is_free=True, more_functions=frozenset([MARKER.lower()]))

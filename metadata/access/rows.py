@@ -81,9 +81,9 @@ class PermittedRows:
     def _passes(self, route: Route) -> exp.Expr:
         if route.link is None:
             assert route.condition
-            condition = exp.Paren(this=_parsed(route.condition, self._catalog.engine).copy())
+            condition = _parsed(route.condition, self._catalog.engine).copy()
             attributes.bind(condition, dict(self._policy.attributes))
-            return condition.this.pop()
+            return condition
         if route.link.as_of:
             return self._passed_on_the_day(self._table_of(route), route.link, route.link.as_of)
         own, theirs = zip(*route.link.columns, strict=True)

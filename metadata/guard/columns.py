@@ -13,15 +13,15 @@ from metadata.problems import Code, did_you_mean, refuse
 Match = tuple[Relation, Field]
 
 
-def resolve_column(node: exp.Column, scope: Scope, query: Query, aliases: list[exp.Expr]) -> Field:
-    """Qualifies the column and gives its field. `aliases` are the output names that could be meant here."""
+def resolve_column(node: exp.Column, scope: Scope, query: Query, sees_aliases: bool) -> Field:
+    """Qualifies the column and gives its field. With `sees_aliases`, the name may also mean an output."""
     name, qualifier = node.name, node.table
     query.settle(node)
     for exact in (True, False) if query.catalog.engine in CASE_MATTERS else (False,):
         matches = _matches(name, qualifier, scope, exact)
-        alias = None if qualifier else next((alias for alias in aliases if same(alias.alias, name, exact)), None)
-        if alias is not None:
-            return _leave_to_the_engine(node, alias, matches, scope, query)
+        aliases = scope.aliases.find(name, exact) if sees_aliases and not qualifier else []
+        if aliases and aliases[0].name != scope.defining:
+            return _leave_to_the_engine(node, aliases[0], matches, scope, query)
         if matches:
             return _bind(node, matches, scope, query)
     relations = [find_relation(qualifier, scope)] if qualifier else [r for s in scope.chain() for r in s.relations]
@@ -113,15 +113,15 @@ def _is_shadowed(relation: Relation, scope: Scope) -> bool:
     return next(namesakes) is not relation
 
 
-def _leave_to_the_engine(node: exp.Column, alias: exp.Expr, matches: list[Match], scope: Scope, query: Query) -> Field:
+def _leave_to_the_engine(node: exp.Column, alias: Field, matches: list[Match], scope: Scope, query: Query) -> Field:
     """Engines differ on whether an output's name or a column's wins, so the name stays bare and both count as used."""
-    spell(node, "this", alias.alias)
-    scope.used_aliases.append(alias.alias)
+    spell(node, "this", alias.name)
+    scope.used_aliases.add(alias.name)
     scope.loosen()
     for relation, field in matches:
         if _is_readable(relation, field, query):
             field.compute()
-    return Field(alias.alias)
+    return alias
 
 
 def _is_sqlite_string(node: exp.Column, query: Query, looks_like_a_column: bool) -> bool:

@@ -13,12 +13,14 @@ from metadata.guard import unknown
 from metadata.guard.columns import all_fields, find_relation, require_readable, resolve_column
 from metadata.guard.query import Query
 from metadata.guard.relations import function_relation, keep_from_ctes, renamed, table_relation
-from metadata.guard.scopes import CASE_MATTERS, MAX_NAME_BYTES, Cte, Field, Relation, Scope, named, quoted, spell
+from metadata.guard.scopes import CASE_MATTERS, MAX_NAME_BYTES, Cte, Field, Relation, Scope, quoted, spell
 from metadata.guard.types import kind_of
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 
-MAX_COLUMNS = 2000
+MAX_COLUMNS = 2000  # in one SELECT
+MAX_TABLES = 100  # in one SELECT
+_MAX_OUTPUTS = 100_000  # of all the query's stars together
 _QUERIES = (exp.Select, exp.SetOperation, exp.Subquery)
 _LEAVES = (exp.Literal, exp.Identifier, exp.DataType)
 _SEE_SIBLING_ALIASES = (Engine.DUCKDB, Engine.CLICKHOUSE)
@@ -39,6 +41,7 @@ class _Resolver:
     def __init__(self, query: Query) -> None:
         self.query = query
         self.engine = query.catalog.engine
+        self.outputs = 0
 
     def fields_of(self, node: exp.Expr, outer: Scope, recursion: exp.CTE | None = None) -> list[Field]:
         """Resolves a query and gives its output. `outer` has the columns and CTEs that it can see."""
@@ -56,7 +59,7 @@ class _Resolver:
             fields = self.fields_of(node.this, scope)
         else:
             raise refuse(Code.PARSE_ERROR, _("A subquery must be a SELECT."))
-        self._ending(node, scope, fields)
+        self._ending(node, scope, Relation("", fields))
         return fields
 
     def _add_ctes(self, node: exp.Expr, scope: Scope) -> list[exp.Expr]:
@@ -90,27 +93,30 @@ class _Resolver:
 
     def _select(self, node: exp.Select, scope: Scope, constants: list[exp.Expr]) -> list[Field]:
         args = node.args
-        scope.aliases = [*constants, *(output for output in node.expressions if isinstance(output, exp.Alias))]
+        with_alias = [*constants, *(output for output in node.expressions if isinstance(output, exp.Alias))]
+        scope.aliases.fields = [Field(output.alias) for output in with_alias]
         if source := args.get("from_"):
             self._add_source(source.this, scope)
         self._add_joins(node, scope)
         for constant in constants:
-            self._compute(constant.this, scope, [other for other in scope.aliases if other is not constant])
+            scope.defining = constant.alias
+            self._compute(constant.this, scope, sees_aliases=True)
         fields = [field for output in list(node.expressions) for field in self._output(output, scope)]
+        scope.defining, result = "", Relation("", fields)
         if len(fields) > MAX_COLUMNS:
             raise refuse(Code.TOO_LARGE, _("A SELECT has more than {count} columns.").format(count=MAX_COLUMNS))
         for key in ("distinct", "prewhere", "where", "group", "having", "qualify"):
             if clause := args.get(key):
-                self._compute(clause, scope, scope.aliases)
+                self._compute(clause, scope, sees_aliases=True)
         for window in args.get("windows") or ():
-            self._compute(window, scope, scope.aliases)
+            self._compute(window, scope, sees_aliases=True)
         if (distinct := args.get("distinct")) and not distinct.args.get("on"):
             _compute_all(fields)
         if group := args.get("group"):
             _compute_all(fields if group.args.get("all") else _by_position(group.expressions, fields))
-        self._ending(node, scope, fields)
+        self._ending(node, scope, result)
         for name in scope.used_aliases:
-            _compute_all(named(fields, name))
+            _compute_all(result.find(name))
         return fields
 
     def _output(self, node: exp.Expr, scope: Scope) -> list[Field]:
@@ -118,11 +124,11 @@ class _Resolver:
             fields = self._star(node, scope)
         else:
             value = node.this if isinstance(node, exp.Alias) else node
-            aliases = [a for a in scope.aliases if a is not node] if self.engine in _SEE_SIBLING_ALIASES else []
+            scope.defining, sees_aliases = node.alias, self.engine in _SEE_SIBLING_ALIASES
             if isinstance(bare := _without_parentheses(value), exp.Column) and not bare.is_star:
-                field = resolve_column(bare, scope, self.query, aliases)
+                field = resolve_column(bare, scope, self.query, sees_aliases)
             else:
-                self._compute(value, scope, aliases)
+                self._compute(value, scope, sees_aliases)
                 field = Field(self._name_output(node), kind_of(value, self.query))
             if value is not node:
                 spell(node, "alias", node.alias)
@@ -159,28 +165,36 @@ class _Resolver:
             relation = find_relation(node.table, scope)
             spell(node, "table", relation.alias)
             node.set("db", None)
-            fields, star = all_fields(relation, self.query), node.this
+            fields, star = self._all_fields(relation), node.this
         else:
             relations = [relation for relation in scope.relations if not relation.is_filter]
-            fields = [f for r in relations for f in all_fields(r, self.query) if f.name.casefold() not in r.merged]
+            fields = [f for r in relations for f in self._all_fields(r) if f.name.casefold() not in r.merged]
             if self.engine in (Engine.POSTGRESQL, Engine.MYSQL):
                 fields.sort(key=lambda field: field.name.casefold() not in scope.using)
             star = node
+        whole = Relation("", fields)
         for column in star.args.get("except_") or ():
-            if not (left_out := named(fields, column.name)):
+            if not (left_out := whole.find(column.name)):
                 raise unknown.unknown_column(column.name, scope.relations, self.query)
             self.query.settle(column)
             left_out[0].display()  # the engine must still find it
             fields = [field for field in fields if field not in left_out]
         return fields
 
-    def _ending(self, node: exp.Expr, scope: Scope, fields: list[Field]) -> None:
+    def _all_fields(self, relation: Relation) -> list[Field]:
+        fields = all_fields(relation, self.query)
+        self.outputs += len(fields)
+        if self.outputs > _MAX_OUTPUTS:
+            raise refuse(Code.TOO_LARGE, _("The query's stars stand for too many columns."))
+        return fields
+
+    def _ending(self, node: exp.Expr, scope: Scope, result: Relation) -> None:
         """ORDER BY, LIMIT and OFFSET. A bare name or a number in ORDER BY means an output, on every engine."""
-        order = node.args.get("order")
+        order, fields = node.args.get("order"), result.fields
         for term in order.expressions if order else ():
             key = term.this
             is_bare = isinstance(key, exp.Column | exp.Var) and not key.args.get("table")
-            if is_bare and (outputs := named(fields, key.name, True) or self._named_loosely(fields, key.name, scope)):
+            if is_bare and (outputs := self._outputs_named(key.name, result, scope)):
                 self.query.settle(key)
                 spell(key, "this", outputs[0].name)
                 _compute_all(outputs)
@@ -189,16 +203,16 @@ class _Resolver:
                 _compute_all(fields)
             else:
                 _compute_all(_by_position([key], fields))
-                result = Scope(scope.parent, scope.ctes, [Relation("", fields)])
-                self._compute(key, scope if isinstance(node, exp.Select) else result, scope.aliases)
+                inner = scope if isinstance(node, exp.Select) else Scope(scope.parent, scope.ctes, [result])
+                self._compute(key, inner, sees_aliases=True)
             if fill := term.args.get("with_fill"):
-                self._compute(fill, scope, scope.aliases)
+                self._compute(fill, scope, sees_aliases=True)
         for clause in filter(None, (node.args.get("limit"), node.args.get("offset"))):
-            self._compute(clause, scope, scope.aliases)
+            self._compute(clause, scope, sees_aliases=True)
 
-    def _named_loosely(self, fields: list[Field], name: str, scope: Scope) -> list[Field]:
-        is_strict = self.engine in CASE_MATTERS
-        return [] if is_strict and any(r.find(name, True) for r in scope.relations) else named(fields, name)
+    def _outputs_named(self, name: str, result: Relation, scope: Scope) -> list[Field]:
+        is_a_column = self.engine in CASE_MATTERS and any(relation.find(name, True) for relation in scope.relations)
+        return result.find(name, True) or result.find(name, exact=is_a_column)
 
     def _add_source(self, node: exp.Expr, scope: Scope) -> None:
         inner, alias = node.this, node.args.get("alias")
@@ -224,19 +238,21 @@ class _Resolver:
         for join in node.args.get("joins") or ():
             count = len(scope.relations)
             self._add_source(join.this, scope)
+            if len(scope.relations) > MAX_TABLES:
+                raise refuse(Code.TOO_LARGE, _("A SELECT joins more than {count} tables.").format(count=MAX_TABLES))
             left, right = scope.relations[:count], scope.relations[count:]
             if condition := join.args.get("on"):
-                self._compute(condition, scope, scope.aliases if self.engine is Engine.CLICKHOUSE else None)
+                self._compute(condition, scope, self.engine is Engine.CLICKHOUSE)
             for name in self._shared_names(join, left, right):
                 self._merge(name, left, right)
-                scope.using.append(name.casefold())
+                scope.using.add(name.casefold())
             for relation in right:
                 relation.is_filter = join.kind in ("SEMI", "ANTI") and self.engine is Engine.DUCKDB
 
     def _shared_names(self, join: exp.Join, left: list[Relation], right: list[Relation]) -> list[str]:
         if join.method == "NATURAL":
-            ours, theirs = ([f for r in side for f in all_fields(r, self.query)] for side in (left, right))
-            return [field.name for field in theirs if named(ours, field.name)]
+            ours, theirs = (Relation("", [f for r in side for f in self._all_fields(r)]) for side in (left, right))
+            return [field.name for field in theirs.fields if ours.find(field.name)]
         names = join.args.get("using") or ()
         if not all(isinstance(name, exp.Identifier) for name in names):
             raise refuse(Code.PARSE_ERROR, _("USING takes only column names."))
@@ -244,7 +260,7 @@ class _Resolver:
 
     def _merge(self, name: str, left: list[Relation], right: list[Relation]) -> None:
         for side in (left, right):
-            matches = [(relation, field) for relation in side for field in relation.find(name, False)]
+            matches = [(relation, field) for relation in side for field in relation.find(name)]
             if not matches:
                 raise unknown.unknown_column(name, side, self.query)
             for relation, field in matches:
@@ -253,13 +269,13 @@ class _Resolver:
         for relation in right:
             relation.merged.add(name.casefold())
 
-    def _compute(self, root: exp.Expr, scope: Scope, aliases: list[exp.Expr] | None = None) -> None:
+    def _compute(self, root: exp.Expr, scope: Scope, sees_aliases: bool = False) -> None:
         """Resolves an expression, all of whose columns are more than displayed."""
         stack = [root]
         while stack:
             node = stack.pop()
             if isinstance(node, exp.Column) and not node.is_star:
-                resolve_column(node, scope, self.query, aliases or []).compute()
+                resolve_column(node, scope, self.query, sees_aliases).compute()
             elif isinstance(node, _QUERIES):
                 fields = self.fields_of(node, scope)
                 if not isinstance(node.parent, exp.Exists):

@@ -1,6 +1,5 @@
 """What names can mean at one place in a query."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -39,23 +38,23 @@ def same(one: str, other: str, exact: bool) -> bool:
     return one == other or (not exact and one.casefold() == other.casefold())
 
 
-def named(fields: Iterable[Field], name: str, exact: bool = False) -> list[Field]:
-    return [field for field in fields if same(field.name, name, exact)]
-
-
 @dataclass(eq=False, slots=True)
 class Relation:
-    """An item in FROM. A stored table has a `read`, and its fields are made only when they are asked for."""
+    """An item in FROM, or a result. A stored table has a `read`, and its fields are made only when asked for."""
 
     alias: str
     fields: list[Field] = field(default_factory=list)
     read: Read | None = None
     merged: set[str] = field(default_factory=set)  # case-folded names that USING merged with a column to the left
     is_filter: bool = False  # the right side of a semi or anti join, which gives no columns
+    _index: dict[str, list[Field]] = field(default_factory=dict)
 
-    def find(self, name: str, exact: bool) -> list[Field]:
+    def find(self, name: str, exact: bool = False) -> list[Field]:
         if self.read is None:
-            return named(self.fields, name, exact)
+            if not self._index:
+                for one in self.fields:
+                    self._index.setdefault(one.name.casefold(), []).append(one)
+            return [one for one in self._index.get(name.casefold(), ()) if one.name == name or not exact]
         column = self.read.table.column(name)
         return [stored_field(self.read, column)] if column and (column.name == name or not exact) else []
 
@@ -70,9 +69,10 @@ class Scope:
     parent: "Scope | None" = None  # whose columns a correlated subquery can use
     ctes: tuple[Cte, ...] = ()  # the nearest first
     relations: list[Relation] = field(default_factory=list)
-    using: list[str] = field(default_factory=list)  # case-folded
-    aliases: list[exp.Expr] = field(default_factory=list)  # the nodes that give a name with AS
-    used_aliases: list[str] = field(default_factory=list)
+    using: set[str] = field(default_factory=set)  # case-folded
+    aliases: Relation = field(default_factory=lambda: Relation(""))  # the names given with AS
+    used_aliases: set[str] = field(default_factory=set)
+    defining: str = ""  # the alias whose expression is being resolved, and which cannot mean itself
 
     def chain(self) -> list["Scope"]:
         return [self, *self.parent.chain()] if self.parent else [self]

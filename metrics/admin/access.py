@@ -4,10 +4,11 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
-from simple_history.admin import SimpleHistoryAdmin
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldBooleanSwitchWidget
 
 from metadata.access.written import AccessEntry
@@ -59,7 +60,7 @@ class GrantForm(forms.ModelForm[AccessGrant]):
         if self.instance.pk:
             entry = self.instance.entry
             rules = (f"{target}: {sql.strip()}".replace("\n", "\n ") for target, sql in entry.rows.items())
-            self.initial |= entry.model_dump(exclude={"group"}) | {"rows": "\n".join(rules)}
+            self.initial.update(entry.model_dump(exclude={"group"}), rows="\n".join(rules))
 
     def clean_rows(self) -> dict[str, str]:
         rules: dict[str, str] = {}
@@ -89,7 +90,7 @@ class GrantForm(forms.ModelForm[AccessGrant]):
 
 
 @admin.register(AccessGrant)
-class GrantAdmin(SimpleHistoryAdmin, OwnedAdmin):
+class GrantAdmin(OwnedAdmin):
     form = GrantForm
     list_display = ("group", "source", "allows_sql", "is_sound")
     list_filter = (("source", OwnedSourceFilter),)
@@ -102,11 +103,16 @@ class GrantAdmin(SimpleHistoryAdmin, OwnedAdmin):
         written = ("tables", "rows", "deny", "mask", "sql") if may_edit else ()
         return ("source", "group", *written, *(("effect",) if obj else ()))
 
-    def revert_disabled(self, request: HttpRequest, obj: AccessGrant | None = None) -> bool:
-        """An old grant would be resolved against today's joins, so it is written anew instead."""
-        return True
+    def has_change_permission(self, request: HttpRequest, obj: AccessGrant | None = None) -> bool:
+        is_open = obj is None or _open_groups(request).filter(pk=obj.group_id).exists()
+        return is_open and super().has_change_permission(request, obj)
 
-    def save_model(self, request: HttpRequest, obj: AccessGrant, form: GrantForm, change: bool) -> None:
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "group":
+            kwargs["queryset"] = _open_groups(request)
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         for sentence in describe(obj):
             messages.info(request, sentence)
@@ -135,6 +141,12 @@ def describe(row: AccessGrant) -> list[str]:
         _("Closed by a schema change until the grant is saved again: {tables}."): _closed_tables(row),
     }
     return [sentence.format(tables=", ".join(tables)) for sentence, tables in sentences.items() if tables]
+
+
+def _open_groups(request: HttpRequest) -> QuerySet[Group]:
+    """The groups whose grants this person may write. Nobody widens their own access."""
+    groups = Group.objects.order_by("name")
+    return groups if request.user.is_superuser else groups.exclude(user=request.user.pk)
 
 
 def _closed_tables(row: AccessGrant) -> list[str]:

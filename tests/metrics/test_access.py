@@ -139,3 +139,18 @@ def test_an_owner_reaches_only_the_grants_of_their_own_sources(source, client):
     assert "Limits the rows of" in client.get(change).text
     client.post(add, form)
     assert AccessGrant.objects.count() == 2
+
+
+def test_an_owner_cannot_widen_their_own_access(source, ann, client):
+    save_grants(source, DEFINITIONS, [BY_REGION])
+    User.objects.filter(pk=ann.pk).update(is_staff=True)
+    ann.user_permissions.set(Permission.objects.filter(content_type__model="accessgrant"))
+    source.owners.add(ann)
+    client.force_login(ann)
+    row, other = AccessGrant.objects.get(), Group.objects.create(name="other")
+    change, add = reverse("admin:metadata_accessgrant_change", args=[row.pk]), reverse("admin:metadata_accessgrant_add")
+    form = {"source": source.pk, "group": row.group_id, "tables": "all"}
+    assert client.post(change, form).status_code == 403
+    client.post(add, form)
+    client.post(add, form | {"group": other.pk})
+    assert grant_entries(source) == (BY_REGION, AccessEntry(group="other", tables="all"))

@@ -1,3 +1,4 @@
+# ruff: noqa: E501 (one case a line)
 import dataclasses
 
 import pytest
@@ -121,8 +122,10 @@ def test_comments_and_hints_do_not_reach_the_engine():
         "WITH a0 AS (SELECT 1)"
         + "".join(f", a{n + 1} AS (SELECT *, * FROM a{n})" for n in range(60))
         + " SELECT * FROM a60",
+        "SELECT 1 FROM orders" + "".join(f" NATURAL JOIN orders o{n}" for n in range(900)),
+        "SELECT " + "date(" * 28 + "1" + ")" * 28,
     ],
-    ids=["long", "parentheses", "nots", "unions", "doubling"],
+    ids=["long", "parentheses", "nots", "unions", "doubling", "joins", "backtracking"],
 )
 def test_size_and_depth_are_limited(sql):
     assert problem(sql).code == "TOO_LARGE"
