@@ -171,6 +171,10 @@ class Definitions(Frozen):
     terms: tuple[Term, ...] = ()
     periods: tuple[NamedPeriod, ...] = ()
 
+    def replacing(self, **changes: object) -> "Definitions":
+        """Unlike `model_copy`, this does not carry over the look-up tables below."""
+        return Definitions.model_validate({name: getattr(self, name) for name in Definitions.model_fields} | changes)
+
     @cached_property
     def dataset(self) -> dict[str, Dataset]:
         return {dataset.name: dataset for dataset in self.datasets}

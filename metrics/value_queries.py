@@ -23,8 +23,7 @@ def model_for_values(definitions: Definitions, catalog: Catalog) -> SemanticMode
     balances = {caliber.dataset for caliber in calibers if caliber.over_time}
     past |= {dataset.name for dataset in definitions.datasets if dataset.snapshot and dataset.name in balances}
     datasets = [_with_its_past(dataset) if dataset.name in past else dataset for dataset in definitions.datasets]
-    fields = {name: getattr(definitions, name) for name in Definitions.model_fields}
-    return SemanticModel(Definitions(**fields | {"datasets": datasets}), catalog)
+    return SemanticModel(definitions.replacing(datasets=datasets), catalog)
 
 
 def _with_its_past(dataset: Dataset) -> Dataset:

@@ -11,7 +11,7 @@ def submit(client, url, **edits):
     """Open a form, and send it back as a browser would, with these fields edited."""
     context = client.get(url).context
     forms = [context["adminform"].form]
-    for inline in context["inline_admin_formsets"]:
+    for inline in context.get("inline_admin_formsets") or ():
         forms += [inline.formset.management_form, *inline.formset.forms]
     values = {field.html_name: field.value() for form in forms for field in form}
     data = {name: value for name, value in values.items() if value is not None and value is not False}

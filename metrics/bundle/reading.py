@@ -24,7 +24,7 @@ class Bundle(Definitions):
 
     @property
     def definitions(self) -> Definitions:
-        return Definitions(**{name: getattr(self, name) for name in Definitions.model_fields})
+        return self.replacing()
 
 
 def read_bundle(content: bytes, check: Callable[[Bundle], Iterable[Problem]]) -> tuple[Bundle, Node]:

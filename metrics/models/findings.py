@@ -33,6 +33,8 @@ class ValueList(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "fingerprint"], name="one_list_of_a_query")]
+        # Each question asks whether any list has changed, and must not read the lists to find out.
+        indexes = [models.Index(fields=["source", "changed_at"], name="changes_of_value_lists")]
 
     def __str__(self) -> str:
         return self.fingerprint

@@ -2,10 +2,10 @@
 
 from metadata.catalog import Catalog
 from metadata.problems import Problem
-from metrics.compiler.checks import check_expressions
 from metrics.definitions import Definitions
 from metrics.joins import JoinGraph
 from metrics.validation.datasets import check_datasets, check_dimensions
+from metrics.validation.expressions import check_new_expressions
 from metrics.validation.glossary import check_calendar, check_terms
 from metrics.validation.metrics import check_metrics
 
@@ -19,5 +19,5 @@ def validate(definitions: Definitions, catalog: Catalog) -> list[Problem]:
         *check_metrics(definitions, joins),
         *check_terms(definitions),
         *check_calendar(definitions),
-        *check_expressions(definitions, catalog),
+        *check_new_expressions(definitions, catalog),
     ]

@@ -110,3 +110,10 @@ def test_one_fault_gives_one_problem(catalog, old, new, said):
 )
 def test_a_look_alike_passes(catalog, old, new):
     assert problems(catalog, old, new) == []
+
+
+def test_sql_that_passed_is_judged_anew_when_its_dataset_changes(catalog):
+    assert problems(catalog, STORES, STORES) == []
+    for _again in range(2):
+        found = problems(catalog, "      - {to: orders, columns: {order_id: id}}\n", "")
+        assert any("no many-to-one joins that lead to orders" in problem for problem in found)

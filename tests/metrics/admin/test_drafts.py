@@ -1,4 +1,3 @@
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -68,27 +67,36 @@ def test_a_metric_is_added_with_its_caliber(shop, shop_owner):
     assert draft_definitions(shop.source).metrics[-1].calibers[0].aggregate == "SUM(quantity)"
 
 
-@pytest.mark.parametrize(
-    ("model", "name", "edits", "field", "said"),
-    [
-        (Caliber, "net", {"aggregate": "SUM(price), SUM(quantity)"}, "aggregate", "not a single SQL expression"),
-        (Caliber, "net", {"filter": "orders.state = 1"}, "filter", "Did you mean status?"),
-        (Caliber, "net", {"level": "temporary"}, "expires", "needs expires"),
-        (Caliber, "net", {"name": "gross"}, "__all__", "defined more than once"),
-        (Metric, "revenue", {"name": "turnover"}, "__all__", "would break caliber average_order_value › standard"),
-        (Metric, "store_count", {"name": "revenue"}, "name", "defined more than once"),
-        (Dataset, "stores", {"key": "name"}, "__all__", "would break join orders › stores"),
-        (Dataset, "orders", {"joins__0__columns": "store_id"}, "joins-0-columns", "equals sign"),
-        (Dataset, "orders", {"joins__0__columns": "shop = id"}, "joins-0-columns", "no column named shop"),
-        (Dataset, "order_lines", {"joins__0__DELETE": "on"}, "__all__", "would break caliber revenue › net"),
-        (Dataset, "orders", {"valid": "ordered_at"}, "valid", "exactly two"),
-        (Dataset, "orders", {"partition_column": "ordered_at"}, "partition_follows", "is missing"),
-        (Dimension, "channel", {"names": "渠道，通路"}, "names", "a line of its own"),
-        (Dimension, "channel", {"values": '1 = a\n"1" = b'}, "values", "more than one line"),
-    ],
-)
-def test_a_faulty_edit_is_refused_on_its_field(shop, shop_owner, model, name, edits, field, said):
-    assert said in errors(submit(shop_owner, address(model.objects.get(name=name)), **edits))[field]
+FAULTY_EDITS = [
+    (Caliber, "net", {"aggregate": "SUM(price), SUM(quantity)"}, "aggregate", "not a single SQL expression"),
+    (Caliber, "net", {"filter": "orders.state = 1"}, "filter", "Did you mean status?"),
+    (Caliber, "net", {"level": "temporary"}, "expires", "needs expires"),
+    (Caliber, "net", {"name": "gross"}, "__all__", "defined more than once"),
+    (Metric, "revenue", {"name": "turnover"}, "__all__", "would break caliber average_order_value › standard"),
+    (Metric, "store_count", {"name": "revenue"}, "name", "defined more than once"),
+    (Dataset, "stores", {"key": "name"}, "__all__", "would break join orders › stores"),
+    (Dataset, "orders", {"joins__0__columns": "store_id"}, "joins-0-columns", "equals sign"),
+    (Dataset, "orders", {"joins__0__columns": "shop = id"}, "joins-0-columns", "no column named shop"),
+    (Dataset, "order_lines", {"joins__0__DELETE": "on"}, "__all__", "would break caliber revenue › net"),
+    (Dataset, "orders", {"valid": "ordered_at"}, "valid", "exactly two"),
+    (Dataset, "orders", {"partition_column": "ordered_at"}, "partition_follows", "is missing"),
+    (Dimension, "channel", {"names": "渠道，通路"}, "names", "a line of its own"),
+    (Dimension, "channel", {"values": '1 = a\n"1" = b'}, "values", "more than one line"),
+]
+
+
+def test_a_faulty_edit_is_refused_on_its_field(shop, shop_owner):
+    for model, name, edits, field, said in FAULTY_EDITS:
+        assert said in errors(submit(shop_owner, address(model.objects.get(name=name)), **edits))[field], edits
+    assert draft_definitions(shop.source) == shop.definitions
+
+
+def test_an_earlier_version_can_be_brought_back(shop, shop_owner):
+    net = Caliber.objects.get(name="net")
+    first = net.history.get()
+    submit(shop_owner, address(net), aggregate="SUM(price)")
+    assert draft_definitions(shop.source) != shop.definitions
+    submit(shop_owner, f"{address(net, 'history')}{first.pk}/")
     assert draft_definitions(shop.source) == shop.definitions
 
 
