@@ -19,6 +19,9 @@ from metrics.figures import Choice
 from metrics.formulas import Operand, read_formula
 from metrics.query import Measure, MetricQuery
 
+MOST_NESTING = 10
+MOST_TERMS = 5000
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Leaf:
@@ -67,6 +70,7 @@ class Derived:
     choice: Choice
     formula: exp.Expr
     operands: dict[Operand, "Calculation"]
+    terms: int  # roughly how many aggregates its SQL will name
 
     @property
     def nature(self) -> Nature:
@@ -125,7 +129,14 @@ class Calculations:
         if choice.caliber.formula is None:
             return leaf_of(choice, self._model, daily)
         formula = read_formula(choice.caliber.formula)
-        return Derived(choice, formula.tree, {name: self._resolve(name, daily, above) for name in formula.operands})
+        if len(above) <= MOST_NESTING:
+            operands = {name: self._resolve(name, daily, above) for name in formula.operands}
+            used = (operands[Operand.of(column)] for column in formula.tree.find_all(exp.Column))
+            terms = 2 * sum(operand.terms if isinstance(operand, Derived) else 1 for operand in used)
+            if terms <= MOST_TERMS:
+                return Derived(choice, formula.tree, operands, terms)
+        message = _("The formula of {metric} is nested too deeply to be worked out.")
+        raise refuse(Code.TOO_LARGE, message.format(metric=self._model.metric(above[0][0]).label))
 
 
 def leaf_of(choice: Choice, model: SemanticModel, is_daily_average: bool = False) -> Leaf:

@@ -97,10 +97,12 @@ _POSTGRESQL = Forms(
 _DUCKDB = replace(
     _POSTGRESQL,
     engine=Engine.DUCKDB,
-    week="CAST(DATE_TRUNC('week', x) AS DATE)",
-    month="CAST(DATE_TRUNC('month', x) AS DATE)",
-    quarter="CAST(DATE_TRUNC('quarter', x) AS DATE)",
-    year="CAST(DATE_TRUNC('year', x) AS DATE)",
+    # These give midnight on that day. A cast of every row to DATE would add a quarter to the time of a scan.
+    week="DATE_TRUNC('week', x)",
+    month="DATE_TRUNC('month', x)",
+    quarter="DATE_TRUNC('quarter', x)",
+    year="DATE_TRUNC('year', x)",
+    add_days="CAST(x AS DATE) + n",
     from_digits="CAST(STRPTIME(x, '%Y%m%d') AS DATE)",
     percentile="QUANTILE_CONT(CAST(x AS DOUBLE), fraction)",  # a decimal would be rounded to its own scale
     needs_typed_nulls=False,

@@ -1,6 +1,7 @@
 """The plan that stands between a request and its SQL: which rows are aggregated how, and what the result holds."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal
 
 from metrics.compiler.calculations import Calculation, Leaf
@@ -11,6 +12,15 @@ from metrics.figures import Output
 from metrics.query import TIME, Filter, MetricQuery, Segment
 
 Side = Literal["current", "previous", "total"]
+
+
+class Extra(StrEnum):
+    """Columns that a statement uses between its steps. No key or figure is given one of these names."""
+
+    START = "unit_start"
+    IS_CURRENT = "is_current_period"
+    POSITION = "row_position"
+    PLACE_WITH_TIES = "last_tied_position"  # follows the result's own columns wherever a ranking has a limit
 
 
 @dataclass(frozen=True, slots=True)

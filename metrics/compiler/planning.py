@@ -12,15 +12,17 @@ from metrics.compiler.expressions.arithmetic import Nature
 from metrics.compiler.model import SemanticModel
 from metrics.compiler.nodes import Names
 from metrics.compiler.outputs import dimension_output, figure_outputs, time_output
-from metrics.compiler.plan import Cell, Fact, Figure, Grouping, Plan, Side, keys_among
+from metrics.compiler.plan import Cell, Extra, Fact, Figure, Grouping, Plan, Side, keys_among
 from metrics.figures import Output
 from metrics.query import TIME, MetricQuery, Share
+
+MOST_PASSES = 100
 
 
 def plan_figures(
     request: MetricQuery, calculations: Calculations, timings: Mapping[Leaf, Timing], model: SemanticModel
 ) -> Plan:
-    names = Names()
+    names = Names(Extra)
     keys = _keys(request, calculations.leaves[0], model, names)
     figures = tuple(
         Figure(calculation, *figure_outputs(calculation, position, request, _has_share(calculation, request), names))
@@ -28,7 +30,7 @@ def plan_figures(
     )
     _check_shares(request, figures)
     sides: tuple[Side, ...] = ("current", "previous") if request.comparison else ("current",)
-    cell_names = Names(key.name for key in keys)
+    cell_names = Names([*Extra, *(key.name for key in keys)])
     filters = request.filters + (request.share.part if request.share else ())
     parts = Grouping(keys, request.segments, filters, _cells(calculations.leaves, sides, timings, cell_names))
     totals = None
@@ -37,6 +39,9 @@ def plan_figures(
         leaves = (leaf for calculation in shared for leaf in calculation.leaves())
         cells = _cells(leaves, ("total",), timings, cell_names)
         totals = Grouping(keys_among(keys, request.share.within), (), request.filters, cells)
+    if len(parts.facts) * max(len(request.segments), 1) > MOST_PASSES:
+        message = _("This request would read the data more than {most} times.").format(most=MOST_PASSES)
+        raise refuse(Code.TOO_LARGE, message, _("Ask for fewer metrics or segments."))
     return Plan(request, figures, parts, totals)
 
 

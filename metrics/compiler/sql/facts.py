@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from metrics.compiler import nodes
 from metrics.compiler.days.windows import Reading
-from metrics.compiler.plan import Cell, Fact, Grouping
+from metrics.compiler.plan import Cell, Extra, Fact, Grouping
 from metrics.compiler.sql.conditions import passes
 from metrics.compiler.sql.scans import Scan, Statement
 from metrics.periods.calendar import Grain
@@ -16,8 +16,7 @@ from metrics.query import Filter, Segment
 Values = dict[Cell, exp.Expr]
 Finish = Callable[[Values], list[exp.Expr]]
 
-# Columns that exist only between the steps of a statement. Their @ keeps them apart from owners' names.
-_DAY, _POSITION, _COUNT = "@day", "@i", "@n"
+_POSITION, _COUNT = "@i", "@n"  # added to a cell's name, for its rank and the number of rows ranked
 
 
 def rows_of(fact: Fact, filters: Sequence[Filter], scan: Scan) -> list[exp.Expr]:
@@ -68,7 +67,7 @@ class FactQuery:
 
     def crowded(self) -> exp.Select:
         """One of the groups that hold more than one stored row, if there is any."""
-        query = self._from_rows([nodes.named(nodes.count_rows(), _COUNT)], grouped=True)
+        query = self._from_rows([nodes.count_rows()], grouped=True)
         return nodes.ordered(nodes.having(query, nodes.compare(nodes.count_rows(), "gt", nodes.number(1))), (), 1)
 
     def _from_rows(self, outputs: list[exp.Expr], *, grouped: bool) -> exp.Select:
@@ -78,7 +77,9 @@ class FactQuery:
 
     def _from_days(self, cells: Sequence[Cell], finish: Finish) -> exp.Select:
         kept = [key for key in self._keys if key.dimension or not self._readings]
-        inner = [nodes.named(self._key(key.dimension), key.name) for key in kept] + [nodes.named(self._day(), _DAY)]
+        inner = [nodes.named(self._key(key.dimension), key.name) for key in kept] + [
+            nodes.named(self._day(), Extra.START)
+        ]
         amounts = [nodes.named(self._scan.use(cell.call.sql), cell.name) for cell in cells]
         daily = self._scan.select([*inner, *amounts], self._where, len(inner))
         days = self._statement.add(f"{self._fact.dataset}_by_day", daily)
@@ -91,7 +92,7 @@ class FactQuery:
             [*keys, *self._label(), *finish(values)],
             nodes.table(days),
             joins=[nodes.cross_join(self._readings)] if self._readings else [],
-            where=self._in_reading(lambda: nodes.column(days, _DAY)) if self._readings else [],
+            where=self._in_reading(lambda: nodes.column(days, Extra.START)) if self._readings else [],
             groups=len(keys),
         )
 

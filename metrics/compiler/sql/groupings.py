@@ -13,7 +13,7 @@ from metrics.compiler.calculations import Calculation, Derived, Leaf
 from metrics.compiler.days.windows import Window
 from metrics.compiler.expressions.arithmetic import Nature, divide, with_true_division
 from metrics.compiler.expressions.fragments import TYPES
-from metrics.compiler.plan import Cell, Fact, Grouping, Side
+from metrics.compiler.plan import Cell, Extra, Fact, Grouping, Side
 from metrics.compiler.sql.facts import FactQuery, Values
 from metrics.compiler.sql.scans import Statement
 from metrics.compiler.sql.series import is_one_pass, select_series
@@ -21,7 +21,6 @@ from metrics.formulas import Operand
 from metrics.periods.calendar import Grain
 
 Wanted = Sequence[tuple[str, Calculation, Side]]  # the name of each column, and what goes into it
-_IS_CURRENT = "@current"
 
 
 class GroupingQuery:
@@ -63,7 +62,9 @@ class GroupingQuery:
         outputs = [*keys, *self._figures(wanted, values)]
         query = nodes.select(outputs, nodes.table(source), groups=len(keys) if regroups else 0)
         if compares:
-            nodes.having(query, nodes.compare(exp.Max(this=nodes.column(source, _IS_CURRENT)), "eq", nodes.number(1)))
+            nodes.having(
+                query, nodes.compare(exp.Max(this=nodes.column(source, Extra.IS_CURRENT)), "eq", nodes.number(1))
+            )
         return query
 
     def _parts(self) -> Iterator[tuple[str, Fact]]:
@@ -79,7 +80,7 @@ class GroupingQuery:
         for cell in cells:
             outputs.append(nodes.column(name, cell.name) if cell.fact == fact else self._gap(cell))
         if compares:
-            outputs.append(nodes.named(nodes.number(int(fact.side == "current")), _IS_CURRENT))
+            outputs.append(nodes.named(nodes.number(int(fact.side == "current")), Extra.IS_CURRENT))
         return nodes.select(outputs, nodes.table(name))
 
     def _gap(self, cell: Cell) -> exp.Expr:

@@ -6,15 +6,13 @@ from sqlglot import exp
 
 from metrics.compiler import nodes
 from metrics.compiler.expressions.arithmetic import divide
-from metrics.compiler.plan import Figure, Plan
+from metrics.compiler.plan import Extra, Figure, Plan
 from metrics.compiler.sql.groupings import GroupingQuery, Wanted
 from metrics.compiler.sql.scans import Statement
 from metrics.figures import Output
 from metrics.query import Aspect, Ranking
 
 _MOST_ROWS = 10**9
-_POSITION = "@position"
-PLACE_WITH_TIES = "@last_tied_position"  # follows the result's own columns wherever a ranking has a limit
 
 
 def select_figures(plan: Plan, statement: Statement) -> exp.Select:
@@ -91,7 +89,7 @@ def _ranked(plan: Plan, ranking: Ranking, source: str, where: list[exp.Expr], st
     def place_with_ties(relation: str) -> exp.Expr:
         """A count in the figure's order takes in every row that ties with this one."""
         count = nodes.over(nodes.count_rows(), _columns(within, relation), order(relation)[:1])
-        return nodes.named(count, PLACE_WITH_TIES)
+        return nodes.named(count, Extra.PLACE_WITH_TIES)
 
     if ranking.limit is None:
         return nodes.ordered(_select(plan, source, where), _ascending(within, source) + order(source))
@@ -99,11 +97,11 @@ def _ranked(plan: Plan, ranking: Ranking, source: str, where: list[exp.Expr], st
     if not within:  # one row past the cut is enough to see a tie, and spares the engine a full sort
         leaders = statement.add("leaders", nodes.ordered(_select(plan, source, where), order(source), limit + 1))
         return nodes.ordered(_select(plan, leaders, [], place_with_ties(leaders)), order(leaders), limit)
-    position = nodes.named(nodes.over(exp.RowNumber(), _columns(within, source), order(source)), _POSITION)
+    position = nodes.named(nodes.over(exp.RowNumber(), _columns(within, source), order(source)), Extra.POSITION)
     ranked = statement.add("ranked", _select(plan, source, where, position, place_with_ties(source)))
-    is_in_front = nodes.compare(nodes.column(ranked, _POSITION), "lte", nodes.number(limit))
-    query = _select(plan, ranked, [is_in_front], nodes.column(ranked, PLACE_WITH_TIES))
-    return nodes.ordered(query, [*_ascending(within, ranked), nodes.ascending(nodes.column(ranked, _POSITION))])
+    is_in_front = nodes.compare(nodes.column(ranked, Extra.POSITION), "lte", nodes.number(limit))
+    query = _select(plan, ranked, [is_in_front], nodes.column(ranked, Extra.PLACE_WITH_TIES))
+    return nodes.ordered(query, [*_ascending(within, ranked), nodes.ascending(nodes.column(ranked, Extra.POSITION))])
 
 
 def _select(plan: Plan, source: str, where: list[exp.Expr], *more: exp.Expr) -> exp.Select:

@@ -12,12 +12,10 @@ from metrics.compiler import nodes
 from metrics.compiler.days.windows import MONTHS_IN, Window
 from metrics.compiler.expressions.arithmetic import Nature
 from metrics.compiler.expressions.clocks import bucket
-from metrics.compiler.plan import Cell, Fact, Grouping
+from metrics.compiler.plan import Cell, Extra, Fact, Grouping
 from metrics.compiler.sql.facts import Finish, Values, rows_of
 from metrics.compiler.sql.scans import Scan, Statement
 from metrics.periods.calendar import DAY, Grain
-
-_START, _IS_CURRENT = "@start", "is_current"
 
 
 def is_one_pass(grouping: Grouping) -> bool:
@@ -36,14 +34,14 @@ def select_series(statement: Statement, grouping: Grouping, grain: Grain, finish
     (current, cells), (previous, earlier_cells) = grouping.facts.items()
     unit = grain if _keep_buckets_whole(current.window, previous.window, grain) else Grain.DAY
     sums = statement.add(f"{current.dataset}_by_{unit}", _sums(statement, grouping, current, previous, cells, unit))
-    rows = (nodes.select([nodes.named(nodes.number(flag), _IS_CURRENT)]) for flag in (1, 0))
+    rows = (nodes.select([nodes.named(nodes.number(flag), Extra.IS_CURRENT)]) for flag in (1, 0))
     sides = statement.add("sides", nodes.union_all(rows))
 
     def on(fact: Fact) -> exp.Expr:
-        return nodes.compare(nodes.column(sides, _IS_CURRENT), "eq", nodes.number(int(fact is current)))
+        return nodes.compare(nodes.column(sides, Extra.IS_CURRENT), "eq", nodes.number(int(fact is current)))
 
     def place(fact: Fact) -> exp.Expr:
-        return fact.window.bucket(nodes.column(sums, _START), grain, statement.model.forms)
+        return fact.window.bucket(nodes.column(sums, Extra.START), grain, statement.model.forms)
 
     time, *dimensions = grouping.keys
     keys = [nodes.named(nodes.case([(on(current), place(current))], place(previous)), time.name)]
@@ -56,7 +54,9 @@ def select_series(statement: Statement, grouping: Grouping, grain: Grain, finish
     query = nodes.select(
         [*keys, *finish(values)], nodes.table(sums), joins=[nodes.cross_join(sides)], where=[where], groups=len(keys)
     )
-    return nodes.having(query, nodes.compare(exp.Max(this=nodes.column(sides, _IS_CURRENT)), "eq", nodes.number(1)))
+    return nodes.having(
+        query, nodes.compare(exp.Max(this=nodes.column(sides, Extra.IS_CURRENT)), "eq", nodes.number(1))
+    )
 
 
 def _sums(
@@ -69,7 +69,7 @@ def _sums(
     if spans[0][1] + DAY < spans[1][0]:
         where.append(nodes.any_of(nodes.all_of(scan.between(time, *span)) for span in spans))
     day = scan.day(scan.model.clock(current.dataset, time), start, end)
-    keys = [nodes.named(bucket(day, unit, scan.model.forms), _START)]
+    keys = [nodes.named(bucket(day, unit, scan.model.forms), Extra.START)]
     keys += [nodes.named(scan.dimension(key.dimension), key.name) for key in grouping.keys if key.dimension]
     return scan.select([*keys, *(nodes.named(scan.use(cell.call.sql), cell.name) for cell in cells)], where, len(keys))
 
@@ -83,8 +83,8 @@ def _keep_buckets_whole(current: Window, previous: Window, grain: Grain) -> bool
 
 def _within(window: Window, sums: str) -> list[exp.Expr]:
     first, last = map(nodes.day, window.span)
-    tests: list[exp.Expr] = [exp.Between(this=nodes.column(sums, _START), low=first, high=last)]
+    tests: list[exp.Expr] = [exp.Between(this=nodes.column(sums, Extra.START), low=first, high=last)]
     if window.skipped:
         skipped = [nodes.day(day) for day in window.skipped]
-        tests.append(exp.Not(this=exp.In(this=nodes.column(sums, _START), expressions=skipped)))
+        tests.append(exp.Not(this=exp.In(this=nodes.column(sums, Extra.START), expressions=skipped)))
     return tests

@@ -9,6 +9,7 @@ import pytest
 
 from metadata.catalog import Engine
 from metrics.compiler.checks import check_expressions
+from metrics.query import MetricQuery
 from tests.metrics.compiler.generator import request_for
 from tests.metrics.compiler.oracle import expected
 
@@ -87,3 +88,9 @@ def test_the_requests_cover_every_shape_and_mostly_find_rows():
     for field in ("grain", "group_by", "segments", "filters", "thresholds", "comparison", "share", "ranking"):
         assert sum(bool(getattr(request, field) and wanted) for request, wanted in cases) >= 8, field
     assert sum(bool(wanted) for _request, wanted in cases) > 0.75 * len(cases)
+
+
+def test_a_running_total_for_every_day_of_a_year(company):
+    year = {"start": "2024-01-01", "end": "2024-12-31"}
+    request = MetricQuery(measures=[{"metric": "revenue_to_date"}], period=year, grain="day")
+    compare(company.ask(request), request, expected(request))

@@ -1,9 +1,12 @@
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 import yaml
 
 from metadata.problems import Code, Refusal
+from metrics.definitions import Definitions
+from tests.metrics.compiler.company import DEFINITIONS
 
 CASES = yaml.safe_load(Path(__file__).with_name("refusals.yaml").read_text(encoding="utf-8"))
 
@@ -35,3 +38,26 @@ def test_limits_on_size(local_company, most, fields):
     with pytest.raises(Refusal) as refusal:
         local_company.ask(**request | fields(most + 1))
     assert refusal.value.problem.code is Code.TOO_LARGE
+
+
+def test_a_request_may_not_read_the_data_too_often(local_company):
+    metrics = ("orders", "revenue", "refunds", "footfall", "payments", "shipments")
+    segments = [{"label": str(number), "filter": {"terms": ["coast"]}} for number in range(20)]
+    assert local_company.ask(**spelt_out({"measures": metrics[:2]}), segments=segments).rows
+    with pytest.raises(Refusal, match="more than 100 times"):
+        local_company.ask(**spelt_out({"measures": metrics}), segments=segments)
+
+
+def test_formulas_may_not_nest_without_end(local_company, asking):
+    content = DEFINITIONS.model_dump()
+    names = ["orders", *(f"level_{number}" for number in range(1, 2000))]
+    content["metrics"] += tuple(
+        {"name": name, "calibers": [{"name": "only", "level": "company_standard", "formula": f"{below} + {below}"}]}
+        for below, name in pairwise(names)
+    )
+    ask = asking(local_company.warehouse, Definitions(**content)).ask
+    ((orders, eightfold),) = ask(**spelt_out({"measures": ["orders", "level_3"]})).rows
+    assert eightfold == 8 * orders > 0
+    for name in ("level_9", "level_1999"):
+        with pytest.raises(Refusal, match="nested too deeply"):
+            ask(**spelt_out({"measures": [name]}))
