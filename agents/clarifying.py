@@ -5,10 +5,14 @@ from agents.context import Pending, Question, State
 from agents.replies import clarification_reply
 from agents.source_view import SourceView
 from agents.understanding import SPELLING
+from metadata.language import gettext as _
 from metrics.calibers import TiedCalibers
 from metrics.reading.choices import names_a_metric, pick
-from metrics.reading.outcomes import METRIC, Alternative, Ambiguity
+from metrics.reading.continuity import restates
+from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Request
+from metrics.wording import describe_request
 
+_SKIPPED = "skipped"
 _CALIBER = "caliber:"  # with a metric's name, the topic of a tie between its calibers
 
 
@@ -40,3 +44,14 @@ def which_caliber(tie: TiedCalibers) -> Ambiguity:
 def picked_calibers(question: Question) -> dict[str, str]:
     decisions = question.decisions.items()
     return {topic.removeprefix(_CALIBER): name for topic, name in decisions if topic.startswith(_CALIBER)}
+
+
+def confirm_skipping(question: Question, read: Request, view: SourceView, state: State) -> Ambiguity | None:
+    """The asker may think that an earlier follow-up was applied, and would then misread the figures."""
+    if not (read.follows and state.skipped) or _SKIPPED in question.decisions:
+        return None
+    if restates(question.text, state.skipped, view.reading_context(question)):
+        return None
+    prompt = _("I could not apply “{words}”. Shall I go on without it?").format(words=state.skipped)
+    detail = describe_request(read.query, view.definitions)
+    return Ambiguity(_SKIPPED, prompt, (Alternative(label=_("Go on without it"), decision="yes", detail=detail),))

@@ -31,6 +31,7 @@ class State(Frozen):
     last: MetricQuery | None = None
     chosen: dict[str, str] = {}  # calibers, by metric; they outlast a fresh question
     pending: Pending | None = None
+    skipped: str | None = None  # a follow-up to `last` that could not be read, and so changed nothing
     language: Language | None = None
 
 

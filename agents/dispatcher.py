@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from agents.answers import Answer
-from agents.clarifying import ask_back, picked_calibers, resumed, which_caliber
+from agents.clarifying import ask_back, confirm_skipping, picked_calibers, resumed, which_caliber
 from agents.context import QueryContext, Question, State
 from agents.memory import describe_meaning
 from agents.replies import figures_reply, refusal_reply, unread_reply
@@ -37,7 +37,9 @@ def respond(context: QueryContext, views: Sequence[SourceView], on_step: Step) -
         return refusal_reply(refusal), state
     if view.name != state.source:
         question, state = question.model_copy(update={"last": None}), State(source=view.name)
-    if isinstance(outcome, Request):
+    if isinstance(outcome, Request) and (doubt := confirm_skipping(question, outcome, view, state)):
+        answer, state = ask_back(question, doubt, state)
+    elif isinstance(outcome, Request):
         answer, state = _answer(question, outcome, view, state, on_step)
     else:
         answer, state = _unanswered(question, outcome, view, state)
@@ -77,7 +79,8 @@ def _unanswered(
 ) -> tuple[Answer, State]:
     # After a new question that got no answer, "and last year?" must not quietly return to an older one.
     follows = question.last and looks_like_follow_up(question.text, view.reading_context(question))
-    state = State(source=view.name, last=question.last if follows else None, chosen=state.chosen)
+    last, skipped = (question.last, question.text) if follows else (None, None)
+    state = State(source=view.name, last=last, skipped=skipped, chosen=state.chosen)
     if isinstance(outcome, Ambiguity):
         count_unread(view.source, outcome.unknown_words)
         return ask_back(question, outcome, state)

@@ -4,18 +4,25 @@ from collections.abc import Sequence
 
 from metrics.reading.context import ReadingContext
 from metrics.reading.cover import cover
-from metrics.reading.spans import Sentence, Span
+from metrics.reading.spans import Sentence, Span, any_is
 
 FRESH, FOLLOWS, EITHER = (False,), (True,), (True, False)
+_SORTS = (
+    ("measure",),
+    ("period",),
+    ("value", "term", "dimension", "periodic"),
+    ("top", "extreme", "judged", "sort", "bound"),
+    ("compare", "growth", "share"),
+)
 
 
 def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingContext) -> Sequence[bool]:
     """For each way in which the question can be taken, whether it is a follow-up."""
-    if context.last is None:
+    if context.last is None or any_is(said, "afresh"):
         return FRESH
 
     def has(*kinds: str) -> bool:
-        return any(span.is_a(*kinds) for span in said)
+        return any_is(said, *kinds)
 
     if not sentence.find("measure"):
         groups = [span["group"] for span in sentence.find("group")]
@@ -51,3 +58,13 @@ def looks_like_follow_up(question: str, context: ReadingContext) -> bool:
     if any(span.is_a("about", "instead") for span in spans):
         return True
     return not any(span.is_a("measure") for span in spans) and sum(span.is_a("period", "asks") for span in spans) == 0
+
+
+def restates(question: str, unread: str, context: ReadingContext) -> bool:
+    """Whether a follow-up speaks of every sort of thing that an unread one did, and so is a second try at it."""
+
+    def sorts(text: str) -> set[int]:
+        spans = cover(text, context)[1]
+        return {index for index, kinds in enumerate(_SORTS) if any_is(spans, *kinds)}
+
+    return sorts(unread) <= sorts(question)

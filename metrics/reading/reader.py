@@ -10,6 +10,7 @@ from metrics.reading.composing import compose
 from metrics.reading.context import ReadingContext
 from metrics.reading.continuity import ways_to_continue
 from metrics.reading.cover import cover
+from metrics.reading.echoes import drop_echoes
 from metrics.reading.outcomes import Alternative, Ambiguity, Reading, Request, Unread
 from metrics.reading.rules import apply_rules
 from metrics.reading.spans import NAMES, PARTS, Sentence, Span
@@ -20,7 +21,7 @@ LONGEST_QUESTION = 2000
 _MOST_PHRASES = 120  # content spans; what has more is not one request
 _MOST_RIVALS = 4  # words with rival meanings; each can double the work
 _RIVAL_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
-_NO_RIVALS = {"area", "measured", "counter", "name", "time"}  # the rules tell these from names by their place
+_NO_RIVALS = {"area", "measured", "counter", "name", "time", "amount"}  # the rules tell these from names by their place
 
 
 def read(question: str, context: ReadingContext) -> Reading:
@@ -70,6 +71,7 @@ def _settle(text: str, spans: list[Span], context: ReadingContext) -> Request:
 def _requests(sentence: Sentence, context: ReadingContext) -> list[Request]:
     said = list(sentence.spans)
     apply_rules(sentence, context)
+    drop_echoes(sentence, context.lexicon)
     if unknown := [span for span in sentence.spans if span.senses.keys() <= {"unknown", "role"}]:
         raise _unknown(sentence.text, unknown, said)
     cues = frozenset(kind for span in said for kind in span.senses)

@@ -5,7 +5,8 @@ from typing import Any
 
 # Kinds that change no number. Rules see through them, and they may be left over.
 TRANSPARENT = frozenset(
-    {"glue", "filler", "greeting", "quote", "in", "inside", "asks", "many", "list", "total", "only", "about", "refers"}
+    {"glue", "filler", "aside", "greeting", "afresh", "quote", "in", "inside"}
+    | {"asks", "many", "list", "total", "only", "about", "refers"}
 )
 # Kinds that keep phrases apart, and may be left over too.
 SEPARATORS = frozenset({"pause", "and", "so", "both", "also", "instead", "replace", "head"})

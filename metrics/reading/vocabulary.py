@@ -21,12 +21,17 @@ class Vocabulary:
     place_names: tuple[tuple[re.Pattern[str], str, re.Pattern[str]], ...]
     name_endings: tuple[str, ...]
     previous_marks: tuple[str, ...]
+    kin: dict[str, str]  # each word of a family, to the family's first
+    word_ending: re.Pattern[str]
 
     def spellings(self, kind: str, variant: str) -> tuple[str, ...]:
         return tuple(key for key, kinds in self.words.items() if kinds.get(kind) == variant)
 
     def singular(self, key: str) -> str:
         return next((pattern.sub(ending, key) for pattern, ending in self.inflections if pattern.search(key)), key)
+
+    def stem(self, word: str) -> str:
+        return self.kin.get(word) or self.word_ending.sub("", word)
 
     def counted_by(self, key: str) -> str | None:
         """What a name says that it counts: "visit" for "number of visits"."""
@@ -54,6 +59,8 @@ def vocabulary() -> Vocabulary:
         tuple((re.compile(stored), said, re.compile(names)) for stored, said, names in section("place_names")),
         tuple(section("name_endings")),
         tuple(section("previous_marks")),
+        {word: family[0] for family in section("kin") for word in family},
+        re.compile("|".join(section("word_endings"))),
     )
 
 

@@ -47,6 +47,12 @@ def test_conversation(talk, turns, rows):
     assert talk(*turns).rows == rows
 
 
+def test_a_follow_up_that_was_not_applied_is_not_passed_over_in_silence(talk):
+    answer = talk("revenue last month", "sliver it by channel", "and in March?")
+    assert (answer.status, answer.rows) == ("needs_clarification", ())
+    assert talk("yes", conversation=answer.conversation).rows == ((150,),)
+
+
 def test_a_follow_up_does_not_skip_back_over_a_declined_question(talk):
     answer = talk("East revenue last month", "what was outlet revenue last month", "and in March?")
     assert (answer.status, answer.rows) == ("needs_clarification", ())

@@ -1,5 +1,7 @@
 """Top and bottom N, and sorting."""
 
+from dataclasses import replace
+
 from metadata.language import gettext as _
 from metadata.problems import Refusal
 from metrics.query import Ranking
@@ -78,6 +80,10 @@ def _inherit(draft: Draft) -> None:
 def _merged(draft: Draft, spans: list[Span]) -> Rank | None:
     """There is one ranking in "top 3 with the lowest", and two in "the highest and the lowest"."""
     ranks: list[Rank] = [span["rank"] for span in spans]
+    if len(ranks) > 1 and ranks[-1].descending is None and not ranks[-1].superlative:  # only a count: "which two?"
+        count = ranks.pop().count
+        draft.reject(*spans * (ranks[-1].count not in (None, count)))
+        ranks[-1] = replace(ranks[-1], count=count)
     if len(ranks) < 2:
         return ranks[0] if ranks else None
     counted, worded, *more = sorted(ranks, key=lambda rank: (rank.superlative, rank.count is None))

@@ -45,6 +45,12 @@ def further(match: Match) -> list[Span] | None:
     return [match["group"], match["what"].meaning(group=_group(match, "each"))]
 
 
+@rule("what:dimension|unit .wise")
+def wise(match: Match) -> Senses:
+    """city-wise"""
+    return {"group": _group(match, "each")}
+
+
 def _which(match: Match) -> Senses | None:
     count = count_of(match["number"]) if "number" in match else None
     return None if "number" in match and not count else {"group": _group(match, "which", count)}
@@ -65,6 +71,7 @@ def bare(match: Match) -> Senses:
 INTRODUCED = (
     each_of,
     periodic,
+    wise,
     further,
     further,
     Rule("which .number? .counter? .what:dimension|unit .name?", _which),

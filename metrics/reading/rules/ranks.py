@@ -37,9 +37,18 @@ def _with_count(match: Match) -> Senses | None:
     return {"rank": replace(rank, count=count)} if count and rank.count is None else None
 
 
+@rule("word:which|which_many .number? .counter")
+def asked_again(match: Match) -> Senses | None:
+    """...最低的两家是哪两家"""
+    if "number" not in match:
+        return match["word"].senses
+    count = count_of(match["number"])
+    return {"rank": Rank(None, count)} if count else None
+
+
 WORDS = (top_n, superlative)
 COUNTS = (
     Rule("rank number .counter?", _with_count),
     Rule("which? .number .counter? rank", _with_count),
-    Rule("rank which .number .counter?", _with_count),
+    asked_again,
 )

@@ -14,57 +14,122 @@ count_names: ['(?:number|count|no \.|no) of (.+)', '(.+) (?:count|volume)', '(.+
 # How a period starts that is counted back from another, or from today.
 previous_marks: [last, previous, prior]
 
+# A word of the same family as one in a metric's name only says the metric again.
+word_endings: ['(?<=\w{3})(?:ations?|ments?|ings?|ed|es|e|s)$']
+kin:
+  - [sell, sells, selling, sold, sale, sales, revenue, turnover]
+  - [buy, buys, buying, bought, buyer, buyers, purchase, purchased, purchases]
+  - [pay, pays, paying, paid, payment, payments]
+  - [spend, spends, spending, spent, cost, costs, expense, expenses]
+  - [order, orders, ordered, place, placed]
+  - [ship, ships, shipped, shipping, shipment, shipments]
+  - [cancel, cancelled, canceled, cancellation, cancellations]
+
 words:
   # --- Passed over -------------------------------------------------------------------------------------------------
   # Grammar. A stored value that is spelt like one of these counts only in capitals or beside its dimension.
   glue: [a, an, the, of, to, at, on, as, is, are, was, were, be, been, being, am, do, does, did, have, has, had,
     having, we, us, our, ours, i, me, you, your, it, this, that, there, here, they, with, where, whose, when, if, "'s", "'",
-    "'(d|m|ve|re|ll)", can, could, would, should, from, into, but, which, who, what, up, out, some, any, come, came,
+    "'(d|m|ve|re|ll)", can, could, would, should, from, into, through, but, which, who, what, up, out, some, any, come, came,
     comes, coming, get, got, gets, go, went, goes, going, gone, make, made, makes, so, for, over, about, "=", ":", "-", "*", "~"]
-  filler: [please, pls, plz, kindly, "may (i|we) (have|see|get|know|ask)", "if (it is|it's|that is|that's|) (possible|ok|okay)",
-    "if you (can|could|would|don't mind|have time|get a chance)", "when(ever|) you (can|get a chance|have a moment|have a minute|have time)",
-    "sorry (to|for) (trouble|bother|disturb|troubling|bothering|disturbing) (you|)", sorry, excuse me, "would you mind",
-    "(quick|one more|another|new|next|one|a|simple|different|separate|last|final) question", quick, quickly, real quick, asap, urgent, urgently, right away,
-    "(i|we) (was|were|am|are) wondering", "i'm wondering", i wonder, wondering, curious, "just curious", "out of (curiosity|interest)", by the way, btw, fyi,
-    um, umm, uh, uhh, er, erm, hmm, hm, ah, oh, well, like, you know, i mean, i guess, actually, basically, really, exactly, anyway, again,
-    "would (like|love|appreciate)", "be (grateful|great|helpful|so kind)", appreciate, appreciated, much appreciated, wanna, want, wanted, need, needed, needs,
-    "(help|remind) (me|us)", "let (me|us) (know|see|have)", "let's", lets, know, see, look, looks, looked, looking, "(take|have) a look",
-    "look(s|ing|ed|) like", view, check, find, find out, figure out, work out, calculate, calculated, compute, computed, run, fetch, grab, send, provide, bring, brought,
-    "(bring|brings|brought|take|took|pull|pulled) in", generate, generated, generates, generating, achieve, achieved, reach, reached, hit, record, recorded, logged, posted, earn, earned,
-    "(do|did|have) (we|they|it) (do|have|get|take|receive|see|record|log)", "we (receive|received|took|saw)", "(stand|stands|stood|standing|sit|sits|sitting) at", stand, stands,
-    "(amount|amounts|amounted|come|comes|came|add up|adds up|added up) to", "(end|ended|ends) up", doing, done, perform, performs, performed, performing, performance,
-    "(shape|shaping|shaped) up", tracking, figure, figures, numbers, the number, data, stats, statistics, result, results, report, summary, summarize, summarise, overview, info, information,
-    table, "(as|in) a (table|list)", one, ones, "(that|which|who) (had|has|have|is|are|was|were)", "(the|) time frame", timeframe, "in terms of", regarding,
-    so far, thus far, "(that|this) (would|will) (do|be all|be enough)", is enough, is fine, will do, yeah, yep, "(is|are|was|were) equal to", equals, equal to, named, called,
-    "(belong|belongs|belonging) to", located, based, for me, for us, interested, "tell me about", side by side, sir, madam, folks, guys, mate, buddy, dear, colleague, colleagues]
-  greeting: [hi, hello, hey, "(hi|hello|hey) (there|team|all|everyone)", "dear (team|all)", hiya, yo, "good (morning|afternoon|evening|day|night)", morning,
-    thanks, thank you, thx, ty, cheers, "(many thanks|thanks a lot|thanks so much|thank you very much|thank you so much)", "(thanks|thank you) in advance",
-    "(best|kind|) regards", bye, goodbye, how are you, great, nice, cool, perfect, awesome, got it, interesting, good, fine, "i hope (you are|you're|all is) (doing |)well"]
+  filler: ["(quick|one more|one|a|simple|last|final) question", "(please|pls|you|just|and|to|me|kindly) (check|view|plot|chart|print|present)",
+    please, pls, plz, kindly, "may (i|we) (have|see|get|know|ask)",
+    "if (it is|it's|that is|that's|) (possible|ok|okay)",
+    "if you (can|could|would|don't mind|have time|get a chance)",
+    "when(ever|) you (can|get a chance|have a moment|have a minute|have time)",
+    "sorry (to|for) (trouble|bother|disturb|troubling|bothering|disturbing) (you|)", sorry, excuse me, would you mind,
+    quickly, real quick, asap, urgently, right away, "(i|we) (was|were|am|are) wondering", "i'm wondering", i wonder,
+    wondering, curious, just curious, "out of (curiosity|interest)", by the way, btw, fyi, um, umm, uh, uhh, er, erm,
+    hmm, hm, ah, oh, well, like, you know, i mean, i guess, actually, basically, really, exactly, anyway, again,
+    "would (like|love|appreciate)", "be (grateful|great|helpful|so kind)", appreciate, appreciated, much appreciated,
+    wanna, want, wanted, need, needed, needs, "(help|remind) (me|us)", "let (me|us) (know|see|have)", "let's", lets,
+    know, see, look, looks, looked, looking, "(take|have) a look", "look(s|ing|ed|) like", find, find out, figure out,
+    work out, calculate, calculated, compute, computed, run, fetch, grab, send, provide, bring, brought,
+    "(bring|brings|brought|take|took|pull|pulled) in", generate, generated, generates, generating, achieve, achieved,
+    reach, reached, hit, recorded, earn, earned,
+    "(do|did|have) (we|they|it) (do|have|get|take|receive|see|record|log)", "we (receive|received|took|saw)",
+    "(stand|stands|stood|standing|sit|sits|sitting) at", stand, stands,
+    "(amount|amounts|amounted|come|comes|came|add up|adds up|added up) to", "(end|ended|ends) up", doing, done,
+    perform, performs, performed, performing, "(shape|shaping|shaped) up", the number, summarize, summarise,
+    "(as|in) a (table|list)", "(that|which|who) (had|has|have|is|are|was|were)", "(the|) time frame", timeframe,
+    in terms of, regarding, so far, thus far, "(that|this) (would|will) (do|be all|be enough)", is enough, is fine,
+    will do, yeah, yep, "(is|are|was|were) equal to", equals, equal to, named, called,
+    "(belong|belongs|belonging) to", located, based, for me, for us, interested, tell me about, side by side, dear,
+    huh, gosh, oops, whoops, alrighty, anyhow, anyways, honestly, frankly, literally, totally, simply, kinda, sorta,
+    kind of, sort of, maybe, perhaps, possibly, probably, roughly, approximately, approx, ballpark, precisely,
+    specifically, briefly, finally, lastly, firstly, first off, first of all, first things first, meanwhile, while,
+    though, however, even, yet, already, hang on, hold on, "(one|a) (sec|second|moment|minute)", let me think, listen,
+    "(let's|lets) say", say, "i (think|suppose|reckon|believe|wondered|forgot|forget)", "(not|i'm not) sure",
+    "or (something|whatever)", and stuff, and all that, "(the|) thing is",
+    "while (you're|you are|we're|we are) (at it|here|there)", "(one|a) (more|last|quick) thing", quick one,
+    "(a|) (quick|small) (favor|favour)", "do me a (favor|favour)", "(real|very|super) (quick|quickly|fast)", pronto,
+    soon, "as soon as (possible|you can)", "at your (earliest|) convenience", in a hurry,
+    "(is it|would it be) possible", able, "(any chance|by any chance)", "(do|would) you (know|happen to know|mind)",
+    happen to, "(i'd|i would|we'd|we would) (like|love|appreciate)", hoping, trying, "(be|am|are) able to", might,
+    shall, must, gotta, gonna, "(i am|i'm|we are|we're) after", i request, requesting, require, required, advise,
+    inform, confirm, clarify, remind, "(share|sharing) (with|) (me|us)", "(kindly|please|you|pls) share",
+    do the needful, revert, furnish, prepare, "(walk|talk|run) me through", dig up, dig out, "(hit|ping) me with",
+    throw me, shoot, put together, "(whip|rustle|work|draw) up", "(take|have) a (peek|glance)", analyze, analyse,
+    examine, visualize,
+    "(for|before|in|ahead of) (the|my|a|our|this) (board|team|) (meeting|call|deck|slides|slide|presentation|review|pack)",
+    "for (the|my) (boss|board|records|reference)", "for (reference|context|comparison purposes)",
+    "(i have|i've got|i am in|i'm in|heading into|going into) a (meeting|call)", "my boss (is asking|asked|wants)",
+    "(pick|picked|picks|picking|rack|racked|ring|rang|chalk|chalked|wind|wound|clock|clocked) up", landed, manage,
+    handle, handled, handles, handling, incur, incurred, accrue, accrued, gather, gathered, take, took, taken, takes,
+    receive, saw, seen, given, gave, putting, put, "(turn|turned|work|worked|pan|panned) out", fare, fared, faring,
+    happen, happened, occurred, "(hold|holding|held) up", "(come|came|coming|comes) (in|out|through|along)",
+    "(running|run|ran) at", sitting, sit, sits, standing,
+    "(attributable|attributed|due|owing|related|relating|linked|tied|assigned|down) to", concerning,
+    "(with respect|with regard|with regards|in relation|as) to", as for, wrt, re, because of, caused by, via, thru,
+    by way of, update on, snapshot of, "(looking|look) good", just the number, "(is|that is|that's) all",
+    "(will|would|should) (suffice|be fine|be good|be great|help|do)", enough]
+  # Fillers that could also qualify a name, as in "urgent tickets" or "revenue from print". There they are unknown.
+  aside: [quick, urgent, fast, possible, figure, figures, numbers, data, stats, statistics, stat, result, results,
+    report, summary, overview, info, information, table, performance, analysis, chart, graph, plot, print, present,
+    picture, situation, thing, stuff, bit, kpi, metric, tally, glance, peek, love, land, record, view, check,
+    tracking, morning, afternoon, evening, great, nice, cool, perfect, good, fine, super, sweet, neat, lovely,
+    excellent, brilliant, interesting, awesome, wonderful, fantastic, one, ones, sir, madam, folks, guys, mate, buddy,
+    colleague, colleagues, wait, hope, associated, posted, logged]
+  greeting: [
+    "(thanks|thank you|cheers) (a ton|a bunch|a million|loads|heaps|again|mate|very much|for (your|the) help|for that)",
+    ta, tia, much obliged, greetings, howdy, afternoon, evening, "(you're|you are) (the best|a star|a lifesaver)",
+    brilliant, lovely, excellent, wonderful, fantastic, super, sweet, neat, noted, understood, i see, makes sense,
+    gotcha, fair enough, not bad, "(that's|that is|this is|very) (helpful|useful|clear|good|great)",
+    sorry for my english, hi, hello, hey, "(hi|hello|hey) (there|team|all|everyone)", "dear (team|all)", hiya, yo,
+    "good (morning|afternoon|evening|day|night)", morning, thanks, thank you, thx, ty, cheers,
+    "(many thanks|thanks a lot|thanks so much|thank you very much|thank you so much)",
+    "(thanks|thank you) in advance", "(best|kind|) regards", bye, goodbye, how are you, great, nice, cool, perfect,
+    awesome, got it, interesting, good, fine, "i hope (you are|you're|all is) (doing |)well"]
+  afresh: ["(another|new|next|different|separate|unrelated) (question|topic)", "(switching|changing|change of|switch) (gears|topic|topics|subject)",
+    "on (another|a different|a separate) note", something else, moving on, start over]
+  qualifies: [in, for, from, with, by, on, via, of, is, are, was, were] # what follows may be a qualifier
+  article: [a, an, the]
   quote: ['"', "'"]
   in: [in, within, inside, among, amongst, during, for, over, throughout, out of, across]
   asks: ["what (is|are|was|were)", "what's", whats, how much, "how (is|are|was|were|did|does|do|has|have)", "how's", "how (high|big|large)", show, give, gimme, tell, display, pull, pull up, look up,
     "what (did|does|do|has|have)"]
   many: [how many, "(the |)number of", count, count of, "# of", "no. of"]
   list: [list, list out, list of, enumerate, name, "(exist|are there|available)"]
-  total: [total, totals, totalled, totaled, in total, overall, altogether, all together, all told, combined, together, sum, sum up, add up, grand total, aggregate, in all, all in all]
-  only: [only, just, solely, "(limit|limited|restrict|restricted|narrow|narrowed|filter|filtered) (it|that|this|) (down|) (to|on|for)", "filter(ed|) by", "(focus|zoom in) on", keep, alone]
-  about: [what about, how about, "what of", "(the |)same (thing|question|again|view|but|for|)", "do the same", repeat, likewise]
+  total: [total, totals, totalled, totaled, in total, overall, altogether, all together, all told, combined, together, sum, sum up, add up, grand total, lumped together, "(as|in) (one|a single) (number|figure|total)", as a whole, added together, summed, collectively, aggregate, in all, all in all]
+  only: [only, exclusively, purely, "(narrow|zoom) (in|down)", "stick (to|with)", just, solely, "(limit|limited|restrict|restricted|narrow|narrowed|filter|filtered) (it|that|this|) (down|) (to|on|for)", "filter(ed|) by", "(focus|zoom in) on", keep, alone]
+  about: [what about, "what if (we|i) (look at|do|use)", and what of, ditto, "same (again|period|view)",  how about, "what of", "(the |)same (thing|question|again|view|but|for|)", "do the same", repeat, likewise]
   so: [and, then, now, ok, okay, alright, right, next, but]
-  refers: [these, those, them, their, its, "of (these|those|them|that|which)"]
+  refers: [these, "(out of|within|from) (that|those|these)", those, them, their, its, "of (these|those|them|that|which)"]
 
   # --- Lists -------------------------------------------------------------------------------------------------------
   pause: [",", ";", ".", "?", "!", "(", ")", "[", "]", "|", ":"]
   and: [and, "&", as well as, along with, together with, alongside, next to, plus]
   or: [or, /, +, and/or]
   both: [both, either]
-  all: [all, "all (of|) (the|our|)", "across all", everything, everyone, everywhere, "(the |)(whole|entire) (company|business)", company-wide, companywide, company wide, whole, entire, "any"]
+  all: [all, "all (of|) (the|our|)", "across all", everything, everyone, worldwide, globally, nationwide, "(as a|for the|across the|the) (company|business|group)",  everywhere, "(the |)(whole|entire) (company|business)", company-wide, companywide, company wide, whole, entire, "any"]
 
   # --- Breakdowns --------------------------------------------------------------------------------------------------
   by: [by, across, "(grouped|group|split|broken down|broken out|breakdown|sliced|segmented|divided up|bucketed) (by|per|into)", according to, based on, under]
   each: [each, every, per, "each (one |)of", individual, "by each", "(for|in|of|from) (each|every)"]
-  apart: [separately, respectively, individually, separate, one by one, apart]
+  apart: [separately, "(a|one) (row|line|figure|number) (each|for each|per)", "on (its|their) own", respectively, individually, separate, one by one, apart]
   split: [split, "split (it|that|this|them|) (up|out)", "break (it|that|this|them|) (down|out|up)", break, broken down, breakdown, distribution, drill down, drill into, group, grouped, slice, "(cut|segment) (it|that|this)"]
-  down: [down]
+  down: [down, out]
+  wise: [wise]
   which: [which, what]
   unit: {day: [day, days, date, dates, single day], week: [week, weeks], month: [month, months], quarter: [quarter, quarters], year: [year, years]}
   periodic:
@@ -125,7 +190,7 @@ words:
     piece: [unit, units, piece, pieces, pcs, times]
 
   # --- Comparisons and shares --------------------------------------------------------------------------------------
-  versus: [vs, vs., v, versus, against, compare, compared, compares, comparing, comparison, relative to, "(stack|stacks|stacked) up (against|)", than,
+  versus: [vs, vs., v, versus, against, compare, compared, compares, head to head, contrast, comparing, comparison, relative to, "(stack|stacks|stacked) up (against|)", than,
     "(is|was|were|are) (higher|lower|bigger|larger|smaller|greater)", difference]
   compare:
     year: [yoy, y/y, "year (over|on) year"]
@@ -166,6 +231,7 @@ words:
   yes: [yes, y, yeah, yep, sure, correct, right, exactly, ok, okay, "that's (it|right)"]
   option: [option, choice]
   define: [mean, means, meaning, meant, define, defined, definition, definitions, explain, formula, "(stand|stands) for", calculated, computed, measured, calculation]
+  amount: [amount, amounts, value, money, worth]
   how: [how, "how (is|are|do|does)"]
   help: [help, "what can (i|we) ask (you|) (about|)", "what can you (do|answer|tell me)", "what questions can i ask", "(who|what) are you", "how do (i|you) (use this|work)", examples]
   metrics: [metrics, measures, kpis, indicators]
