@@ -32,7 +32,10 @@ _CHINESE: dict[Looks, str] = {
     "email": "[邮郵]箱|电子邮件|电邮|邮件地址",
     "secret": "密[码碼]|口令|[密秘私]钥|令牌",
 }
-_TAIL = rf"(?: ?(?:{_NUMBER}|addr|address|hash|md|sha|enc|encrypted|plain|raw|home|work|office|\d+|[号號][码碼]?|地址|密文))*$"
+_TAIL = (
+    rf"(?: ?(?:{_NUMBER}|addr|address|hash|md|sha|enc|encrypted|plain|raw|home|work|office"
+    r"|\d+\b|[号號][码碼]?|地址|密文))*$"
+)
 _NAMES = {looks: re.compile(rf"(?:\b(?:{_ENGLISH[looks]})|{_CHINESE[looks]}){_TAIL}") for looks in _ENGLISH}
 _FLAG = re.compile(r"^(?:is|has|have|can|allow|by|via|count|total|number of|num of)\b|^(?:是否|有无)")
 _MEASURE = re.compile(
