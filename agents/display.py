@@ -19,7 +19,7 @@ Number = int | float | Decimal | str
 
 MISSING = "–"
 
-_NUMBER_TYPES = ("integer", "decimal", "float")
+NUMBER_TYPES = ("integer", "decimal", "float")
 _FIGURE_ROLES = ("value", "previous", "growth", "share")
 _SCALES = {"en": ((12, "T"), (9, "B"), (6, "M"), (3, "K")), "zh": ((12, "万亿"), (8, "亿"), (4, "万"))}
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
@@ -45,6 +45,10 @@ def show_number(value: Number | None, unit: str = "", compact: bool = False) -> 
         return f"{_percentage(EXACT.multiply(number, 100))}%"
     digits = _compact(number.copy_abs()) if compact else _digits(number.copy_abs())
     return ("-" if number < 0 else "") + _with_unit(digits, unit)
+
+
+def show_unit(unit: str) -> str:
+    return "元" if current_language() == "zh" and unit in ("CNY", "RMB") else unit
 
 
 def show_period(period: _HasDays | None) -> str:
@@ -77,7 +81,7 @@ def show_cell(cell: object, column: AnswerColumn, grain: Grain | None = None) ->
         return MISSING if is_figure or column.role == "detail" else _("(none)")
     if column.role == "time" and isinstance(cell, date | str):
         return show_bucket(cell, grain)
-    if is_figure and column.type in _NUMBER_TYPES and isinstance(cell, Number):
+    if is_figure and column.type in NUMBER_TYPES and isinstance(cell, Number):
         is_fraction = column.unit == "percent" or column.role in ("growth", "share")
         text = show_number(cell, "percent" if is_fraction else "")
         return f"+{text}" if column.role == "growth" and (as_decimal(cell) or 0) > 0 else text
@@ -144,6 +148,5 @@ def _percentage(number: Decimal) -> str:
 def _with_unit(digits: str, unit: str) -> str:
     if unit in _SYMBOLS:
         return _SYMBOLS[unit] + digits
-    if current_language() == "zh" and unit in ("CNY", "RMB"):
-        unit = "元"
+    unit = show_unit(unit)
     return f"{digits} {unit}" if unit.isascii() and unit else digits + unit

@@ -5,12 +5,11 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from agents.answers import Answer, AnswerColumn
-from agents.display import show_cell, show_period
+from agents.display import NUMBER_TYPES, show_cell, show_period, show_unit
 from agents.replies import level_name
 from metadata.language import speaking
 from metrics.definitions import Level
 
-NUMBER_TYPES = ("integer", "decimal", "float")
 GROUP_ROLES = ("time", "dimension", "segment")
 
 
@@ -35,8 +34,8 @@ def finding(answer: Answer) -> str:
 
 def table(answer: Answer) -> Table:
     grain = answer.request.grain if answer.request else None
-    head = [Cell(_heading(c), c.type in NUMBER_TYPES and c.role not in GROUP_ROLES) for c in answer.columns]
     with speaking(answer.language):
+        head = [Cell(_heading(c), c.type in NUMBER_TYPES and c.role not in GROUP_ROLES) for c in answer.columns]
         rows = [
             [
                 Cell(show_cell(cell, column, grain), heading.is_number, "" if cell is None else str(cell))
@@ -70,4 +69,4 @@ def level_label(level: str) -> str:
 
 def _heading(column: AnswerColumn) -> str:
     has_unit = column.unit not in ("", "percent") and column.role not in ("growth", "share")
-    return f"{column.label} ({column.unit})" if has_unit else column.label
+    return f"{column.label} ({show_unit(column.unit)})" if has_unit else column.label

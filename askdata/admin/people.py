@@ -1,5 +1,7 @@
 """Users, groups and API tokens. Whoever may change these can take any right, so only administrators may."""
 
+from typing import Any
+
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
@@ -34,6 +36,8 @@ class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):  # type: i
     change_password_form = AdminPasswordChangeForm
     list_display = ["username", "email", "group_names", "is_superuser", "is_active", "last_login"]
     list_filter = ["groups", "is_superuser", "is_active"]
+    autocomplete_fields = ["groups"]
+    filter_horizontal = []
     inlines = [UserAttributeInline]
     readonly_fields = ["last_login", "date_joined"]
     fieldsets = [
@@ -45,6 +49,11 @@ class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):  # type: i
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).prefetch_related("groups")
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Counts alone: Django would list each of the user's questions."""
+        _listing, *rest = super().get_deleted_objects(objs, request)
+        return [str(user) for user in objs], *rest
 
     @admin.display(description=_("groups"))
     def group_names(self, user: User) -> str:

@@ -65,7 +65,10 @@ class ChatConsumer(AsyncWebsocketConsumer):
 
 def _in_pool(work: Callable[[], Result]) -> asyncio.Future[Result]:
     def run() -> Result:
-        close_old_connections()
-        return work()
+        close_old_connections()  # before and after, as Django does around a request
+        try:
+            return work()
+        finally:
+            close_old_connections()
 
     return asyncio.get_running_loop().run_in_executor(turn_pool, run)

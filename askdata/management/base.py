@@ -3,11 +3,13 @@
 from typing import Any
 
 from django.conf import settings
+from django.core.cache import cache
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from metadata.language import gettext as _
 from metadata.problems import Refusal
 
 
@@ -19,10 +21,22 @@ def prepare_home() -> None:
             call_command("migrate", verbosity=0, skip_checks=True)
 
 
+def require_redis() -> None:
+    """Fail now and in one message, rather than in each question."""
+    from redis import RedisError  # slow to import
+
+    try:
+        cache.get("askdata")
+    except RedisError as error:
+        raise CommandError(_("AskData cannot reach ASKDATA_REDIS_URL: {cause}").format(cause=error)) from None
+
+
 class HomeCommand(BaseCommand):
     requires_system_checks = []
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        if settings.ASKDATA_REDIS_URL:
+            require_redis()
         prepare_home()
         try:
             return super().execute(*args, **options)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 import uvicorn
+from django.db import connection
 
 from askdata.models import ApiToken
 
@@ -27,8 +28,10 @@ def api(client):
 
 
 @pytest.fixture
-def server(transactional_db):
+def server(transactional_db, monkeypatch):
     """The whole application on uvicorn, over the test's database. Gives its host and port."""
+    # The pools outlive the test, and PostgreSQL will not drop a database that they are connected to.
+    monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", 0)
     config = uvicorn.Config("askdata.asgi:application", lifespan="off", log_config=None)
     running = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -46,12 +46,20 @@ def test_a_home_that_cannot_be_written(program, tmp_path):
         assert "cannot write to its home folder" in one_message(process)
 
 
-def test_an_own_database_that_cannot_be_reached(program, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "url"),
+    [
+        ("ASKDATA_DATABASE_URL", "postgresql://ann:hunter2@127.0.0.1:{port}/askdata"),
+        ("ASKDATA_REDIS_URL", "redis://:hunter2@127.0.0.1:{port}/0"),
+    ],
+)
+def test_a_server_that_cannot_be_reached(program, tmp_path, name, url):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
-        url = f"postgresql://ann:hunter2@127.0.0.1:{not_listening.getsockname()[1]}/askdata"
-        with program(tmp_path, "create_token", "ann", ASKDATA_DATABASE_URL=url) as process:
-            assert "cannot use its own database" in one_message(process)
+        with program(tmp_path, "serve", **{name: url.format(port=not_listening.getsockname()[1])}) as process:
+            message = one_message(process)
+    assert name in message
+    assert "refused" in message
 
 
 @pytest.mark.parametrize("command", ["serve", "demo"])

@@ -1,9 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.contrib.auth.models import User
+
 from askdata import demo
 from askdata.accounts.links import LIFETIME_MINUTES, sign_in_link
-from askdata.accounts.users import get_user
 from askdata.demo.install import ensure_demo
 from askdata.management.base import HomeCommand
 from askdata.server import address, listen, serve
@@ -25,8 +26,10 @@ class Command(HomeCommand):
     def announce(self, url: str) -> None:
         roles = {demo.BUSINESS_USER: _("Business user"), demo.DATA_OWNER: _("Data owner"), demo.LEAD: _("Lead")}
         self.stdout.write(_("The demo is ready. Sign in as one of its users:") + "\n\n")
-        for name, role in roles.items():
-            self.stdout.write(f"  {role:<15}{sign_in_link(get_user(name), url)}")
+        for user in User.objects.filter(username__in=roles, is_active=True).order_by("username"):
+            self.stdout.write(f"  {roles[user.username]:<15}{sign_in_link(user, url)}")
         ending = _("Each link works once, within {minutes} minutes. Ctrl-C stops the server.")
         self.stdout.write("\n" + ending.format(minutes=LIFETIME_MINUTES))
+        command = f"askdata sign_in_link {demo.LEAD} --url {url}"
+        self.stdout.write(_("For a new link, run: {command}").format(command=command))
         self.stdout.flush()

@@ -3,6 +3,7 @@ from django.contrib import admin
 from django.contrib.auth.models import Group, Permission, User
 from django.urls import reverse
 
+from agents.asking import ask
 from askdata.accounts.roles import Role
 
 pytestmark = pytest.mark.django_db
@@ -83,3 +84,18 @@ def test_an_administrator_adds_a_user_with_a_role(admin_client):
     page = admin_client.post("/admin/auth/user/add/", form | {"usable_password": "false"})
     admin_client.post(page.url, form | {"is_active": "on", "groups": [Group.objects.get(name=Role.LEAD).pk]})
     assert User.objects.get(username="ann").has_perm("agents.publish_release")
+
+
+def test_viewing_a_user_does_not_show_the_password_hash(member, client, admin_user):
+    member(Role.DATA_OWNER)
+    page = client.get(f"/admin/auth/user/{admin_user.pk}/change/")
+    assert page.status_code == 200
+    assert admin_user.password[-20:] not in page.text
+
+
+def test_deleting_a_user_does_not_show_their_questions(admin_client):
+    ask(user := User.objects.create_user("ann"), "a private question")
+    path = f"/admin/auth/user/{user.pk}/delete/"
+    assert "a private question" not in admin_client.get(path).text.lower()
+    admin_client.post(path, {"post": "yes"})
+    assert not User.objects.filter(username="ann").exists()
