@@ -103,7 +103,8 @@ def _english(text: str) -> Iterator[tuple[int, int, str, object]]:
             yield number.start, number.end, "spelled_year", Year(int(number.value))
     for century, rest in pairwise(words):
         if century.value in (19, 20) and 10 <= rest.value <= 99 and rest.start == century.end + 1:
-            yield century.start, rest.end, "spelled_year", Year(int(century.value * 100 + rest.value))
+            year = Year(int(century.value * 100 + rest.value))
+            yield from ((century.start, rest.end, symbol, year) for symbol in ("spelled_year", "likely_year"))
 
 
 def _is_small_word(text: str, number: NumberSpan) -> bool:

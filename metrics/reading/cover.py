@@ -12,7 +12,8 @@ from metrics.periods.calendar import Period
 from metrics.periods.reading import PeriodContext, find_periods
 from metrics.reading.atoms import ATOM, key_of
 from metrics.reading.context import ReadingContext
-from metrics.reading.spans import EDGE, NAMES, PARTS, Span
+from metrics.reading.places import settle_by_place
+from metrics.reading.spans import NAMES, PARTS, Span
 from metrics.reading.vocabulary import vocabulary
 from metrics.text import normalise
 
@@ -37,7 +38,7 @@ def cover(question: str, context: ReadingContext) -> tuple[str, list[Span]]:
             candidates[period.start, period.end]["period"] = period
     for number in find_numbers(text):
         candidates[number.start, number.end]["number"] = number
-    return text, list(_without_qualifiers(_best(atoms, candidates)))
+    return text, settle_by_place(question, text, _best(atoms, candidates))
 
 
 def period_context(definitions: Definitions, today: date, previous: Period | None = None) -> PeriodContext:
@@ -95,18 +96,6 @@ def _without_names_in_periods(text: str, candidates: Candidates) -> str | None:
         if not NAMES.isdisjoint(senses) and any(a < start < b < end or start < a < end < b for a, b in periods):
             blanked = blanked[:start] + "|" * (end - start) + blanked[end:]
     return blanked if blanked != text else None
-
-
-def _without_qualifiers(spans: list[Span]) -> Iterator[Span]:
-    """An aside that stands where a qualifier would is one, and an unknown one."""
-    for index, span in enumerate(spans):
-        if span.is_a("aside") and not span.is_a(*NAMES, "number"):
-            before = next((s for s in reversed(spans[:index]) if not s.is_a("article")), EDGE)
-            after = next((s for s in spans[index + 1 :] if not s.is_a("possessive")), EDGE)
-            leads_a_name = after.is_a(*NAMES, "counted", "noun") and not before.is_a("measure")
-            if leads_a_name or before.is_a("qualifies"):
-                span = span.meaning(unknown="")
-        yield span
 
 
 def _cost(senses: Mapping[str, Any], length: int) -> float:

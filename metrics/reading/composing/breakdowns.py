@@ -10,6 +10,8 @@ from metrics.reading.composing.rankings import two_steps
 from metrics.reading.phrases import Group
 from metrics.reading.spans import Span, any_is
 
+_ABOUT_GROUPS = ("rank", "sort", "bounds", "share")
+
 
 def read_breakdowns(draft: Draft) -> None:
     sentence = draft.sentence
@@ -71,6 +73,11 @@ def _is_time(draft: Draft, group: Group) -> bool:
     return bool(group.grain) or draft.definitions.dimension[group.dimensions[0]].type == "time"
 
 
+def _is_number(draft: Draft, span: Span) -> bool:
+    group: Group = span["group"]
+    return not group.grain and draft.definitions.dimension[group.dimensions[0]].type == "number"
+
+
 def _name(draft: Draft, span: Span) -> str:
     group: Group = span["group"]
     return TIME if _is_time(draft, group) else draft.nearest(group.dimensions, draft.sentence.words(span))
@@ -91,8 +98,7 @@ def _subject(draft: Draft, spans: list[Span]) -> Span | None:
     if len({span["group"].dimensions for span in candidates}) > 1:
         draft.reject(*candidates)
     for span in candidates:
-        dimension = draft.definitions.dimension.get(span["group"].dimensions[0])
-        if dimension and dimension.type == "number" and not asked:
+        if _is_number(draft, span) and not asked:
             draft.reject(span)  # "the highest price" ranks by the number, not its values by a metric
     return candidates[0] if candidates else None
 
@@ -106,6 +112,8 @@ def _has_moved(draft: Draft, span: Span) -> bool:
 def _is_wanted(draft: Draft, span: Span, has_others: bool) -> bool:
     """A dimension that is named with no "by": "store revenue" may want a row for each store, or one total."""
     sentence = draft.sentence
+    if _is_number(draft, span) and sentence.after(span).is_a("period"):
+        draft.reject(span)  # "area between 2000 and 2020" names no years
     described = is_head(draft, span) or sentence.before(span).is_a("all", "other")
     if described and (has_others or draft.listed_apart or draft.segments):
         return False
@@ -131,7 +139,7 @@ def _make_room(draft: Draft) -> None:
     """In a follow-up a breakdown is added, unless the wording replaces it."""
     old = [name for name in draft.groups if name not in draft.listed_apart]
     new = [name for name in draft.group_at.values() if name not in draft.groups]
-    if "total" in draft.cues and not (draft.group_at or draft.filter_at or draft.sentence.find("rank", "bounds")):
+    if "total" in draft.cues and not (draft.group_at or draft.filter_at or draft.sentence.find(*_ABOUT_GROUPS)):
         _undo_breakdowns(draft)
     elif old and new and _replaces(draft, old, new):
         draft.grain = draft.grain if draft.group_by else None

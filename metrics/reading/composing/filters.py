@@ -42,7 +42,7 @@ def _check_scope(draft: Draft, span: Span) -> None:
     """The wording "A and the total", or "A vs the rest", wants a second figure that the filter would spoil."""
     sentence = draft.sentence
     if span["selection"].negated:
-        if "also" in draft.cues and not draft.follows:
+        if any(sentence.after(word).is_a("selection") for word in sentence.find("also")) and not draft.follows:
             draft.reject(span)  # "besides A, also B"
         return
     for step in (sentence.before, sentence.after):

@@ -87,7 +87,7 @@ def _merged(draft: Draft, spans: list[Span]) -> Rank | None:
     if len(ranks) < 2:
         return ranks[0] if ranks else None
     counted, worded, *more = sorted(ranks, key=lambda rank: (rank.superlative, rank.count is None))
-    disagree = counted.descending is False and worded.descending
+    disagree = counted.descending != worded.descending and (counted.superlative or counted.descending is False)
     if more or disagree or worded.count or any_is(draft.sentence.between(*spans[:2]), "and", "or", "versus"):
         draft.reject(*spans)
     return Rank(worded.descending, counted.count, True, worded.best, worded.of_pace)

@@ -127,6 +127,17 @@ def listing(match: Match) -> Senses | None:
     return {"selection": _narrowed(joined, common, match.context)}
 
 
+def _with_the_metric_repeated(match: Match) -> list[Span] | None:
+    """A's sales and B's sales"""
+    left, right = match["left"], match["right"]
+    common = _dimensions(left["selection"], match.context) & _dimensions(right["selection"], match.context)
+    if not common or match["first"]["measure"] != match["second"]["measure"] or len(match.sentence.find("period")) > 1:
+        return None
+    picks = (*left["selection"].picks, *right["selection"].picks)
+    joined = _narrowed(Selection(picks, compared=not match.sentence.find("total")), common, match.context)
+    return sorted([left.meaning(selection=joined), match["first"]], key=lambda span: span.start)
+
+
 def _excluded(match: Match) -> Senses | None:
     sentence, word, selection = match.sentence, match["word"], match["selection"]["selection"]
     if selection.negated or selection.compared:
@@ -162,6 +173,8 @@ RULES = (
     listing,
     Rule("selection word:dimension|role", _beside_its_name),
     listing,
+    Rule("left:selection first:measure and|versus right:selection second:measure", _with_the_metric_repeated),
+    Rule("first:measure left:selection and|versus second:measure right:selection", _with_the_metric_repeated),
     Rule("word:not|discard selection .not_after?", _excluded),
     Rule("selection word:not_after", _excluded),
     further_exclusion,

@@ -33,6 +33,7 @@ words:
     "'(d|m|ve|re|ll)", can, could, would, should, from, into, through, but, which, who, what, up, out, some, any, come, came,
     comes, coming, get, got, gets, go, went, goes, going, gone, make, made, makes, so, for, over, about, "=", ":", "-", "*", "~"]
   filler: ["(quick|one more|one|a|simple|last|final) question", "(please|pls|you|just|and|to|me|kindly) (check|view|plot|chart|print|present)",
+    "may (i|we|you)", received, "sent from my (phone|iphone|ipad|mobile|android)",
     please, pls, plz, kindly, "may (i|we) (have|see|get|know|ask)",
     "if (it is|it's|that is|that's|) (possible|ok|okay)",
     "if you (can|could|would|don't mind|have time|get a chance)",
@@ -149,8 +150,8 @@ words:
   judged: {most: [best, strongest, best-performing], least: [worst, weakest, poorest, worst-performing]}
   sort: [rank, ranks, ranked, ranking, rankings, sort, sorted, "(order|ordered) (it|that|them|) by", in order, leaderboard, league table]
   direction:
-    most: ["descending (order|)", desc, "(from |)(high|highest|largest|biggest|most) to (low|lowest|smallest|least)", "(highest|largest|biggest) first"]
-    least: ["ascending (order|)", asc, "(from |)(low|lowest|smallest|least) to (high|highest|largest|biggest|most)", "(lowest|smallest) first"]
+    most: ["descending (order|)", desc, "(from |)(the |)(high|highest|largest|biggest|most|top) (down |)to (the |)(low|lowest|smallest|least|fewest|bottom)", "(highest|largest|biggest) first"]
+    least: ["ascending (order|)", asc, "(from |)(the |)(low|lowest|smallest|least|fewest|bottom) (up |)to (the |)(high|highest|largest|biggest|most|top)", "(lowest|smallest) first"]
 
   # --- Conditions --------------------------------------------------------------------------------------------------
   bound:
@@ -161,7 +162,7 @@ words:
   bound_after: {gte: ["(or|and) (more|above|over|higher|greater|up|larger|longer|older)", +], lte: ["(or|and) (less|below|under|lower|fewer|smaller|shorter|younger)"]}
   between: [between, from]
   to: [to, "-", "~", through]
-  not: [not, non, except, except for, excluding, exclude, excluded, excludes, excl, excl., without, "w/o", other than, "(apart|aside) from", but not, "(all|everything) but", outside, "not (including|counting)",
+  not: [not, non, except, except for, excluding, exclude, excluded, excludes, excl, excl., ex, ex., barring, minus, without, "w/o", other than, "(apart|aside) from", but not, "(all|everything) but", outside, "not (including|counting)",
     "(leave|leaving|take|taking|filter) out", omit, omitting, ignore, ignoring, "(isn't|aren't|wasn't|weren't|doesn't|don't)", "don't (include|count)", "!=", "<>", "≠"]
   not_after: [excluded, left out, aside, removed]
   area: [region, area]
