@@ -91,8 +91,10 @@ class DraftAdmin(SimpleHistoryAdmin, OwnedAdmin):  # type: ignore[misc]
         return super().render_change_form(request, context, *args, **kwargs)
 
     @transaction.atomic  # as Django's own forms are, so that the drafts stay locked from the check to the save
-    def history_form_view(self, *args: Any, **kwargs: Any) -> Any:
-        return super().history_form_view(*args, **kwargs)  # type: ignore[no-untyped-call]
+    def history_form_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.method == "POST" and not self.has_change_permission(request):  # simple_history asks only for view
+            raise PermissionDenied
+        return super().history_form_view(request, *args, **kwargs)  # type: ignore[no-untyped-call]
 
     def get_historical_record_context_helper(self, request: HttpRequest, historical_record: Any) -> ReadableHistory:
         return ReadableHistory(self.model, historical_record)

@@ -61,7 +61,9 @@ def _rows(definitions: Definitions) -> Iterator[Draft]:
 
 class ReadableHistory(HistoricalRecordContextHelper):
     def prepare_delta_change_value(self, change: Any, value: Any) -> str:
-        return _shown(self.model._meta.get_field(change.field), value).replace("\n", " | ")
+        field = self.model._meta.get_field(change.field)
+        assert isinstance(field, models.Field)
+        return _shown(field, value).replace("\n", " | ")
 
 
 def _shown(field: "models.Field[Any, Any]", value: Any) -> str:

@@ -1,11 +1,15 @@
 from django.contrib import admin
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from metadata.admin.owned import OwnedSourceFilter
 from metadata.language import listed
 from metrics.admin.base import DraftAdmin, PartInline
 from metrics.admin.status import StatusFilter
-from metrics.models import Dataset, Dimension, Join
+from metrics.models import Dataset, Dimension, Join, KeyCheck
+from metrics.models.draft import Draft
 
 
 class JoinInline(PartInline):
@@ -19,7 +23,7 @@ class DatasetAdmin(DraftAdmin):
     search_fields = ["name", "table"]
     inlines = [JoinInline]
     fieldsets = [
-        (None, {"fields": ["source", ("name", "table"), "key"]}),
+        (None, {"fields": ["source", ("name", "table"), "key", "key_check"]}),
         (_("Which rows exist"), {"fields": ["filter", ("latest_by", "snapshot"), ("valid", "lag_days")]}),
         (
             _("Partitions"),
@@ -33,6 +37,19 @@ class DatasetAdmin(DraftAdmin):
             },
         ),
     ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Draft | None = None) -> list[str]:
+        return [*super().get_readonly_fields(request, obj), "key_check"]
+
+    @admin.display(description=_("last check of the key"))
+    def key_check(self, dataset: Dataset) -> str:
+        check = KeyCheck.objects.filter(source=dataset.source, dataset=dataset.name).first()
+        if check is None or not check.key:
+            return gettext("A key is checked when it is published, and then each day.")
+        message = (
+            gettext("Failed on {day}. This query finds the rows: {sql}") if check.fault else gettext("Passed on {day}.")
+        )
+        return message.format(day=timezone.localdate(check.checked_at), sql=check.sql)
 
     @admin.display(description=_("key"))
     def key_columns(self, dataset: Dataset) -> str:

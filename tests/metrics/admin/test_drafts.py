@@ -1,3 +1,4 @@
+from django.contrib.auth.models import Permission
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -99,6 +100,10 @@ def test_an_earlier_version_can_be_brought_back(shop, shop_owner):
     submit(shop_owner, f"{address(net, 'history')}{first.pk}/")
     assert draft_definitions(shop.source) == shop.definitions
 
+    shop_owner.user.groups.clear()
+    shop_owner.user.user_permissions.add(Permission.objects.get(codename="view_caliber"))
+    assert submit(shop_owner, f"{address(net, 'history')}{first.pk}/").status_code == 403
+
 
 def test_what_is_in_use_cannot_be_deleted(shop, shop_owner):
     for row in (Dimension.objects.get(name="floor_area"), Caliber.objects.get(name="open")):
@@ -139,6 +144,8 @@ def test_a_failed_key_flags_the_calibers_on_it(shop, shop_owner):
     shop.run("INSERT INTO stores SELECT * FROM stores")
     refresh(shop.source, shop.definitions)
     assert broken(shop_owner) == {"open"}
+    assert "This query finds the rows: SELECT" in shop_owner.get(address(Dataset.objects.get(name="stores"))).text
+    assert "A key is checked when" in shop_owner.get(page(Dataset, "add")).text
 
 
 def test_names_can_be_searched_in_chinese(shop_owner):
