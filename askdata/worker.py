@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -33,9 +34,12 @@ def _work() -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
     from celery.beat import Service
+    from celery.exceptions import SecurityWarning
 
     from askdata.celery import app
 
+    # It runs as whoever runs the server, and takes only ids, as JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     threading.Thread(target=Service(app).start, daemon=True).start()
     app.send_task("tick")  # catch up at once on what fell due while the machine was off
     # Threads, because forked workers would outlive this process.

@@ -12,7 +12,7 @@ if settings.ASKDATA_REDIS_URL:
 else:
     folder = settings.ASKDATA_HOME / "queue"
     folder.mkdir(exist_ok=True)
-    app.conf.broker_url = "filesystem://"
+    app.conf.broker_url = "filesystem://localhost//"
     app.conf.broker_transport_options = {
         "data_folder_in": str(folder),
         "data_folder_out": str(folder),

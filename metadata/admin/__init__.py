@@ -1,0 +1,3 @@
+from metadata.admin import catalog, records, sources
+
+__all__ = ["catalog", "records", "sources"]

@@ -50,3 +50,18 @@ class OwnedSourceFilter(admin.RelatedFieldListFilter):
 
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
         return list(owned_sources(request).values_list("pk", "name"))
+
+
+class RecordedAdmin(OwnedAdmin):
+    """For rows that only AskData creates and removes."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class ReadOnlyAdmin(RecordedAdmin):
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

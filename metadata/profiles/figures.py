@@ -35,6 +35,9 @@ class Profile(Frozen):
     latest_column: str = ""  # where that date was found
     unusual_volume: Volume = ""
 
+    def columns_in_order(self) -> list[tuple[str, ColumnProfile]]:
+        return sorted(self.columns.items())
+
 
 def profile_column(kind: Kind, values: Sequence[object], extremes: Sequence[object]) -> ColumnProfile:
     """`extremes` holds the least and greatest values of the whole column among others, or nothing if unknown."""

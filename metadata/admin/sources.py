@@ -1,0 +1,134 @@
+"""Connect a source, test it and sync it."""
+
+from typing import Any, cast
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.debug import sensitive_variables
+from unfold.decorators import action
+from unfold.widgets import UnfoldAdminPasswordWidget
+
+from metadata import jobs
+from metadata.admin.owned import OwnedAdmin
+from metadata.models import JobKind, Source
+from metadata.problems import Refusal
+from metadata.sources import check_connection, set_url
+
+CONNECTION = {"url", "tls", "tls_ca", "include_schemas", "exclude_schemas"}
+LIMITS = ["lookup_timeout", "metadata_timeout", "query_timeout", "concurrency_limit", "scan_limit"]
+STATE = ["engine", "address", "snapshot_version", "synced_at", "sync_error"]
+
+
+class SourceForm(forms.ModelForm[Source]):
+    url = forms.CharField(
+        label="URL",
+        required=False,
+        widget=UnfoldAdminPasswordWidget(attrs={"autocomplete": "new-password"}),
+        help_text=_(
+            "Such as postgresql://reader:password@host/shop. It is stored encrypted and never shown again. "
+            "Leave it empty to keep the stored one."
+        ),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["url"].required = self.instance.pk is None
+
+    @sensitive_variables()
+    def full_clean(self) -> None:
+        """The connection is tried last, once the instance holds all the new settings."""
+        super().full_clean()
+        if not self.is_bound or self.errors or not CONNECTION.intersection(self.changed_data):
+            return
+        try:
+            if url := self.cleaned_data["url"]:
+                self.instance.is_managed = False
+                set_url(self.instance, url)
+            self.warnings = check_connection(self.instance).warnings
+        except Refusal as refusal:
+            self.add_error("url", str(refusal))
+
+
+@admin.register(Source)
+class SourceAdmin(OwnedAdmin):
+    source_path = "pk"
+    form = SourceForm
+    list_display = ["name", *STATE]
+    search_fields = ["name", "description"]
+    filter_horizontal = ["owners"]
+    actions = ["test_connections", "sync_sources"]
+    actions_submit_line = ["save_and_test", "save_and_sync"]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Source | None = None) -> Any:
+        url = ["url"] if obj is None or self.has_change_permission(request, obj) else []
+        return [
+            (None, {"fields": ["name", *url, "time_zone", "description"]}),
+            *([(_("State"), {"fields": STATE})] if obj else []),
+            (_("Connection"), {"fields": ["tls", "tls_ca", "include_schemas", "exclude_schemas"]}),
+            (_("Limits"), {"fields": LIMITS}),
+            (_("Owners"), {"fields": ["owners"]}),
+        ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Source | None = None) -> list[str]:
+        return ["name", *STATE] if obj else []  # releases know a source by its name
+
+    def get_form(self, request: HttpRequest, obj: Source | None = None, change: bool = False, **kwargs: Any) -> Any:
+        if obj and not self.has_change_permission(request, obj):
+            kwargs["form"] = forms.ModelForm
+        return super().get_form(request, obj, change, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Source, form: Any, change: bool) -> None:
+        if change:  # a sync may have finished since this instance was read
+            obj.refresh_from_db(fields=["snapshot_version", "synced_at", "sync_error"])
+        super().save_model(request, obj, form, change)
+        obj.revise()
+        for warning in getattr(form, "warnings", ()):
+            messages.warning(request, warning)
+        if CONNECTION.intersection(form.changed_data):
+            self._sync(request, obj)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if not change and not request.user.is_superuser:
+            form.instance.owners.add(request.user)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list every column, and ask for the right to delete each."""
+        names = [str(source) for source in objs]
+        return names, {str(_("sources")): len(names)}, set(), []
+
+    @admin.action(description=_("Test the connection"), permissions=["change"])
+    def test_connections(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
+        for source in sources:
+            self._test(request, source)
+
+    @admin.action(description=_("Sync now"), permissions=["change"])
+    def sync_sources(self, request: HttpRequest, sources: QuerySet[Source]) -> None:
+        for source in sources:
+            self._sync(request, source)
+
+    @action(description=_("Save and test the connection"), permissions=["change"])  # type: ignore[untyped-decorator]
+    def save_and_test(self, request: HttpRequest, source: Source) -> None:
+        self._test(request, source)
+
+    @action(description=_("Save and sync"), permissions=["change"])  # type: ignore[untyped-decorator]
+    def save_and_sync(self, request: HttpRequest, source: Source) -> None:
+        self._sync(request, source)
+
+    def _test(self, request: HttpRequest, source: Source) -> None:
+        try:
+            report = check_connection(source)
+        except Refusal as refusal:
+            messages.error(request, f"{source}: {refusal}")
+            return
+        messages.success(request, _("{name} answers. It runs {version}.").format(name=source, version=report.version))
+        for warning in report.warnings:
+            messages.warning(request, f"{source}: {warning}")
+
+    def _sync(self, request: HttpRequest, source: Source) -> None:
+        jobs.queue(JobKind.SYNC, source, cast(User, request.user))
+        messages.info(request, _("A sync of {name} is queued. The jobs page shows its progress.").format(name=source))

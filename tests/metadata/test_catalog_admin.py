@@ -1,0 +1,86 @@
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Permission, User
+from django.urls import reverse
+
+from metadata import jobs
+from metadata.executor import SYSTEM, run_sql
+from metadata.models import AuditEntry, CatalogColumn, CatalogTable, Job, JobKind, Snapshot, Source
+from metadata.notes import masked_columns
+from metadata.snapshots import sync
+from tests.sources import SHOP, run_script
+
+FORM = {
+    "time_zone": "UTC",
+    "lookup_timeout": 5,
+    "metadata_timeout": 15,
+    "query_timeout": 60,
+    "concurrency_limit": 8,
+    "scan_limit": 0,
+}
+
+
+def page(row):
+    return reverse(f"admin:metadata_{row._meta.model_name}_change", args=[row.pk])
+
+
+@pytest.fixture
+def owner(client, db):
+    user = User.objects.create_user("owner", is_staff=True)
+    user.user_permissions.set(Permission.objects.filter(content_type__app_label="metadata"))
+    client.force_login(user)
+    return user
+
+
+@pytest.mark.parametrize("model", [Source, CatalogTable, CatalogColumn, Snapshot, AuditEntry, Job])
+def test_a_row_is_shown_only_to_its_sources_owner(client, owner, source, model):
+    jobs.queue(JobKind.SYNC, source)
+    listing, row = reverse(f"admin:metadata_{model._meta.model_name}_changelist"), model.objects.first()
+    assert client.get(listing).context["cl"].result_count == 0
+    assert client.get(page(row)).status_code == 302
+    source.owners.add(owner)
+    assert client.get(listing).context["cl"].result_count > 0
+    assert client.get(page(row)).status_code == 200
+    owner.user_permissions.clear()
+    assert client.get(listing).status_code == client.get(page(row)).status_code == 403
+
+
+def test_owning_a_source_does_not_show_its_data(client, owner, admin_client, source):
+    source.owners.add(owner)
+    run_sql(source, "SELECT id FROM customers WHERE name = 'a marker'", SYSTEM)
+    for row, text in [(AuditEntry.objects.first(), "a marker"), (source.tables.get(name="orders"), "2024-02-11")]:
+        assert text in admin_client.get(page(row)).text
+        assert text not in client.get(page(row)).text
+
+
+def test_the_form_adds_a_source_and_queues_its_sync(client, owner, tmp_path):
+    data = FORM | {"name": "new", "url": f"sqlite:///{tmp_path}/new.db"}
+    assert "does not exist" in client.post(reverse("admin:metadata_source_add"), data).text
+    run_script(tmp_path / "new.db", SHOP)
+    client.post(reverse("admin:metadata_source_add"), data)
+    assert owner.owned_sources.get().jobs.get().kind == JobKind.SYNC
+    assert data["url"] not in str(list(LogEntry.objects.values())) + client.get(page(Source.objects.get())).text
+
+
+def test_a_refused_url_is_not_shown_back(admin_client):
+    data = FORM | {"name": "new", "url": "mysql://reader:hunter2@127.0.0.1/shop?local_infile=1"}
+    text = admin_client.post(reverse("admin:metadata_source_add"), data).text
+    assert "local_infile" in text
+    assert "hunter2" not in text
+
+
+def test_the_connection_test_names_the_engine(admin_client, source):
+    data = FORM | {"metadata_source_save_and_test": ""}
+    assert "It runs SQLite" in admin_client.post(page(source), data, follow=True).text
+
+
+def test_an_owner_lifts_a_mask(admin_client, source):
+    admin_client.post(page(CatalogColumn.objects.get(name="phone")), {"sensitivity": "ordinary"})
+    assert not masked_columns(source)
+
+
+def test_the_diff_page_shows_what_went(admin_client, source):
+    run_script(source.address, "ALTER TABLE orders RENAME amount TO paid")
+    sync(source)
+    changes = admin_client.get(page(source.snapshots.get(version=2))).context["changes"]
+    assert [(change.what, change.column) for change in changes] == [("dropped", "amount"), ("added", "paid")]
