@@ -7,8 +7,8 @@ from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import AnonymousUser, Group, Permission, User
 
 CURATED_APPS = ("metadata", "metrics", "agents", "evaluation")
-# Whoever could write these could widen their own access.
-ONLY_VIEWED = {"user", "group", "userattribute", "accessgrant"}
+# Whoever could write these could widen their own access. For grants, their admin page sees to that.
+ONLY_VIEWED = {"user", "group", "userattribute"}
 FOR_LEADS = {"publish_release"}
 
 

@@ -25,6 +25,7 @@ def member(client):
     [
         ("metrics.change_caliber", {Role.DATA_OWNER, Role.LEAD}),
         ("metadata.add_source", {Role.DATA_OWNER, Role.LEAD}),
+        ("metadata.change_accessgrant", {Role.DATA_OWNER, Role.LEAD}),
         ("agents.view_release", {Role.DATA_OWNER, Role.LEAD}),
         ("agents.publish_release", {Role.LEAD}),
         ("metadata.change_userattribute", set()),
