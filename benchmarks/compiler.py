@@ -8,6 +8,7 @@ Both sides go from a request to SQL text, and every request has a period of its 
 import logging
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
+from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -138,11 +139,11 @@ def metricflow_compiler():
 
 
 def milliseconds(compilers):
-    """The median for each compiler and request. They take turns, so that a busy machine slows all alike."""
+    """The median for each compiler and request. They take shuffled turns, so that a busy machine slows all alike."""
     timings = {(compiler, name): [] for compiler in compilers for name in REQUESTS}
     for turn in range(ROUNDS):
         start = date(2025, 1, 1) - timedelta(days=31 * turn)
-        for compiler, name in timings:
+        for compiler, name in Random(turn).sample(list(timings), len(timings)):
             began = perf_counter()
             compilers[compiler](name, start, date(2025, 12, 31))
             timings[compiler, name].append((perf_counter() - began) * 1000)

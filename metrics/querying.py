@@ -125,5 +125,5 @@ class _Same:
 
 @lru_cache(maxsize=64)
 def _prepared(same: _Same, catalog: Catalog, source_zone: str) -> _Prepared:
-    zoned = same.definitions.model_copy(update={"time_zone": same.definitions.time_zone or source_zone})
+    zoned = same.definitions.replacing(time_zone=same.definitions.time_zone or source_zone)
     return _Prepared(SemanticModel(zoned, catalog))

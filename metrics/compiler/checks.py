@@ -48,8 +48,7 @@ def _made_safe(definitions: Definitions) -> Definitions:
         dataset.model_copy(update={"joins": tuple(join for join in dataset.joins if join.to in definitions.dataset)})
         for dataset in definitions.datasets
     )
-    fields = {name: getattr(definitions, name) for name in Definitions.model_fields}
-    return Definitions.model_validate(fields | {"datasets": datasets, "time_zone": "UTC"})
+    return definitions.replacing(datasets=datasets, time_zone="UTC")
 
 
 def _has_table(dataset: str | None, model: SemanticModel) -> bool:
