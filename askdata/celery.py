@@ -9,6 +9,8 @@ django.setup()
 
 from metadata.broker import app  # noqa: E402
 
+__all__ = ["app"]
+
 app.conf.imports = ["askdata.tasks"]
 # What is due is worked out from the database, so the schedule itself needs no memory.
 app.conf.beat_scheduler = "celery.beat:Scheduler"

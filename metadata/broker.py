@@ -8,11 +8,11 @@ app = Celery("askdata")
 app.conf.update(task_ignore_result=True, worker_prefetch_multiplier=1, worker_enable_remote_control=False)
 
 if settings.ASKDATA_REDIS_URL:
-    app.conf.broker_url = settings.ASKDATA_REDIS_URL
+    app.conf.update(broker_url=settings.ASKDATA_REDIS_URL)
 else:
     folder = settings.ASKDATA_HOME / "queue"
     folder.mkdir(exist_ok=True)
-    app.conf.broker_url = "filesystem://localhost//"
+    app.conf.update(broker_url="filesystem://localhost//")
     app.conf.broker_transport_options = {
         "data_folder_in": str(folder),
         "data_folder_out": str(folder),

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import TypeAdapter
 
-from metadata.catalog import Catalog
+from metadata.catalog import Catalog, Engine
 from metadata.changes import Change, changes_between
 from metadata.jobs import Progress, no_progress
 from metadata.language import gettext as _
@@ -40,9 +40,9 @@ def catalog_of(source: Source) -> Catalog:
     source.refresh_from_db(fields=["revision", "snapshot_version"])
     if not catalog or revision != source.revision:
         snapshot = source.snapshots.filter(version=source.snapshot_version).first()
-        if not snapshot:
-            raise refuse(Code.SOURCE_UNAVAILABLE, _("The source {name} has not been synced yet.").format(name=source))
-        catalog = replace(catalog_in(snapshot), dropped=dropped_from(source))
+        # A source that is added in the admin has no tables until its first sync has run.
+        stored = catalog_in(snapshot) if snapshot else Catalog(Engine(source.engine), ())
+        catalog = replace(stored, dropped=dropped_from(source))
         _held[source.pk] = (source.revision, catalog)
     return catalog
 

@@ -21,7 +21,7 @@ COLUMN_NOTES = ["description", "unit", "sensitivity", "replacement"]
 
 class ColumnInline(TabularInline):
     model = CatalogColumn
-    fields = readonly_fields = ["native_type", "detected", "sensitivity", "unit", "description", "dropped_on"]
+    fields = ["native_type", "detected", "sensitivity", "unit", "description", "dropped_on"]
     show_change_link = True
     can_delete = False
     extra = max_num = 0

@@ -19,7 +19,7 @@ def owned_sources(request: HttpRequest) -> QuerySet[Source]:
 def owned(rows: QuerySet[Any], request: HttpRequest, source_path: str) -> QuerySet[Any]:
     if request.user.is_superuser:
         return rows
-    return rows.filter(**{f"{source_path}__in": Source.objects.filter(owners__pk=request.user.pk).values("pk")})
+    return rows.filter(**{f"{source_path}__in": Source.objects.filter(owners__pk=request.user.pk or 0).values("pk")})
 
 
 class OwnedAdmin(ModelAdmin):

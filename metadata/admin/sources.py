@@ -61,9 +61,9 @@ class SourceAdmin(OwnedAdmin):
     search_fields = ["name", "description"]
     filter_horizontal = ["owners"]
     actions = ["test_connections", "sync_sources"]
-    actions_submit_line = ["save_and_test", "save_and_sync"]
+    actions_submit_line: Any = ["save_and_test", "save_and_sync"]
 
-    def get_fieldsets(self, request: HttpRequest, obj: Source | None = None) -> Any:
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         url = ["url"] if obj is None or self.has_change_permission(request, obj) else []
         return [
             (None, {"fields": ["name", *url, "time_zone", "description"]}),
@@ -81,7 +81,7 @@ class SourceAdmin(OwnedAdmin):
             kwargs["form"] = forms.ModelForm
         return super().get_form(request, obj, change, **kwargs)
 
-    def save_model(self, request: HttpRequest, obj: Source, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if change:  # a sync may have finished since this instance was read
             obj.refresh_from_db(fields=["snapshot_version", "synced_at", "sync_error"])
         super().save_model(request, obj, form, change)
@@ -111,11 +111,11 @@ class SourceAdmin(OwnedAdmin):
         for source in sources:
             self._sync(request, source)
 
-    @action(description=_("Save and test the connection"), permissions=["change"])  # type: ignore[untyped-decorator]
+    @action(description=_("Save and test the connection"), permissions=["change"])  # type: ignore[operator, arg-type]
     def save_and_test(self, request: HttpRequest, source: Source) -> None:
         self._test(request, source)
 
-    @action(description=_("Save and sync"), permissions=["change"])  # type: ignore[untyped-decorator]
+    @action(description=_("Save and sync"), permissions=["change"])  # type: ignore[operator, arg-type]
     def save_and_sync(self, request: HttpRequest, source: Source) -> None:
         self._sync(request, source)
 

@@ -1,0 +1,58 @@
+import os
+import subprocess
+import sys
+from datetime import timedelta
+
+from django.utils import timezone
+
+from askdata.upkeep import queue_due_work
+from metadata import jobs
+from metadata.models import Job, JobKind, Source
+from tests.sources import SHOP, run_script
+
+MISSED_NIGHT = """
+import os, sys, time, django
+django.setup()
+from askdata.management.base import prepare_home
+from askdata.worker import background_worker
+from metadata.models import Job, Source
+from metadata.sources import add_source
+prepare_home()
+add_source("shop", sys.argv[1])
+Source.objects.update(created_at="2020-01-01T00:00Z")
+with background_worker():
+    for _ in range(900):
+        if job := Job.objects.exclude(finished_at=None).first():
+            print(job.kind, job.status, flush=True)
+            break
+        time.sleep(0.1)
+    os._exit(0)  # with no clean-up, as in a crash
+"""
+
+
+def test_a_missed_daily_run_is_queued_once(source):
+    queue_due_work()
+    assert not Job.objects.exists()
+    Source.objects.update(created_at=timezone.now() - timedelta(days=3))
+    queue_due_work()
+    jobs.perform(Job.objects.get().pk, lambda job, progress: "fine")
+    queue_due_work()
+    assert Job.objects.get().status == "done"
+
+
+def test_a_job_fails_when_its_lease_runs_out(source):
+    job = jobs.queue(JobKind.SYNC, source)
+    assert jobs.queue(JobKind.SYNC, source) == job
+    Job.objects.update(status="running", lease_until=timezone.now())
+    assert jobs.queue(JobKind.SYNC, source) != job
+    assert Job.objects.get(pk=job.pk).status == "failed"
+
+
+def test_a_real_worker_catches_up_and_ends_with_its_parent(tmp_path):
+    run_script(tmp_path / "shop.db", SHOP)
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("ASKDATA_")}
+    environment |= {"ASKDATA_HOME": str(tmp_path / "home"), "DJANGO_SETTINGS_MODULE": "askdata.settings"}
+    command = [sys.executable, "-c", MISSED_NIGHT, f"sqlite:///{tmp_path}/shop.db"]
+    # The worker shares these pipes, so this returns only once it has gone too.
+    ended = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    assert (ended.stdout, ended.stderr) == ("daily done\n", "")
