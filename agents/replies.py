@@ -23,16 +23,19 @@ def figures_reply(
     request: MetricQuery, figures: Figures, view: SourceView, notes: Sequence[str] = (), *, offer_periods: bool = False
 ) -> Answer:
     definitions = view.definitions
-    in_force = tuple(Constraint(kind=kind, text=text) for kind, text in constraints(request, definitions))
+    as_run = request.model_copy(update={"period": figures.period})
+    in_force = tuple(Constraint(kind=kind, text=text) for kind, text in constraints(as_run, definitions))
     limits = [each.text for each in in_force if each.kind in ("filter", "threshold")]
     scope = [
         _("Limited to {filters}.").format(filters=("；" if current_language() == "zh" else "; ").join(limits))
     ] * bool(limits)
-    notes = (*notes, *_other_calibers(figures.choices), *figures.notes)
+    notes = (*notes, *figures.notes)
     return Answer(
         status=Status.ANSWERED,
         trust="governed",
-        text=sentences([summarise(request, figures, definitions, view.today), *scope, *notes]),
+        text=sentences(
+            [summarise(request, figures, definitions, view.today), *scope, *_other_calibers(figures.choices), *notes]
+        ),
         source=view.name,
         columns=tuple(_column(output, definitions) for output in figures.columns),
         rows=tuple(tuple(map(to_json, row)) for row in figures.rows),

@@ -35,7 +35,8 @@ def _drafts(view: SourceView, about: Sequence[Measure]) -> Iterator[str]:
         for index, listed in enumerate((wanted or plain)[:_OFFERED]):
             questions = list(_questions(view, listed))
             if turn < len(questions):
-                yield questions[(index + turn) % len(questions)]
+                question = questions[(index + turn) % len(questions)]
+                yield question[0].upper() + question[1:]
 
 
 def _answers_plainly(view: SourceView, listed: ListedMetric) -> bool:

@@ -28,7 +28,7 @@ class _Amount:
     is_ordinal: bool = False
 
 
-_DIGITS = dict(zip("零〇一二两三四五六七八九", "001223456789", strict=True))
+_DIGITS = dict(zip("零〇一二两俩三仨四五六七八九", "00122233456789", strict=True))
 _PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "

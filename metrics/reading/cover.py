@@ -18,6 +18,7 @@ from metrics.reading.vocabulary import vocabulary
 from metrics.text import normalise
 
 _BARE = re.compile(r"[\d .,]+|.")  # as a value, too easily something else
+_SPACED_CHINESE = re.compile(r"[^\x00-\xff] [^\x00-\xff]")
 _UNREAD_ATOM = 1000.0
 
 Candidates = dict[tuple[int, int], dict[str, Any]]
@@ -38,7 +39,7 @@ def cover(question: str, context: ReadingContext) -> tuple[str, list[Span]]:
             candidates[period.start, period.end]["period"] = period
     for number in find_numbers(text):
         candidates[number.start, number.end]["number"] = number
-    return text, settle_by_place(question, text, _best(atoms, candidates))
+    return text, settle_by_place(question, text, _best(text, atoms, candidates))
 
 
 def period_context(definitions: Definitions, today: date, previous: Period | None = None) -> PeriodContext:
@@ -63,7 +64,7 @@ def _named(
             senses = private.get(key) or context.lexicon.senses(key)
             if "value" in senses:
                 senses = _with_usable_value(key, senses, context, key in capitals)
-            if senses := words.get(key, {}) | senses:
+            if (senses := words.get(key, {}) | senses) and senses.keys() != {"end"}:
                 yield (first.start(), atom.end()), senses
 
 
@@ -98,24 +99,28 @@ def _without_names_in_periods(text: str, candidates: Candidates) -> str | None:
     return blanked if blanked != text else None
 
 
-def _cost(senses: Mapping[str, Any], length: int) -> float:
+def _cost(words: str, senses: Mapping[str, Any], length: int) -> float:
     """Fewer spans are better; among equally many, those that give more of the text to metrics and other names."""
     if senses.keys() <= PARTS:
         return 2.1
+    if " " in words and "period" not in senses and _SPACED_CHINESE.search(words):
+        return 2.05  # keywords that were typed apart are two names, if they can be
     return 1 - length * (0.002 if "measure" in senses else 0.001 if NAMES & senses.keys() or "period" in senses else 0)
 
 
-def _best(atoms: list[re.Match[str]], candidates: Candidates) -> list[Span]:
+def _best(text: str, atoms: list[re.Match[str]], candidates: Candidates) -> list[Span]:
     starts = {atom.start(): index for index, atom in enumerate(atoms)}
     ends = {atom.end(): index + 1 for index, atom in enumerate(atoms)}
     arriving = defaultdict(list)
     for (start, end), senses in candidates.items():
         if start in starts and end in ends:
-            arriving[ends[end]].append((starts[start], senses))
+            arriving[ends[end]].append(
+                (starts[start], senses, _cost(text[start:end], senses, ends[end] - starts[start]))
+            )
 
     best: list[tuple[float, int, Mapping[str, Any]]] = [(0.0, 0, {})]
     for index in range(1, len(atoms) + 1):
-        options = [(best[at][0] + _cost(senses, index - at), at, senses) for at, senses in arriving[index]]
+        options = [(best[at][0] + cost, at, senses) for at, senses, cost in arriving[index]]
         best.append(min([*options, (best[-1][0] + _UNREAD_ATOM, index - 1, {})], key=lambda option: option[0]))
 
     spans: list[Span] = []

@@ -2,8 +2,16 @@
 
 import re
 
-from metrics.reading.spans import EDGE, NAMES, Span
+from metrics.reading.spans import EDGE, NAMES, SEPARATORS, TRANSPARENT, Span
 from metrics.text import normalise
+
+_NOUNS = (*NAMES, "counted", "noun")
+# Kinds that a question can lose without any complaint. Where such a word qualifies a name, losing it is a wrong number.
+_EASILY_LOST = (TRANSPARENT | SEPARATORS | {"split", "down", "apart", "details", "filter"}) - {
+    "total",
+    "quote",
+    "pause",
+}
 
 
 def settle_by_place(question: str, text: str, spans: list[Span]) -> list[Span]:
@@ -11,18 +19,28 @@ def settle_by_place(question: str, text: str, spans: list[Span]) -> list[Span]:
     proper = set() if question.istitle() else set(map(normalise, re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", question)))
     settled = list(spans)
     for index, span in enumerate(spans):
-        qualifies = span.is_a("aside") and not span.is_a("number") and _is_in_a_qualifiers_place(spans, index)
         if span.is_a("value") and not span.is_a("measure", "dimension", "period"):
-            if qualifies or text[span.start : span.end] in proper:
+            if text[span.start : span.end] in proper or _qualifies(text, spans, index):
                 settled[index] = span.meaning(value=span["value"])
             elif span.is_a("growth") and index and spans[index - 1].is_a("compare"):
                 settled[index] = span.meaning(growth=span["growth"])
-        elif qualifies and not span.is_a(*NAMES):
+        elif not span.is_a(*NAMES, "number", "period") and _qualifies(text, spans, index):
             settled[index] = span.meaning(unknown="")
     return settled
 
 
-def _is_in_a_qualifiers_place(spans: list[Span], index: int) -> bool:
-    before = next((span for span in reversed(spans[:index]) if not span.is_a("article")), EDGE)
-    after = next((span for span in spans[index + 1 :] if not span.is_a("possessive")), EDGE)
-    return before.is_a("qualifies") or (after.is_a(*NAMES, "counted", "noun") and not before.is_a("measure"))
+def _qualifies(text: str, spans: list[Span], index: int) -> bool:
+    """urgent tickets; revenue from print; how many group bookings; add-on sales"""
+    span = spans[index]
+    if _EASILY_LOST.isdisjoint(span.senses):
+        return False
+    before = spans[index - 1] if index else EDGE
+    leads_a_noun = next((s for s in spans[index + 1 :] if not s.is_a("possessive")), EDGE).is_a(*_NOUNS)
+    if span.is_a("aside", "adjective") and leads_a_noun and not before.is_a("measure"):
+        return True
+    if span.is_a("aside"):
+        return next((s for s in reversed(spans[:index]) if not s.is_a("article")), EDGE).is_a("qualifies")
+    if not text[span.start].isascii() or span.is_a("to", "by", "article", "all", "only"):
+        return False
+    is_hyphenated = re.search(r"[a-z]-[a-z]", text[max(span.start - 2, 0) : span.end + 2]) is not None
+    return (is_hyphenated and span.is_a("glue", "filler", "also")) or (leads_a_noun and before.is_a("article", "many"))

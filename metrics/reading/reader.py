@@ -21,7 +21,15 @@ LONGEST_QUESTION = 2000
 _MOST_PHRASES = 120  # content spans; what has more is not one request
 _MOST_RIVALS = 4  # words with rival meanings; each can double the work
 _RIVAL_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
-_NO_RIVALS = {"area", "measured", "counter", "name", "time", "amount"}  # the rules tell these from names by their place
+_NO_RIVALS = {
+    "area",
+    "measured",
+    "counter",
+    "name",
+    "time",
+    "amount",
+    "end",
+}  # the rules tell these from names by their place
 
 
 def read(question: str, context: ReadingContext) -> Reading:

@@ -5,9 +5,7 @@ from metrics.reading.vocabulary import vocabulary
 
 
 def units_in(*names: str) -> set[str]:
-    atoms = [key_of(name).split(" ") for name in names]
-    keys = (" ".join(words[at : at + size]) for words in atoms for at in range(len(words)) for size in (1, 2, 3))
-    return {unit for key in keys if (unit := vocabulary().words.get(key, {}).get("measured"))}
+    return vocabulary().variants_in("measured", *names)
 
 
 def is_currency(unit: str) -> bool:

@@ -27,6 +27,12 @@ class Vocabulary:
     def spellings(self, kind: str, variant: str) -> tuple[str, ...]:
         return tuple(key for key, kinds in self.words.items() if kinds.get(kind) == variant)
 
+    def variants_in(self, kind: str, *names: str) -> set[str]:
+        """The variants of that kind among the words of these names."""
+        atoms = [key_of(name).split(" ") for name in names]
+        keys = (" ".join(words[at : at + size]) for words in atoms for at in range(len(words)) for size in (1, 2, 3))
+        return {self.words[key][kind] for key in keys if kind in self.words.get(key, ())}
+
     def singular(self, key: str) -> str:
         return next((pattern.sub(ending, key) for pattern, ending in self.inflections if pattern.search(key)), key)
 

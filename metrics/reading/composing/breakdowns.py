@@ -120,7 +120,7 @@ def _is_wanted(draft: Draft, span: Span, has_others: bool) -> bool:
     compares_rows = sentence.find("versus") and len(sentence.find("period")) < 2 and not described
     if compares_rows or sentence.find("apart", "split", "each") or not draft.measures:
         return True
-    if draft.follows and not described and not draft.measure_at:
+    if (draft.follows and not described and not draft.measure_at) or _is_a_keyword(draft, span):
         return True
     if span["group"].grain or (sentence.find("rank", "bounds") and not described):
         draft.reject(span)
@@ -133,6 +133,15 @@ def _is_wanted(draft: Draft, span: Span, has_others: bool) -> bool:
     prompt = _("Do you want a row for each {dimension}, or one total?").format(dimension=label)
     options = [(_("By {dimension}").format(dimension=label), True), (_("One total"), False)]
     return draft.choose(f"breakdown:{sentence.words(span)}", prompt, options)
+
+
+def _is_a_keyword(draft: Draft, span: Span) -> bool:
+    """Set apart by commas, or in Chinese by spaces: "2025, city, revenue"."""
+    text = f",{draft.sentence.text},"
+    left, right = text[: span.start + 1], text[span.end + 1 :]
+    if text[span.end].isascii():
+        left, right = left.rstrip(), right.lstrip()
+    return left[-1] in ", " and right[0] in ", "
 
 
 def _make_room(draft: Draft) -> None:

@@ -6,6 +6,7 @@ from metrics.query import Filter, Segment
 from metrics.reading.composing.draft import Draft
 from metrics.reading.phrases import Pick, Selection
 from metrics.reading.spans import Span
+from metrics.reading.vocabulary import vocabulary
 
 
 def settle(draft: Draft, span: Span) -> list[Segment]:
@@ -16,8 +17,31 @@ def settle(draft: Draft, span: Span) -> list[Segment]:
     if len(names) < len(first.meanings):
         draft.reject(span)  # two terms of one name
     in_force = {name for f in (*draft.filters, *(s.filter for s in draft.segments)) for name in about(f)}
-    dimension = draft.nearest([name for name in names if name in in_force] or names, first.words, _hinted(draft, span))
+    names = _at_that_end(draft, span, names) or [name for name in names if name in in_force] or names
+    dimension = draft.nearest(names, first.words, _hinted(draft, span))
     return [_segment(draft, pick, dimension) for pick in selection.picks]
+
+
+def _at_that_end(draft: Draft, span: Span, names: list[str]) -> list[str]:
+    """Where a place could be either end of a journey, "to" and "from" say which."""
+    sentence = draft.sentence
+    heading = next((word for word in sentence.leading(span) if word.is_a("heading")), None)
+    goes_on = any(word.senses.get("heading") == "to" for word in sentence.trailing(span))
+    said = heading["heading"] if heading else "from" if goes_on and sentence.after(span).is_a("selection") else None
+    if said is None:
+        return []
+    ends = {name: vocabulary().variants_in("end", *draft.definitions.dimension[name].names) for name in names}
+    fitting = [name for name in names if ends[name] == {said}]
+    if heading and not heading.is_a("glue", "in") and not fitting and all(ends.values()):
+        draft.reject(heading)  # it is known only as the other end
+    # "Revenue from Germany" is no journey, so a mere preposition only breaks a tie between the two ends.
+    is_weak = heading and heading.is_a("glue", "in")
+    return fitting if not is_weak or (all(ends.values()) and _equally_near(draft, names)) else []
+
+
+def _equally_near(draft: Draft, names: list[str]) -> bool:
+    reach = draft.context.reach
+    return all(len({reach.reach(m.metric, name, m.caliber) for name in names}) == 1 for m in draft.measures)
 
 
 def _hinted(draft: Draft, span: Span) -> list[str]:

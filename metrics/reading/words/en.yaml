@@ -34,6 +34,7 @@ words:
     comes, coming, get, got, gets, go, went, goes, going, gone, make, made, makes, so, for, over, about, "=", ":", "-", "*", "~"]
   filler: ["(quick|one more|one|a|simple|last|final) question", "(please|pls|you|just|and|to|me|kindly) (check|view|plot|chart|print|present)",
     "may (i|we|you)", received, "sent from my (phone|iphone|ipad|mobile|android)",
+    bound for, destined for, "originating (in|from)", bring up,
     please, pls, plz, kindly, "may (i|we) (have|see|get|know|ask)",
     "if (it is|it's|that is|that's|) (possible|ok|okay)",
     "if you (can|could|would|don't mind|have time|get a chance)",
@@ -104,7 +105,8 @@ words:
   afresh: ["(another|new|next|different|separate|unrelated) (question|topic)", "(switching|changing|change of|switch) (gears|topic|topics|subject)",
     "on (another|a different|a separate) note", something else, moving on, start over]
   qualifies: [in, for, from, with, by, on, via, of, is, are, was, were] # what follows may be a qualifier
-  article: [a, an, the]
+  article: [a, an, the, our, my, their]
+  adjective: [inside, available, back, next, right, records, rows, name, aggregate, pick up, running]
   quote: ['"', "'"]
   in: [in, within, inside, among, amongst, during, for, over, throughout, out of, across]
   asks: ["what (is|are|was|were)", "what's", whats, how much, "how (is|are|was|were|did|does|do|has|have)", "how's", "how (high|big|large)", show, give, gimme, tell, display, pull, pull up, look up,
@@ -165,6 +167,9 @@ words:
   not: [not, non, except, except for, excluding, exclude, excluded, excludes, excl, excl., ex, ex., barring, minus, without, "w/o", other than, "(apart|aside) from", but not, "(all|everything) but", outside, "not (including|counting)",
     "(leave|leaving|take|taking|filter) out", omit, omitting, ignore, ignoring, "(isn't|aren't|wasn't|weren't|doesn't|don't)", "don't (include|count)", "!=", "<>", "≠"]
   not_after: [excluded, left out, aside, removed]
+  # Which end of a journey a place is, and words in the names of dimensions that say the same.
+  heading: {to: [to, into, bound for, destined for, going to], from: [from, out of, "originating (in|from)"]}
+  end: {to: [destination, arrival, recipient, consignee], from: [origin, departure, sender, pickup]}
   area: [region, area]
   other: [other, others, "(the |)rest (of|)", remaining, else]
   contains: [contain, contains, containing, "(with|has|have) the word", matching]
@@ -222,7 +227,7 @@ words:
   remove: [remove, drop, clear, delete, lose, undo, forget, get rid of, take off, regardless of, "no (longer|more)", no, never mind, skip]
   discard: [remove, drop, lose, get rid of, take off, skip, no]
   filter: [filter, filters, restriction, condition, constraint, limit, threshold]
-  time: [period, time period, date range, time range, time, dates]
+  time: [period, time period, date range, time range]
   caliber: [caliber, calibre, calibers, definition, version, basis, method, standard]
   level:
     company_standard: [company standard, "(company|official) (caliber|definition)"]

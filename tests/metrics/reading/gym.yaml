@@ -21,6 +21,8 @@ dimensions:
   - {name: club, dataset: clubs, sql: name, names: [club, 场馆]}
   - {name: city, dataset: clubs, sql: city, names: [city, 城市], values: {苏州市: [Suzhou], 西安市: [Xi'an], 大连市: [Dalian]}}
   - {name: home_city, dataset: members, sql: city, names: [home city, 居住城市], values: {苏州市: [Suzhou]}}
+  - {name: shuttle_from, dataset: visits, sql: start, names: [shuttle origin, 始发站]}
+  - {name: shuttle_to, dataset: visits, sql: stop, names: [shuttle destination, 到达站]}
   - {name: area, dataset: clubs, sql: area, type: number, names: [floor area, 面积]}
   - {name: stay, dataset: visits, sql: stay, type: number, names: [stay, 停留时长]}
   - {name: sport, dataset: bookings, sql: sport, names: [sport, 项目], values: {yoga: [瑜伽], boxing: [拳击], swimming: [游泳]}}
