@@ -22,7 +22,7 @@ class AuditAdmin(ReadOnlyAdmin):
     list_display = ["at", "source_name", "username", "purpose", "outcome", "code", "row_count", "milliseconds"]
     list_filter = [("source", OwnedSourceFilter), "outcome"]
     search_fields = ["username", "purpose", "request_id"]  # never the SQL, which not every viewer may see
-    fields: Any = [*list_display, "request_id", "snapshot_version"]
+    fields = [*map(str, list_display), "request_id", "snapshot_version"]
     show_full_result_count = False
     change_form_after_template: Any = "admin/metadata/audit.html"
 

@@ -59,7 +59,6 @@ class SourceAdmin(OwnedAdmin):
     form = SourceForm
     list_display = ["name", *STATE]
     search_fields = ["name", "description"]
-    filter_horizontal = ["owners"]
     actions = ["test_connections", "sync_sources"]
     actions_submit_line: Any = ["save_and_test", "save_and_sync"]
 
