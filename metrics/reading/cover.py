@@ -64,8 +64,16 @@ def _named(
             senses = private.get(key) or context.lexicon.senses(key)
             if "value" in senses:
                 senses = _with_usable_value(key, senses, context, key in capitals)
-            if (senses := words.get(key, {}) | senses) and senses.keys() != {"end"}:
+            if (senses := (words.get(key) or _drawn_out(key, senses)) | senses) and senses.keys() != {"end"}:
                 yield (first.start(), atom.end()), senses
+
+
+def _drawn_out(key: str, named: Mapping[str, Any]) -> dict[str, str]:
+    """emmm, okk, pleaseee"""
+    if named or len(key) < 3 or key[-1] != key[-2] or not key.isalpha():
+        return {}
+    kinds = vocabulary().words.get(key.rstrip(key[-1]) + key[-1], {})
+    return kinds if kinds.keys() & {"filler", "greeting", "yes"} else {}
 
 
 def _private_names(context: ReadingContext) -> dict[str, dict[str, Any]]:

@@ -1,6 +1,6 @@
 """Every name that a source's questions can use, built once from a release and the stored values."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -45,11 +45,12 @@ class Lexicon:
         for dimension in definitions.dimensions:
             self._add_dimension(dimension)
             self._add_values(dimension, values.get(dimension.name, ()))
-        for dataset in definitions.datasets:
-            self._add("noun", vocabulary().singular(key_of(dataset.name)), dataset.name)
+        self._add_nouns()
         for term in definitions.terms:
             for name in term.names:
                 self._add("term", key_of(name), term.name)
+        roles = ((key, kinds["role"]) for key, kinds in self.names.items() if "role" in kinds)
+        self._role_stems = {vocabulary().stem(key): {"role": dimensions} for key, dimensions in roles}
         self._longest = _longest_by_first_atom(vocabulary().words, self.names, self.values)
 
     def longest(self, first_atom: str) -> int:
@@ -62,6 +63,8 @@ class Lexicon:
             found["value"] = stored
         if key[-1].isascii() and key[-1].isalpha():
             found = self._inflected(key, found) | found
+            if not found and " " not in key and key not in vocabulary().words:
+                found = dict(self._role_stems.get(vocabulary().stem(key), ()))  # "paid", for "payment method"
         return found
 
     def _inflected(self, key: str, exact: Mapping[str, Any]) -> dict[str, Any]:
@@ -100,9 +103,21 @@ class Lexicon:
     def _add_dimension(self, dimension: Dimension) -> None:
         for key in map(key_of, (*dimension.names, dimension.name)):
             self._add("dimension", key, dimension.name)
-            if dimension.type == "category":
+            if dimension.type != "time":
                 for part in _parts(key):
                     self._add("role", part, dimension.name)
+
+    def _add_nouns(self) -> None:
+        """A dataset's name, and a word that starts the names of several of its dimensions."""
+        for dataset in self.definitions.datasets:
+            self._add("noun", vocabulary().singular(key_of(dataset.name)), dataset.name)
+        starts: Counter[tuple[str, str]] = Counter()
+        for dimension in self.definitions.dimensions:
+            keys = map(key_of, dimension.names)
+            starts.update({(part, dimension.dataset) for key in keys for part in _parts(key) if key.startswith(part)})
+        for (part, dataset_name), count in starts.items():
+            if count > 1:
+                self._add("noun", part, dataset_name)
 
     def _add_values(self, dimension: Dimension, values: Iterable[Value]) -> None:
         if dimension.type != "category":

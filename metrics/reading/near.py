@@ -8,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from metadata.language import language_of
+from metrics.reading.atoms import key_of
 from metrics.reading.lexicon import Lexicon
 from metrics.reading.outcomes import Unread
 
@@ -45,6 +46,8 @@ class NearNames:
 
     def _near(self, words: str) -> Iterator[tuple[str, float]]:
         is_chinese = language_of(words) == "zh"
+        for name in self._lexicon.names.get(key_of(words), {}).get("role", ()):
+            yield self._lexicon.definitions.dimension[name].label, 0  # a part of a dimension's name
         if len(words) > 1:
             yield from (
                 (name, 0) for name in self._by_sound.get(_sound(words) if is_chinese else words.replace(" ", ""), ())

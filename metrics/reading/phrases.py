@@ -39,6 +39,10 @@ class Group:
     plural: bool = False
     head: bool = False  # only what a filter describes, as in "large stores", unless a breakdown is called for
 
+    def is_like(self, other: "Group") -> bool:
+        """As the two of "city by city" are."""
+        return (self.dimensions, self.grain) == (other.dimensions, other.grain)
+
 
 @dataclass(frozen=True, slots=True)
 class Rank:

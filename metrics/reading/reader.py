@@ -21,6 +21,7 @@ LONGEST_QUESTION = 2000
 _MOST_PHRASES = 120  # content spans; what has more is not one request
 _MOST_RIVALS = 4  # words with rival meanings; each can double the work
 _RIVAL_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
+_MEANINGLESS = {"unknown", "role"}  # once the rules have found no use for it
 _NO_RIVALS = {
     "area",
     "measured",
@@ -80,7 +81,7 @@ def _requests(sentence: Sentence, context: ReadingContext) -> list[Request]:
     said = list(sentence.spans)
     apply_rules(sentence, context)
     drop_echoes(sentence, context.lexicon)
-    if unknown := [span for span in sentence.spans if span.senses.keys() <= {"unknown", "role"}]:
+    if unknown := [span for span in sentence.spans if span.senses.keys() <= _MEANINGLESS]:
         raise _unknown(sentence.text, unknown, said)
     cues = frozenset(kind for span in said for kind in span.senses)
     meanings = tuple(span["meaning"] for span in said if span.is_a("meaning"))

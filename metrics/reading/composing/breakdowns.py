@@ -22,6 +22,7 @@ def read_breakdowns(draft: Draft) -> None:
     spans = sentence.take("group")
     subject = _subject(draft, spans)
     sure = [span for span in spans if span["group"].how != "bare" or span is subject]
+    spans = [span for span in spans if span in sure or not any(span["group"].is_like(s["group"]) for s in sure)]
     draft.group_at = {span: _name(draft, span) for span in spans if span in sure or _is_wanted(draft, span, bool(sure))}
     draft.subject = draft.group_at[subject] if subject else None
     if draft.follows:

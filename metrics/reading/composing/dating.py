@@ -1,7 +1,7 @@
 """The year of a period that names none depends on the rest of the question, so it is settled before all else."""
 
 from metrics.periods.calendar import Grain
-from metrics.periods.reading import PeriodContext, find_periods
+from metrics.periods.reading import PeriodContext, PeriodSpan, find_periods
 from metrics.reading.composing.draft import Draft
 from metrics.reading.cover import period_context
 from metrics.reading.spans import Span, any_is
@@ -16,13 +16,18 @@ def settle_years(draft: Draft) -> None:
     years = [
         span for span in spans if (found := span["period"].period) and found.unit is Grain.YEAR and found.units == 1
     ]
-    yearless = [span for span in spans if not span["period"].year_given]
+    yearless = [span for span in spans if _is_part_of_any_year(span["period"])]
     if len(years) == 1 and yearless and len(spans) == len(yearless) + 1 and not years[0]["period"].relative:
         # "Q4 revenue 2024", but not "Q4 against 2024"
         nearest = min(yearless, key=lambda span: abs(span.start - years[0].start))
         if not any_is(sentence.between(years[0], nearest), "and", "or", "versus", "compare", "growth", "not"):
             _date_again(draft, yearless, period_context(draft.definitions, context.today, years[0]["period"].period))
             sentence.replace(years[0], filler="")
+
+
+def _is_part_of_any_year(said: PeriodSpan) -> bool:
+    """A day may lack its month as well."""
+    return not said.year_given and said.period is not None and said.period.unit is not Grain.DAY
 
 
 def _date_again(draft: Draft, spans: list[Span], calendar: PeriodContext) -> None:

@@ -15,6 +15,7 @@ def lift_constraints(draft: Draft) -> None:
         if _may_lift(draft, word, target) and _lift(draft, word, target):
             sentence.use(word, target)
             sentence.use_beside(target, "filter", "split")
+            sentence.use_beside(word, "filter")
     if (everything := sentence.find("all")) and everything == sentence.left_over():
         if len(draft.filters) + bool(draft.segments) > 1:
             draft.reject(*everything)  # which of the filters?
@@ -23,10 +24,14 @@ def lift_constraints(draft: Draft) -> None:
 
 def _target(draft: Draft, word: Span) -> Span:
     sentence = draft.sentence
-    if word.is_a("discard") and sentence.ends_clause(word):  # 把渠道条件去掉
-        named = sentence.before(word, past=("filter",))
-        return sentence.before(word) if named.is_a("edge", "replace") else named
-    return sentence.after(word, past=("all",))
+    if word.is_a("discard", "remove") and sentence.after(word, past=("filter",)).is_a("edge", "pause"):
+        named = sentence.before(word, past=("filter",))  # 把渠道条件去掉; 渠道不用限制
+        if not named.is_a("edge", "replace", "pause", "so"):
+            return named
+        if sentence.before(word).is_a("filter"):
+            return sentence.before(word)
+    named = sentence.after(word, past=("all", "filter"))  # "remove the filter on channel"
+    return named if named.is_a("group", "selection") else sentence.after(word, past=("all",))
 
 
 def _may_lift(draft: Draft, word: Span, target: Span) -> bool:
@@ -55,7 +60,7 @@ def _lift(draft: Draft, word: Span, target: Span) -> bool:
         draft.share = None
     elif target.is_a("split"):
         draft.grain, draft.group_by, draft.ranking, draft.thresholds = None, [], None, []
-    elif target.is_a("filter"):
+    elif target.is_a("filter") and not draft.sentence.find("group", "selection"):
         draft.filters, draft.segments, draft.thresholds = [], [], []
     else:
         return False

@@ -16,6 +16,11 @@ _MOST_DAYS_BY_DAY = 62  # a trend over more than this is shown by month
 
 def read_periods(draft: Draft) -> None:
     sentence = draft.sentence
+    if all(caliber.over_time for caliber in draft.aggregates()):
+        # A balance is always the closing one, so "month-end" adds nothing where other words give the dates.
+        closing = sentence.find("closing")
+        has_dates = draft.grain or set(sentence.find("period")) - set(closing)
+        sentence.use(*(word for word in closing if has_dates or not word.is_a("period")))
     spans = sentence.take("period")
     for span in spans:
         if span["period"].problem:

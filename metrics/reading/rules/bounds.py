@@ -7,7 +7,7 @@ from metrics.reading.spans import Span
 
 def _amount(match: Match, name: str) -> Amount:
     number = match[name]["number"]
-    units = (span["measured"] for span in match.spans.values() if span.is_a("measured"))
+    units = (s.senses.get("measured", "piece") for s in match.spans.values() if s.is_a("measured", "counter"))
     return Amount(number.value, number.is_percent, next(units, ""))
 
 
@@ -34,12 +34,12 @@ def between(match: Match) -> list[Span] | None:
     return _bounds(match, Bound("gte", low), Bound("lte", high))
 
 
-@rule("bound sign:measured? number .unit:measured? .bound_after?")
+@rule("bound sign:measured? number .unit:measured|counter? .bound_after?")
 def leading(match: Match) -> list[Span] | None:
     return _bounds(match, Bound(match["bound"]["bound"], _amount(match, "number")))
 
 
-@rule("sign:measured? .number .unit:measured? bound_after")
+@rule("sign:measured? .number .unit:measured|counter? bound_after")
 def trailing(match: Match) -> list[Span] | None:
     return _bounds(match, Bound(match["bound_after"]["bound_after"], _amount(match, "number")))
 
@@ -53,15 +53,16 @@ def both_sides(match: Match) -> Senses | None:
 
 def _on_rows(match: Match) -> Senses | None:
     """area over 100; rating of 5"""
-    names = match["dimension"]["dimension"]
-    if any(match.context.definitions.dimension[name].type != "number" for name in names):
+    word = match["word"]
+    names = word["dimension"] if word.is_a("dimension") else word["role"]
+    if word.is_a("measure") or any(match.context.definitions.dimension[name].type != "number" for name in names):
         return None
     if "number" in match and match["number"]["number"].is_ordinal:
         return None
     if "bounds" in match and match.sentence.before(match["bounds"]).is_a("measure", "growth", "share"):
         return None
     bounds = match["bounds"]["bounds"] if "bounds" in match else (Bound("eq", _amount(match, "number")),)
-    return {"condition": Limit(names, match.sentence.words(match["dimension"]), bounds)}
+    return {"condition": Limit(names, match.sentence.words(word), bounds)}
 
 
 RULES = (
@@ -69,7 +70,7 @@ RULES = (
     leading,
     trailing,
     both_sides,
-    Rule("dimension bounds", _on_rows),
-    Rule("bounds dimension", _on_rows),
-    Rule("dimension number .measured?", _on_rows),
+    Rule("word:dimension|role bounds", _on_rows),
+    Rule("bounds word:dimension", _on_rows),
+    Rule("word:dimension number .measured?", _on_rows),
 )

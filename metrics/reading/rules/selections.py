@@ -107,7 +107,7 @@ def further_code(match: Match) -> list[Span] | None:
     return [match["selection"], match["joint"], code.meaning(selection=selection)] if selection else None
 
 
-@rule("left:selection pause? joint:and|or|versus? right:selection")
+@rule("left:selection pause? joint:and|or|versus|plus? right:selection")
 def listing(match: Match) -> Senses | None:
     left, right = match["left"]["selection"], match["right"]["selection"]
     common = _dimensions(left, match.context) & _dimensions(right, match.context)
@@ -163,10 +163,13 @@ def further_exclusion(match: Match) -> list[Span] | None:
 
 
 RULES = (
+    Rule("demonstrative .counter .dimension", lambda match: match["dimension"].senses),
     containing,
     Rule("word:value|term|own .area", _single),
+    Rule("what:value|term|own|group .upon", lambda match: match["what"].senses),
     Rule("word:value|term|own", _single),
     Rule("word:dimension|role not? selection", _beside_its_name),
+    Rule("word:role by selection", _beside_its_name),
     Rule("word:dimension|role not? code", _code_beside_its_name),
     Rule("code .word:dimension|role", _code_beside_its_name),
     further_code,

@@ -35,6 +35,8 @@ words:
   filler: ["(quick|one more|one|a|simple|last|final) question", "(please|pls|you|just|and|to|me|kindly) (check|view|plot|chart|print|present)",
     "may (i|we|you)", received, "sent from my (phone|iphone|ipad|mobile|android)",
     bound for, destined for, "originating (in|from)", bring up,
+    ooh, ooo, aha, ahh, mm, mhm, hah, haha, lol, ugh, yikes, whoa, omg,
+    em, "(chuck|flick|toss|sling|drop|whack|pop|bung|fling|pass|hand) (me|us)", "(just|only) after", righto, rightio, no worries, no rush, reckon,
     please, pls, plz, kindly, "may (i|we) (have|see|get|know|ask)",
     "if (it is|it's|that is|that's|) (possible|ok|okay)",
     "if you (can|could|would|don't mind|have time|get a chance)",
@@ -92,7 +94,7 @@ words:
     tracking, morning, afternoon, evening, great, nice, cool, perfect, good, fine, super, sweet, neat, lovely,
     excellent, brilliant, interesting, awesome, wonderful, fantastic, one, ones, sir, madam, folks, guys, mate, buddy,
     colleague, colleagues, wait, hope, associated, posted, logged]
-  greeting: [
+  greeting: ["g'day", heya, 
     "(thanks|thank you|cheers) (a ton|a bunch|a million|loads|heaps|again|mate|very much|for (your|the) help|for that)",
     ta, tia, much obliged, greetings, howdy, afternoon, evening, "(you're|you are) (the best|a star|a lifesaver)",
     brilliant, lovely, excellent, wonderful, fantastic, super, sweet, neat, noted, understood, i see, makes sense,
@@ -217,13 +219,14 @@ words:
   average: [average, avg, mean, on average, averaged]
   cumulative: [cumulative, accumulated, running total]
   present: [now, current, currently, right now, at present, at the moment, presently, latest, on hand]
+  closing: [closing, ending, "(month|quarter|year|period) end", "end of (the |each |)(month|quarter|year|period)"]
   details: [details, detail, "(detail|detailed|underlying|raw|individual) (rows|records|data)", "(rows|records) behind", rows, records, line items]
 
   # --- Changes to the last request ---------------------------------------------------------------------------------
   instead: [instead, rather, "(switch|change|swap) (it|that|this|) (over|) to", "make (it|that|this)", use, using, try, "i meant", "no,", go with, "(go |)back to"]
   instead_of: [instead of, rather than, in place of]
   replace: [replace, swap, switch, change]
-  also: [also, too, as well, add, add in, adding, plus, include, additionally, in addition, throw in, "(bring|put|add) back", back in, back]
+  also: [also, too, as well, add, add in, adding, plus, include, additionally, in addition, throw in, "(pop|chuck|toss|stick) (in|)",  "(bring|put|add) back", back in, back]
   remove: [remove, drop, clear, delete, lose, undo, forget, get rid of, take off, regardless of, "no (longer|more)", no, never mind, skip]
   discard: [remove, drop, lose, get rid of, take off, skip, no]
   filter: [filter, filters, restriction, condition, constraint, limit, threshold]

@@ -1,0 +1,22 @@
+# Written Cantonese, as it reads once simplified. The kinds are those of en.yaml.
+
+words:
+  glue: [系, 嘅, 咗, 啲, 喇, 㗎, 嘞, 咩, 噶, 喎, 啫, 睇, 畀, 俾]
+  filler: [睇睇, "(畀|俾)我", 我哋, 你哋, 嗰个, 呢个, 话我知, 话畀我知, 计下, 计一计, 得唔得, 可唔可以, 有冇]
+  greeting: [唔该, 唔该晒, 多谢晒, 早晨]
+  possessive: [嘅]
+  in: [喺]
+  inside: [入面, 入边]
+  asks: ["(系|有|仲有|)几多(钱|)", 点样, 系点]
+  many: [几多, 有几多]
+  total: [加埋, 夹埋, 总共系]
+  only: [净系, 净睇, 净计]
+  so: [咁, 噉]
+  and: [同埋]
+  plus: [加埋]
+  also: [加埋, 仲有, 仲要]
+  which: [边个, 边间, 边一个, 边一间, 乜嘢]
+  which_many: [边啲, 边几]
+  not: [唔计, 唔要, 唔包, 唔包括, 除咗, 唔系]
+  remove: [唔使, 唔使分, 唔要]
+  present: [而家, 依家]
