@@ -69,7 +69,7 @@ def set_attributes(user: User, attributes: Mapping[str, str | Sequence[str]]) ->
         row = user.attributes.filter(name=name).first() or UserAttribute(user=user, name=name)
         row.value = value if isinstance(value, str) else json.dumps(list(value), ensure_ascii=False)
         try:
-            row.clean_fields()
+            row.full_clean()
         except ValidationError as error:
             raise refuse(Code.INVALID, " ".join(error.messages)) from None
         row.save()

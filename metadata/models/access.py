@@ -9,6 +9,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
+from metadata.access.attributes import list_items
 from metadata.access.stored import Grant
 from metadata.access.written import AccessEntry
 from metadata.models.sources import Source
@@ -80,3 +81,12 @@ class UserAttribute(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        """Only brackets say for certain that a value is meant as a list."""
+        if self.value.strip().startswith("["):
+            try:
+                list_items(self.value.strip())
+            except ValueError:
+                message = _('The value of {name} is not a well-formed list. Write it as a,b or as ["a", "b"].')
+                raise ValidationError({"value": message.format(name=self.name)}) from None

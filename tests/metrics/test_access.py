@@ -1,5 +1,6 @@
 """Grants from the moment that they are saved, through the database and the admin."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -7,6 +8,7 @@ import pytest
 from django.contrib.auth.models import Group, Permission, User
 from django.urls import reverse
 
+from metadata.access.attributes import list_items
 from metadata.access.grants import policy_for, set_attributes, visible_sources
 from metadata.access.written import AccessEntry
 from metadata.executor import run_query
@@ -154,3 +156,38 @@ def test_an_owner_cannot_widen_their_own_access(source, ann, client):
     client.post(add, form)
     client.post(add, form | {"group": other.pk})
     assert grant_entries(source) == (BY_REGION, AccessEntry(group="other", tables="all"))
+
+
+@pytest.mark.parametrize(
+    "typed", ["east,west", "east， west,", '["east","west"]', "['east', 'west']", "[east，west]", '"east", “west”']
+)
+def test_a_list_is_read_however_it_is_typed(source, ann, typed):
+    save_grants(source, DEFINITIONS, [BY_REGION])
+    set_attributes(ann, {"regions": typed})
+    assert seen(ann) == [1, 2]
+
+
+def test_values_in_a_list_are_kept_whole():
+    values = ["a, b", "Xi'an", 'say "x"', "𠮷野家", "[VIP]", "007", "a\\b"]
+    assert list_items(json.dumps(values)) == values
+    assert list_items("Xi'an, a: b #c") == ["Xi'an", "a: b #c"]
+
+
+@pytest.mark.parametrize("typed", ['["east"', '["east" "west"]', "['east]", "[[east]]", "[east],[west]"])
+def test_a_malformed_list_is_refused_when_it_is_set(ann, typed):
+    with pytest.raises(Refusal, match="regions is not a well-formed list"):
+        set_attributes(ann, {"regions": typed})
+    assert not ann.attributes.exists()
+
+
+@pytest.mark.parametrize(
+    ("rule", "typed", "reason"), [("IN", '"east', "not a well-formed list"), ("=", '["east", "west"]', "has several")]
+)
+def test_an_attribute_that_its_rule_cannot_use_says_why(source, ann, rule, typed, reason):
+    save_grants(source, DEFINITIONS, [BY_REGION.model_copy(update={"rows": {"orders": f"region {rule} :regions"}})])
+    set_attributes(ann, {"regions": typed})
+    result = run_query(source, "SELECT id FROM orders", ann, purpose="query")
+    assert not result.rows
+    assert reason in " ".join(result.notes)
+    set_attributes(ann, {"regions": ["east"]})
+    assert seen(ann) == [1]
