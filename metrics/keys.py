@@ -103,14 +103,17 @@ def _overlaps(dataset: Dataset, start: str, end: str, model: SemanticModel) -> e
         return nodes.compare(_column("a", name, dataset, model), op, _column("b", name, dataset, model))
 
     join = exp.Join(this=_rows("b", dataset, model), on=nodes.all_of(both(name, "eq") for name in dataset.key))
-    where = [both(start, "lt"), *(_ends_after(row, "b", start, end, dataset, model) for row in "ab")]
+    a_start, b_start = (_column(row, start, dataset, model) for row in "ab")
+    a_is_first = nodes.any_of([both(start, "lt"), nodes.all_of([nodes.is_null(a_start), nodes.not_null(b_start)])])
+    where = [a_is_first, *(_ends_after(row, "b", start, end, dataset, model) for row in "ab")]
     outputs = [_column("a", name, dataset, model) for name in dataset.key]
     return nodes.select(outputs, _rows("a", dataset, model), joins=[join], where=where)
 
 
 def _ends_after(row: str, other: str, start: str, end: str, dataset: Dataset, model: SemanticModel) -> exp.Expr:
-    later = nodes.compare(_column(row, end, dataset, model), "gt", _column(other, start, dataset, model))
-    return nodes.any_of([nodes.is_null(_column(row, end, dataset, model)), later])
+    ending, beginning = _column(row, end, dataset, model), _column(other, start, dataset, model)
+    is_open = [nodes.is_null(nodes.clone(edge)) for edge in (ending, beginning)]
+    return nodes.any_of([*is_open, nodes.compare(ending, "gt", beginning)])
 
 
 def _column(alias: str, name: str, dataset: Dataset, model: SemanticModel) -> exp.Column:

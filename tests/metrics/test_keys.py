@@ -36,6 +36,9 @@ CASES = {
     "history_with_an_empty_row": (HISTORY, [row(1, JAN, MAR), row(1, FEB, FEB), row(1, JAN, JAN)], None),
     "overlap": (HISTORY, [row(1, JAN, MAR), row(1, FEB, None)], Fault.OVERLAP),
     "two_open_rows": (HISTORY, [row(1, JAN, None), row(1, FEB, None)], Fault.OVERLAP),
+    "open_start": (HISTORY, [row(1, None, FEB), row(1, FEB, None)], None),
+    "overlap_with_an_open_start": (HISTORY, [row(1, None, MAR), row(1, FEB, None)], Fault.OVERLAP),
+    "two_open_starts": (HISTORY, [row(1, None, FEB), row(1, None, MAR)], Fault.DUPLICATES),
     "same_start": (HISTORY, [row(1, JAN, FEB), row(1, JAN, MAR)], Fault.DUPLICATES),
     "corrected_history": (HISTORY | VERSIONS, [row(1, JAN, None), row(1, JAN, FEB, 2), row(1, FEB, None)], None),
 }

@@ -152,4 +152,5 @@ class Scan:
         start, end = (self.model.validity_clock(dataset, name) for name in self.model.existence(dataset).valid or ())
         ends_later = nodes.compare(self.day(end), "gt", nodes.operand(nodes.clone(day)))
         has_begun = nodes.compare(self.day(start), "lte", nodes.operand(day))
-        return [has_begun, nodes.any_of([nodes.is_null(self.use(end.sql)), ends_later])]
+        edges = ((start, has_begun), (end, ends_later))
+        return [nodes.any_of([nodes.is_null(self.use(edge.sql)), test]) for edge, test in edges]

@@ -34,7 +34,7 @@ TABLES = {
     ),
     "tiers": (
         {"id": INTEGER, "tier": TEXT, "since": TEXT, "till": INTEGER},
-        [(4, "old", "2020-01-01", 20240229), (4, "new", "2024-02-29", 99991231)],
+        [(4, "old", "2020-01-01", 20240229), (4, "new", "2024-02-29", 99991231), (3, "first", None, 20240211)],
     ),
 }
 
@@ -162,7 +162,7 @@ def test_names_may_be_keywords_or_longer_than_an_engine_allows(rows):
 
 
 def test_a_history_row_holds_from_its_first_day_however_that_is_stored(rows):
-    assert rows("amount", group_by=["tier"]) == [("new", 70), (None, 41)]
+    assert rows("amount", group_by=["tier"]) == [("new", 70), (None, 21), ("first", 20)]
 
 
 def test_a_tie_at_the_cut_is_reported(small):
@@ -207,7 +207,7 @@ def test_details_are_the_rows_behind_the_figure(small):
     assert answer.rows == [
         (date(2024, 2, 29), None, 4, "new", 70),
         (date(2024, 2, 28), "a", 6, None, 3),
-        (date(2024, 2, 10), "c", 3, None, 20),
+        (date(2024, 2, 10), "c", 3, "first", 20),
     ]
 
 
