@@ -1,6 +1,7 @@
 import uuid
 
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
@@ -44,6 +45,33 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "releases",
                 "ordering": ["-number"],
                 "permissions": [("publish_release", "Can publish a release")],
+                "default_permissions": ["view"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Trace",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        editable=False, max_length=32, primary_key=True, serialize=False, verbose_name="trace id"
+                    ),
+                ),
+                ("source", models.CharField(blank=True, max_length=100, verbose_name="source")),
+                ("access", models.CharField(blank=True, max_length=64)),
+                (
+                    "started_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name="started"),
+                ),
+                ("status", models.CharField(blank=True, max_length=30, verbose_name="status")),
+                ("milliseconds", models.PositiveBigIntegerField(default=0, verbose_name="time (ms)")),
+                ("tokens", models.PositiveBigIntegerField(default=0, verbose_name="tokens")),
+                ("spans", models.JSONField()),
+            ],
+            options={
+                "verbose_name": "trace",
+                "verbose_name_plural": "traces",
+                "ordering": ["-started_at"],
                 "default_permissions": ["view"],
             },
         ),

@@ -39,6 +39,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="trace",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="user",
+            ),
+        ),
+        migrations.AddField(
             model_name="turn",
             name="conversation",
             field=models.ForeignKey(
