@@ -6,6 +6,7 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from agents.releases import published
+from agents.tracing import forget_old_traces
 from askdata.demo.nightly import keep_demo_current
 from metadata import jobs
 from metadata.language import gettext as _
@@ -34,6 +35,7 @@ def queue_due_work() -> None:
         if (source.last_daily or source.created_at) < _last_due(source):
             jobs.queue(JobKind.DAILY, source)
     forget_old_results()
+    forget_old_traces()
     keep_demo_current()
 
 

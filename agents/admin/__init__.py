@@ -1,3 +1,3 @@
-from agents.admin import unread
+from agents.admin import traces, unread
 
-__all__ = ["unread"]
+__all__ = ["traces", "unread"]

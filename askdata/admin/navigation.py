@@ -34,6 +34,7 @@ PLACES = {
     "auth.group": ("people", "group"),
     "askdata.apitoken": ("people", "key"),
     "metadata.job": ("monitor", "pending_actions"),
+    "agents.trace": ("monitor", "waterfall_chart"),
     "metadata.auditentry": ("monitor", "receipt_long"),
 }
 UNPLACED = ("monitor", "list")
