@@ -74,7 +74,11 @@ def _check_shares(request: MetricQuery, figures: tuple[Figure, ...]) -> None:
 
 
 def _parts_make_the_total(request: MetricQuery, share: Share, shared: list[Calculation]) -> bool:
-    return not (share.part or request.segments) and all(known.nature is Nature.ADDITIVE for known in shared)
+    """A difference of two sums can be null in a group that has only one of them, and would miss that one."""
+    return not (share.part or request.segments) and all(
+        known.nature is Nature.ADDITIVE and sum(len(leaf.aggregate.calls) for leaf in known.leaves()) == 1
+        for known in shared
+    )
 
 
 def _cells(

@@ -44,6 +44,10 @@ def metric(name, dataset, aggregate, time=None):
     return {"name": name, "calibers": [caliber]}
 
 
+def formula(name, text):
+    return {"name": name, "calibers": [{"name": "only", "level": "company_standard", "formula": text}]}
+
+
 TO_ORDERS = [{"to": "orders", "columns": {"order_id": "id"}}]
 CLOCKS = {"zoned": None, "naive": None, "iso": None, "epoch": "epoch_s"}
 DEFINITIONS = Definitions(
@@ -71,6 +75,9 @@ DEFINITIONS = Definitions(
         metric("一个名字很长很长很长很长很长很长很长很长很长很长的指标", "orders", "COUNT(*)", "day"),
         *(metric(name, name, "COUNT(*)", "day") for name in ("orders", "items", "payments")),
         *(metric(f"by_{name}", "events", "COUNT(*)", name) for name in CLOCKS),
+        metric("item_cents", "items", "SUM(n)", "day"),
+        metric("spread", "orders", "SUM(amount) - SUM(CASE WHEN id > 3 THEN 1 END)", "day"),
+        formula("kept", "amount - item_cents / 100"),
         metric("money", "ledger", "SUM(money)"),
         metric("yuan", "ledger", "SUM(cents) / 100.0"),
     ],
@@ -104,6 +111,11 @@ def test_a_total_over_no_rows_is_null_and_a_count_is_zero(rows):
     assert rows("amount orders", period=days("2020-01-01")) == [(None, 0)]
     assert rows("amount items", period=days("2020-01-01"), comparison=YOY) == [(None, None, None, 0, 0, None)]
     assert rows("amount orders", period=days("2020-01-01"), group_by=["order"]) == []
+
+
+def test_a_scaled_total_with_no_rows_counts_as_zero_in_a_difference(rows):
+    found = rows("kept", period=FEBRUARY, group_by=["order"])
+    assert [(order, float(kept)) for order, kept in found] == [(None, 69.94), ("c", 20), ("a", 3)]
 
 
 def test_a_month_is_compared_with_the_whole_of_a_longer_one(rows):
@@ -150,6 +162,10 @@ def test_money_stays_exact_where_the_engine_has_decimals(rows, warehouse):
 
 def test_a_figure_may_be_a_date(rows):
     assert rows("items latest", group_by=["order"])[0] == (None, 3, date(2024, 2, 29))
+
+
+def test_a_shares_total_takes_in_the_groups_whose_own_figure_is_null(rows):
+    assert rows("spread", group_by=["order"], share={})[0] == (None, 69, pytest.approx(69 / 108))
 
 
 def test_a_rounded_total_has_shares(rows):
