@@ -4,6 +4,7 @@ Facts are stacked with UNION ALL and grouped again. Unlike a join, that keeps NU
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from functools import partial
 
 from sqlglot import exp
@@ -11,7 +12,7 @@ from sqlglot import exp
 from metrics.compiler import nodes
 from metrics.compiler.calculations import Calculation, Derived, Leaf
 from metrics.compiler.days.windows import Window
-from metrics.compiler.expressions.arithmetic import Nature, divide, with_true_division
+from metrics.compiler.expressions.arithmetic import Nature, divide, nature_of, with_true_division
 from metrics.compiler.expressions.fragments import TYPES
 from metrics.compiler.plan import Cell, Extra, Fact, Grouping, Side
 from metrics.compiler.sql.facts import FactQuery, Values
@@ -91,7 +92,10 @@ class GroupingQuery:
         return nodes.named(nodes.cast(exp.Null(), narrowest), cell.name)
 
     def _figures(self, wanted: Wanted, values: Values) -> list[exp.Expr]:
-        return [nodes.named(self._figure(calculation, side, values), name) for name, calculation, side in wanted]
+        return [
+            nodes.named(self._unless_unread(self._figure(calculation, side, values), calculation), name)
+            for name, calculation, side in wanted
+        ]
 
     def _figure(self, calculation: Calculation, side: Side, values: Values) -> exp.Expr:
         if isinstance(calculation, Leaf):
@@ -100,8 +104,8 @@ class GroupingQuery:
         def operand(column: exp.Column) -> exp.Expr:
             return self._figure(calculation.operands[Operand.of(column)], side, values)
 
-        formula = with_true_division(calculation.formula, self._statement.model.forms)
-        return _filled(_with_absent_as_zero(formula, calculation), operand)
+        formula = _with_absent_as_zero(calculation.formula, calculation)
+        return _filled(with_true_division(formula, self._statement.model.forms), operand)
 
     def _leaf(self, leaf: Leaf, side: Side, values: Values) -> exp.Expr:
         cells = self._grouping.cells[leaf, side]
@@ -110,23 +114,28 @@ class GroupingQuery:
             cell = cells[int(column.name)]
             may_be_absent = (len(self._facts) > 1 and self._grouping.keys) or cell.fact.by_day
             found = nodes.clone(values[cell])
-            return self._zero_if_absent(found, leaf) if cell.call.is_count and may_be_absent else found
+            return nodes.or_zero(found) if cell.call.is_count and may_be_absent else found
 
         figure = _filled(leaf.aggregate.arithmetic, value)
         if leaf.is_daily_average and self._grain is not Grain.DAY:
             return divide(figure, self._days(cells[0].fact.window))
         return figure
 
-    def _zero_if_absent(self, count: exp.Expr, leaf: Leaf) -> exp.Expr:
-        """No rows is a count of 0, except in a bucket that lies past the days that were read for it."""
-        count, ends = nodes.or_zero(count), {fact.window.end for fact in self._facts if fact.side != "previous"}
-        end = next(cells[0].fact.window.end for (known, _side), cells in self._grouping.cells.items() if known is leaf)
-        if not (self._grain and self._time and end):
-            return count
-        if all(other and other <= self._grain.last_day(end) for other in ends):
-            return count
+    def _unless_unread(self, figure: exp.Expr, calculation: Calculation) -> exp.Expr:
+        """No rows can count as 0, but not in a bucket that lies past the days that were read for the figure."""
+        is_null_anyway = isinstance(calculation, Leaf) and not any(c.is_count for c in calculation.aggregate.calls)
+        if is_null_anyway or not (self._grain and self._time):
+            return figure
+        ends = {
+            leaf: cells[0].fact.window.end or date.max
+            for (leaf, side), cells in self._grouping.cells.items()
+            if side != "previous"
+        }
+        end = min(ends[leaf] for leaf in calculation.leaves())
+        if self._grain.first_day(max(ends.values())) <= end:
+            return figure
         is_later = nodes.compare(nodes.column(self._source, self._time.name), "gt", nodes.day(end))
-        return nodes.case([(is_later, exp.Null())], count)
+        return nodes.case([(is_later, exp.Null())], figure)
 
     def _days(self, window: Window) -> exp.Expr:
         if not (self._grain and self._time):
@@ -159,20 +168,16 @@ def _filled(arithmetic: exp.Expr, fill: Callable[[exp.Column], exp.Expr]) -> exp
 def _with_absent_as_zero(formula: exp.Expr, calculation: Derived) -> exp.Expr:
     """Sales less refunds is sales where nothing was refunded. Only where neither has rows is it NULL."""
 
-    def is_flow(node: exp.Expr) -> bool:
-        if not isinstance(node, exp.Column):
-            return False
-        operand = calculation.operands[Operand.of(node)]
+    def nature(column: exp.Column) -> Nature:
+        operand = calculation.operands[Operand.of(column)]
         is_level = any(leaf.is_balance or leaf.choice.caliber.whole_period for leaf in operand.leaves())
-        return operand.nature is not Nature.OTHER and not is_level
+        return Nature.OTHER if is_level else operand.nature
 
     def swap(node: exp.Expr) -> exp.Expr | None:
-        if not isinstance(node, exp.Add | exp.Sub):
-            return None
-        terms = [term for term in node.walk() if not isinstance(term, exp.Add | exp.Sub | exp.Paren | exp.Identifier)]
-        if not all(map(is_flow, terms)):
+        if not isinstance(node, exp.Add | exp.Sub) or nature_of(node, nature) is Nature.OTHER:
             return None
         total = _filled(node, lambda term: nodes.or_zero(nodes.clone(term)))
+        terms = node.find_all(exp.Column, bfs=False)
         return nodes.case([(nodes.any_of(nodes.not_null(nodes.clone(term)) for term in terms), total)])
 
     return nodes.clone(formula, swap)

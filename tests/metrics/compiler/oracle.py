@@ -102,7 +102,7 @@ def rows_in(base, span):
 
 
 def base_values(name, daily, request, side):
-    """(the figure by group, a function that gives the figure of a group with no rows)"""
+    """The figure of each group that has rows."""
     base, figures = BASES[name], {}
     within = request.share.within if side == "total" else ("@time", *request.group_by)
     grain = request.grain if "@time" in within else None
@@ -121,8 +121,7 @@ def base_values(name, daily, request, side):
                     groups[*bucket, *keys, *label].append(row)
         for key, rows in groups.items():
             figures[key] = _daily(base, rows, span) if daily else base.value(rows)
-    end = days_of(base, request, daily)[1]
-    return figures, lambda key: None if grain and key[0] and key[0] > end else base.value([])
+    return figures
 
 
 def _daily(base, rows, span):
@@ -134,9 +133,16 @@ def _daily(base, rows, span):
 def measure_values(measure, request, side):
     """(the groups that have facts, a function from a group to the figure)"""
     names, combine = METRICS[measure.metric]
-    operands = [base_values(name, measure.daily_average, request, side) for name in names]
-    groups = {key for figures, _empty in operands for key in figures}
-    return groups, lambda key: combine(*(figures[key] if key in figures else empty(key) for figures, empty in operands))
+    operands = {name: base_values(name, measure.daily_average, request, side) for name in names}
+    end = min(days_of(BASES[name], request, measure.daily_average)[1] for name in names)
+    is_series = request.grain and (side != "total" or "@time" in request.share.within)
+
+    def value(key):
+        if is_series and key[0] and key[0] > end:
+            return None
+        return combine(*(figures.get(key, BASES[name].value([])) for name, figures in operands.items()))
+
+    return {key for figures in operands.values() for key in figures}, value
 
 
 def expected(request):

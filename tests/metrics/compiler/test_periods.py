@@ -143,3 +143,9 @@ def test_a_count_is_not_zero_on_a_day_that_was_not_read(local_company):
     measures = [{"metric": "orders"}, {"metric": "footfall"}]
     rows = local_company.ask(measures=measures, period=period("2025-03-10 2025-03-11"), grain="day").rows
     assert [(day.day, orders is None) for day, orders, _footfall in rows] == [(10, False), (11, True)]
+
+
+def test_a_difference_has_no_figure_on_a_day_that_one_side_did_not_read(local_company):
+    asked = {"period": period(THIS_MONTH), "grain": "day", "comparison": YOY}
+    rows = local_company.ask(measures=[{"metric": "net_revenue"}], **asked).rows
+    assert {(day.day > 9, net is None) for day, net, *_ in rows} == {(False, False), (True, True)}
