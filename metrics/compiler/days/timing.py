@@ -9,7 +9,7 @@ from metrics.compiler.calculations import Leaf
 from metrics.compiler.days.comparisons import earlier_window, offset_of
 from metrics.compiler.days.history import History
 from metrics.compiler.days.windows import MONTHS_IN, Offset, Reading, Window, is_month_end
-from metrics.periods.calendar import DAY, Grain, Period
+from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
 from metrics.query import MetricQuery
 
 MOST_READINGS = 400
@@ -33,6 +33,7 @@ class Timer:
         self._caliber = leaf.choice.caliber
         self._time = self._caliber.time or ""
         self._is_monthly = bool(leaf.clock and leaf.clock.is_monthly)
+        self._unit = Grain.MONTH if self._is_monthly else Grain.DAY  # what a row's date stands for
         self._loaded = None if lag_days is None or self._caliber.whole_period else today - timedelta(lag_days)
         # Counting days, or setting them against other days, goes wrong if some have not happened or not been loaded.
         self._needs_full_days = bool(request.comparison or leaf.is_daily_average or leaf.is_running)
@@ -53,7 +54,18 @@ class Timer:
                 self._note_lag(self._loaded)
             current = self._closed(Window(None, self._loaded))
             return Timing(current, data_through=self._data_through, notes=tuple(self._notes))
-        return self._timing_for(request.period or self._implied_period())
+        return self._timing_for(self._with_a_start(request.period) if request.period else self._implied_period())
+
+    def _with_a_start(self, period: Period) -> Period:
+        """A period that was given only an end starts with the data, wherever its days are counted."""
+        comparison, grain = self._request.comparison, self._request.grain
+        if period.start != EARLIEST or not self._needs_full_days:
+            return period
+        if grain or self._leaf.is_daily_average:
+            period = Period(start=min(self._first_day(), period.end), end=period.end)
+        if grain is None and comparison and (comparison.against == "previous" or self._leaf.is_daily_average):
+            raise self._needs_a_period()
+        return period
 
     def _timing_for(self, period: Period) -> Timing:
         comparison, grain = self._request.comparison, self._request.grain
@@ -75,17 +87,17 @@ class Timer:
         """All time, as days that can be counted and compared."""
         grain = self._request.grain
         if grain is None and self._request.comparison:
-            raise self._refuse(_("To compare {metric} with an earlier period, say which period."))
+            raise self._needs_a_period()
         if grain is None and self._leaf.is_running:
             day = min(self._today, self._loaded or self._today)
             day = min(day, self._history.last_day(self._leaf.dataset, self._time) or day)
-            unit = Grain.MONTH if self._is_monthly else Grain.DAY
-            return Period(start=unit.first_day(day), end=day, unit=unit)
+            return Period(start=self._unit.first_day(day), end=day, unit=self._unit)
+        last = min(self._history.last_day(self._leaf.dataset, self._time) or self._today, date(8999, 12, 31))
+        return Period(start=self._first_day(), end=(grain or self._unit).last_day(last))
+
+    def _first_day(self) -> date:
         first = self._history.first_day(self._leaf.dataset, self._time) or self._today
-        last = self._history.last_day(self._leaf.dataset, self._time) or self._today
-        first, last = max(first, date(1001, 1, 1)), min(last, date(8999, 12, 31))
-        start = Grain.MONTH.first_day(first) if self._is_monthly else first
-        return Period(start=start, end=(grain or (Grain.MONTH if self._is_monthly else Grain.DAY)).last_day(last))
+        return self._unit.first_day(max(first, date(1001, 1, 1)))
 
     def _last_day_of(self, period: Period) -> date:
         if self._caliber.whole_period:
@@ -108,7 +120,7 @@ class Timer:
                 raise self._refuse(_("{metric} is kept by the month, so an unfinished month has no daily average."))
             if self._request.comparison:
                 self._note(_("{metric} is kept by the month, so the unfinished month is set against a whole one."))
-        return Grain.MONTH.last_day(end) if self._is_monthly else end
+        return self._unit.last_day(end)
 
     def _in_whole_months(self, period: Period, end: date) -> date:
         """For rows that stand for months: an unfinished period takes in the current one, and no other cuts any."""
@@ -172,6 +184,9 @@ class Timer:
 
     def _note(self, message: str, day: date | None = None) -> None:
         self._notes.append(message.format(metric=self._leaf.label, date=day))
+
+    def _needs_a_period(self) -> Refusal:
+        return self._refuse(_("To compare {metric} with an earlier period, say which period."))
 
     def _cuts_a_month(self) -> Refusal:
         return self._refuse(_("{metric} is kept by the month, so it cannot be given for part of a month."))

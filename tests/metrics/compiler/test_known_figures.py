@@ -144,6 +144,12 @@ def test_a_period_beyond_an_engines_own_calendar(rows, metric):
     assert rows(metric, period=days("2500-01-01", "2500-12-31")) == rows(metric, period=days("1500-01-01")) == [(0,)]
 
 
+def test_a_daily_average_with_only_an_end_starts_with_the_data(small):
+    measures = [{"metric": "amount", "daily_average": True}]
+    assert small.ask(measures=measures, period=days("1900-01-01", "2024-01-31")).rows == [(5,)]
+    assert small.ask(measures=measures, period=days("2024-01-22", "2024-01-31")).rows == [(1,)]
+
+
 def test_division_keeps_small_fractions(rows):
     assert float(rows("tiny")[0][0]) == pytest.approx(6 / 30000)
 

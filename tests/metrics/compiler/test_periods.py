@@ -128,6 +128,7 @@ def test_dates_are_looked_up_only_when_a_number_depends_on_them(local_company):
         ("attainment", "2025-03-01 2025-03-11", THIS_MONTH, {}, "part of a month"),
         ("rent", "2025-03-01 2025-03-12 day 12", THIS_MONTH, {}, "part of a month"),
         ("orders", None, THIS_MONTH, {"comparison": YOY}, "say which period"),
+        ("orders", "1900-01-01 2025-02-28", "2025-01-01 2025-02-28", {"comparison": BEFORE}, "say which period"),
         ("orders", THIS_YEAR, THIS_MONTH, {"comparison": BEFORE | {"unit": "month"}}, "overlap"),
         ("orders", "1000-01-01 1000-01-31", "1001-01-01 1001-01-31", {"comparison": YOY}, "too far"),
         ("recent_buyers", "2023-01-01 2024-12-31", "2024-12-01 2024-12-31", {"grain": "day"}, "at most 400"),
