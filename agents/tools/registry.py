@@ -66,7 +66,7 @@ def tools() -> Mapping[str, Tool]:
 def tool(
     scope: Scope,
 ) -> Callable[[Callable[Concatenate[ToolContext, P], R]], Callable[Concatenate[ToolContext, P], R]]:
-    """Register a function under its own name. Code calls it directly, with its types; a call by name is checked first."""
+    """Register a function under its own name. Code calls it directly, and others through `call_tool`."""
 
     def register(function: Callable[Concatenate[ToolContext, P], R]) -> Callable[Concatenate[ToolContext, P], R]:
         @wraps(function)
