@@ -20,6 +20,17 @@ class Status(StrEnum):
     FAILED = "failed"
 
 
+class Intent(StrEnum):
+    """What kind of message a question is."""
+
+    DATA = "data"
+    CALIBER = "caliber"  # what a metric or term means
+    KNOWLEDGE = "knowledge"  # policies and procedures
+    CALIBER_CHANGE = "caliber_change"
+    CHAT = "chat"
+    OUT_OF_SCOPE = "out_of_scope"
+
+
 class AnswerColumn(Frozen):
     name: str
     label: str
@@ -74,6 +85,8 @@ class Answer(Frozen):
     status: Status
     text: str
     trust: Literal["governed", "verified", "exploratory"] | None = None
+    intent: Intent = Intent.DATA
+    rung: int = 5  # 1 the reader, 2 an approved query, 3 a model's request, 4 a model's SQL, 5 no answer
     conversation: str = ""
     language: Language = "en"
     source: str | None = None

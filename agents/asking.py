@@ -12,8 +12,9 @@ from django.utils import timezone
 from agents.answers import Answer
 from agents.context import QueryContext, State
 from agents.conversations import last_state, save_turn
+from agents.desk import Desk
 from agents.dispatcher import respond
-from agents.releases import published
+from agents.releases import Published, published
 from agents.replies import figures_reply, refusal_reply
 from agents.source_view import SourceView, no_source, views_for
 from agents.suggestions import working_questions
@@ -41,33 +42,41 @@ def ask(
     on_step: Callable[[str], None] | None = None,
 ) -> Answer:
     """Answer one question. A `Refusal` is raised only where no turn could begin."""
-    if not question.strip():
-        raise refuse(Code.INVALID, _("The question is empty."))
-    rate.spend(user)
     state = last_state(user, conversation) if conversation else State()
     release = published()
-    views = views_for(user, release, source, today)
+    context = opening(question, state, release, source, today)
+    rate.spend(user)
+    desk = Desk(user, release, context, on_step=on_step)
+    answer, context = take_turn(context, desk)
+    answer = answer.model_copy(update={"conversation": conversation or str(uuid.uuid4())})
+    access = next((view.policy.fingerprint for view in desk.views if view.name == answer.source), "")
+    save_turn(user, context, answer, access, is_first=not conversation)
+    return answer
+
+
+def opening(question: str, state: State, release: Published, source: str | None, today: date | None) -> QueryContext:
+    if not question.strip():
+        raise refuse(Code.INVALID, _("The question is empty."))
     # One character past the limit is enough to refuse it, and the rest need not be stored.
     question = question.strip()[: LONGEST_QUESTION + 1]
     language = _language_of(question, state)
-    context = QueryContext(
+    return QueryContext(
         question=question, language=language, source=source, today=today, release=release.number, state=state
     )
-    trace_id = uuid.uuid4().hex
-    with speaking(language):
+
+
+def take_turn(context: QueryContext, desk: Desk) -> tuple[Answer, QueryContext]:
+    trace_id, state = uuid.uuid4().hex, context.state
+    with speaking(context.language):
         try:
-            answer, state = respond(context, views, on_step or (lambda step: None))
+            answer, state = respond(context, desk)
         except Exception:
             logger.exception("Turn %s failed", trace_id)
             message = _("Something went wrong on our side. The log has the details under {trace}.")
             answer = refusal_reply(refuse(Code.INTERNAL, message.format(trace=trace_id)))
-    conversation_id = conversation or str(uuid.uuid4())
-    stamp = {"conversation": conversation_id, "language": language, "release": release.number, "trace_id": trace_id}
-    answer = answer.model_copy(update=stamp)
-    context = context.model_copy(update={"state": state.model_copy(update={"language": language})})
-    access = next((view.policy.fingerprint for view in views if view.name == answer.source), "")
-    save_turn(user, context, answer, access, is_first=not conversation)
-    return answer
+    stamp = {"language": context.language, "release": context.release, "trace_id": trace_id}
+    state = state.model_copy(update={"language": context.language})
+    return answer.model_copy(update=stamp), context.model_copy(update={"state": state})
 
 
 def answer_request(user: User, request: MetricQuery, *, source: str | None = None, today: date | None = None) -> Answer:

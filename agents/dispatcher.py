@@ -1,10 +1,11 @@
 """One turn: settle what was asked, send it to whatever can answer, and say what state it leaves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from agents.answers import Answer
+from agents.answers import Answer, Intent
 from agents.clarifying import ask_back, confirm_skipping, picked_calibers, resumed, which_caliber
 from agents.context import QueryContext, Question, State
+from agents.desk import Desk, Step
 from agents.memory import describe_meaning
 from agents.replies import figures_reply, refusal_reply, unread_reply
 from agents.source_view import SourceView, no_source
@@ -19,10 +20,9 @@ from metrics.reading.continuity import looks_like_follow_up
 from metrics.reading.outcomes import Ambiguity, Request, Talk, Unread
 from metrics.reading.reader import check_length
 
-Step = Callable[[str], None]
 
-
-def respond(context: QueryContext, views: Sequence[SourceView], on_step: Step) -> tuple[Answer, State]:
+def respond(context: QueryContext, desk: Desk) -> tuple[Answer, State]:
+    views, on_step = desk.views, desk.on_step
     on_step(_("Reading the question"))
     state = context.state
     try:
@@ -32,7 +32,13 @@ def respond(context: QueryContext, views: Sequence[SourceView], on_step: Step) -
         question = _question(context, views)
         view, outcome = understand(question, views, state.source)
         if isinstance(outcome, Talk):
-            return talk_reply(outcome, view, views, state).model_copy(update={"source": view.name}), state
+            return talk_reply(outcome, view, views, state).model_copy(
+                update={
+                    "source": view.name,
+                    "rung": 1,
+                    "intent": Intent.CALIBER if outcome.intent == "define" else Intent.CHAT,
+                }
+            ), state
     except Refusal as refusal:
         return refusal_reply(refusal), state
     if view.name != state.source:
@@ -42,7 +48,7 @@ def respond(context: QueryContext, views: Sequence[SourceView], on_step: Step) -
     elif isinstance(outcome, Request):
         answer, state = _answer(question, outcome, view, state, on_step)
     else:
-        answer, state = _unanswered(question, outcome, view, state)
+        answer, state = _unanswered(question, outcome, view, state, desk.keeps)
     return answer.model_copy(update={"source": view.name}), state
 
 
@@ -75,16 +81,16 @@ def _answer(question: Question, read: Request, view: SourceView, before: State, 
 
 
 def _unanswered(
-    question: Question, outcome: Ambiguity | Unread | Refusal, view: SourceView, state: State
+    question: Question, outcome: Ambiguity | Unread | Refusal, view: SourceView, state: State, keeps: bool
 ) -> tuple[Answer, State]:
     # After a new question that got no answer, "and last year?" must not quietly return to an older one.
     follows = question.last and looks_like_follow_up(question.text, view.reading_context(question))
     last, skipped = (question.last, question.text) if follows else (None, None)
     state = State(source=view.name, last=last, skipped=skipped, chosen=state.chosen)
     if isinstance(outcome, Ambiguity):
-        count_unread(view.source, outcome.unknown_words)
+        count_unread(view.source, outcome.unknown_words if keeps else ())
         return ask_back(question, outcome, state)
     if isinstance(outcome, Unread):
-        count_unread(view.source, outcome.words if outcome.unknown else ())
+        count_unread(view.source, outcome.words if outcome.unknown and keeps else ())
         return unread_reply(outcome, working_questions([view], outcome.measures)), state
     return refusal_reply(outcome, [] if outcome.problem.code.is_fault else working_questions([view])), state

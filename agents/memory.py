@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -29,28 +31,51 @@ def memories_of(user: User) -> QuerySet[Memory]:
     return Memory.objects.filter(user=user)
 
 
-def remembered_by(user: User, source: Source) -> Remembered:
-    rows = list(memories_of(user).filter(source=source).values_list("kind", "subject", "content"))
-    return Remembered(
-        {subject: content for kind, subject, content in rows if kind == Memory.Kind.CALIBER},
-        [Meaning.model_validate(content) for kind, _subject, content in rows if kind == Memory.Kind.MEANING],
-    )
+class Memories:
+    """One user's, read once. Without `keeps`, changes last only as long as this object."""
 
+    def __init__(self, user: User, *, keeps: bool = True) -> None:
+        self._user, self._keeps = user, keeps
 
-def remember_caliber(user: User, source: Source, definitions: Definitions, measure: Measure) -> Memory:
-    description = _("Where calibers of {metric} tie, use {caliber}.").format(
-        metric=definitions.metric[measure.metric].label, caliber=describe_measure(measure, definitions)
-    )
-    return _store(user, source, Memory.Kind.CALIBER, measure.metric, measure.caliber, description)
+    @cached_property
+    def all(self) -> list[Memory]:
+        return list(memories_of(self._user))
 
-
-def remember_meaning(user: User, source: Source, definitions: Definitions, meaning: Meaning) -> Memory:
-    if len(meaning.phrase) > LONGEST_PHRASE:
-        raise refuse(
-            Code.TOO_LARGE, _("A remembered phrase has at most {limit} characters.").format(limit=LONGEST_PHRASE)
+    def about(self, source: Source) -> Remembered:
+        rows = [memory for memory in self.all if memory.source_id == source.pk]
+        return Remembered(
+            {row.subject: row.content for row in rows if row.kind == Memory.Kind.CALIBER},
+            [Meaning.model_validate(row.content) for row in rows if row.kind == Memory.Kind.MEANING],
         )
-    content = meaning.model_dump(mode="json", exclude_defaults=True)
-    return _store(user, source, Memory.Kind.MEANING, meaning.phrase, content, describe_meaning(meaning, definitions))
+
+    def add_caliber(self, source: Source, definitions: Definitions, measure: Measure) -> Memory:
+        description = _("Where calibers of {metric} tie, use {caliber}.").format(
+            metric=definitions.metric[measure.metric].label, caliber=describe_measure(measure, definitions)
+        )
+        return self._add(source, Memory.Kind.CALIBER, measure.metric, measure.caliber, description)
+
+    def add_meaning(self, source: Source, definitions: Definitions, meaning: Meaning) -> Memory:
+        if len(meaning.phrase) > LONGEST_PHRASE:
+            message = _("A remembered phrase has at most {limit} characters.").format(limit=LONGEST_PHRASE)
+            raise refuse(Code.TOO_LARGE, message)
+        content = meaning.model_dump(mode="json", exclude_defaults=True)
+        return self._add(source, Memory.Kind.MEANING, meaning.phrase, content, describe_meaning(meaning, definitions))
+
+    def drop(self, memories: Sequence[Memory]) -> None:
+        self.all = [kept for kept in self.all if all(kept is not memory for memory in memories)]
+        if self._keeps:
+            memories_of(self._user).filter(pk__in=[memory.pk for memory in memories]).delete()
+
+    def _add(self, source: Source, kind: str, subject: str, content: Any, description: str) -> Memory:
+        others = [row for row in self.all if (row.source_id, row.kind, row.subject) != (source.pk, kind, subject)]
+        if len(others) >= MOST_MEMORIES:
+            message = _("I already remember {limit} things for you.").format(limit=MOST_MEMORIES)
+            raise refuse(Code.TOO_LARGE, message, _("Delete some first."))
+        key: dict[str, Any] = {"user": self._user, "source": source, "kind": kind, "subject": subject}
+        values = {"content": content, "description": description}
+        memory = Memory.objects.update_or_create(values, **key)[0] if self._keeps else Memory(**key, **values)
+        self.all = [*others, memory]
+        return memory
 
 
 def describe_meaning(meaning: Meaning, definitions: Definitions) -> str:
@@ -61,11 +86,3 @@ def describe_meaning(meaning: Meaning, definitions: Definitions) -> str:
 
 def forget(user: User, pk: int) -> None:
     memories_of(user).filter(pk=pk).delete()
-
-
-def _store(user: User, source: Source, kind: str, subject: str, content: object, description: str) -> Memory:
-    if memories_of(user).exclude(source=source, kind=kind, subject=subject).count() >= MOST_MEMORIES:
-        message = _("I already remember {limit} things for you.").format(limit=MOST_MEMORIES)
-        raise refuse(Code.TOO_LARGE, message, _("Delete some first."))
-    values = {"content": content, "description": description}
-    return Memory.objects.update_or_create(values, user=user, source=source, kind=kind, subject=subject)[0]

@@ -33,6 +33,7 @@ def figures_reply(
     return Answer(
         status=Status.ANSWERED,
         trust="governed",
+        rung=1,
         text=sentences(
             [summarise(request, figures, definitions, view.today), *scope, *_other_calibers(figures.choices), *notes]
         ),

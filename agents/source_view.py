@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from django.contrib.auth.models import User
 
 from agents.context import Question
-from agents.memory import Remembered, remembered_by
+from agents.memory import Memories, Remembered
 from agents.releases import Published
 from metadata.access.grants import policy_for, visible_sources
 from metadata.access.policy import Policy
@@ -41,7 +41,10 @@ _building = Lock()
 
 
 class SourceView:
-    def __init__(self, user: User, source: Source, definitions: Definitions, today: date | None) -> None:
+    def __init__(
+        self, user: User, source: Source, definitions: Definitions, today: date | None, memories: Memories | None = None
+    ) -> None:
+        self.memories = memories or Memories(user)
         self.user, self.source, self.definitions, self.name = user, source, definitions, source.name
         self.today = today or (
             datetime.now(ZoneInfo(definitions.time_zone)).date() if definitions.time_zone else source.today()
@@ -54,7 +57,7 @@ class SourceView:
 
     @cached_property
     def remembered(self) -> Remembered:
-        return remembered_by(self.user, self.source)
+        return self.memories.about(self.source)
 
     @cached_property
     def metrics(self) -> list[ListedMetric]:
@@ -119,7 +122,9 @@ def no_source() -> Refusal:
     return refuse(Code.PERM_DENIED, _("No published source is open to you."), _("Ask a data owner."))
 
 
-def views_for(user: User, release: Published, name: str | None = None, today: date | None = None) -> list[SourceView]:
+def views_for(
+    user: User, release: Published, name: str | None = None, today: date | None = None, memories: Memories | None = None
+) -> list[SourceView]:
     """The user's published sources, or just the named one. One that is closed to them is as good as missing."""
     sources = [source for source in visible_sources(user) if source.name in release.definitions]
     if name is not None:
@@ -128,4 +133,5 @@ def views_for(user: User, release: Published, name: str | None = None, today: da
             message = _("No published source named {name} is open to you.").format(name=name)
             raise refuse(Code.NOT_FOUND, message, did_you_mean(name, known))
         sources = [source for source in sources if source.name == name]
-    return [SourceView(user, source, release.definitions[source.name], today) for source in sources]
+    memories = memories or Memories(user)
+    return [SourceView(user, source, release.definitions[source.name], today, memories) for source in sources]

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from agents.answers import Answer, Status
 from agents.context import State
-from agents.memory import memories_of, remember_caliber, remember_meaning
 from agents.models import Memory
 from agents.replies import level_name, options_of, sentences
 from agents.source_view import SourceView
@@ -33,12 +32,12 @@ def talk_reply(talk: Talk, view: SourceView, views: Sequence[SourceView], state:
             offers = working_questions([view], talk.measures) if talk.measures else []
             return Answer(status=Status.ANSWERED, text="\n".join(_definitions(talk, view)), options=options_of(offers))
         case "memory":
-            lines = [memory.describe() for memory in memories_of(view.user)] or [
+            lines = [memory.describe() for memory in view.memories.all] or [
                 _("I remember nothing for you. I do so only when you say “remember”.")
             ]
         case "remember":
             lines = (
-                [_remembered(remember_meaning(view.user, view.source, view.definitions, talk.meaning))]
+                [_remembered(view.memories.add_meaning(view.source, view.definitions, talk.meaning))]
                 if talk.meaning
                 else remember_calibers(view, state)
             )
@@ -62,7 +61,7 @@ def remember_calibers(view: SourceView, state: State) -> list[str]:
             if any(caliber.name == name for caliber in standing):
                 lines.append(
                     _remembered(
-                        remember_caliber(view.user, view.source, view.definitions, Measure(metric=metric, caliber=name))
+                        view.memories.add_caliber(view.source, view.definitions, Measure(metric=metric, caliber=name))
                     )
                 )
             else:
@@ -86,12 +85,13 @@ def _forget(talk: Talk, view: SourceView, state: State) -> str:
     }
     memories = [
         memory
-        for memory in memories_of(view.user).filter(source=view.source)
-        if (memory.subject == talk.meaning.phrase if talk.meaning else memory.subject in subjects)
+        for memory in view.memories.all
+        if memory.source_id == view.source.pk
+        and (memory.subject == talk.meaning.phrase if talk.meaning else memory.subject in subjects)
     ]
     if not memories:
         raise refuse(Code.NOT_FOUND, _("I remember nothing about that."))
-    memories_of(view.user).filter(pk__in=[memory.pk for memory in memories]).delete()
+    view.memories.drop(memories)
     return _("Forgotten: {what}").format(what=sentences(memory.describe() for memory in memories))
 
 

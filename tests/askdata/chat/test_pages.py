@@ -3,7 +3,7 @@ import re
 import pytest
 
 from agents.asking import ask
-from agents.memory import memories_of, remember_caliber
+from agents.memory import Memories, memories_of
 from metrics.query import Measure
 
 
@@ -72,7 +72,7 @@ def test_conversations_are_private(shop, user, client):
 
 def test_memories_are_listed_and_deleted_by_their_user_alone(shop, user, client):
     own, other = (
-        remember_caliber(each, shop.source, shop.definitions, Measure(metric="active_customers", caliber=caliber))
+        Memories(each).add_caliber(shop.source, shop.definitions, Measure(metric="active_customers", caliber=caliber))
         for each, caliber in ((user, "paying"), (shop.user("analysts"), "ordering"))
     )
     assert own.describe() in client.get("/memory/").text

@@ -1,0 +1,41 @@
+"""Conversations that take the real path and leave nothing behind, for evaluation."""
+
+from datetime import date
+
+from django.contrib.auth.models import User
+
+from agents.answers import Answer
+from agents.asking import opening, take_turn
+from agents.context import State
+from agents.desk import Desk
+from agents.memory import Memories
+from agents.releases import Published
+from metadata.connectors import Cancel
+
+
+class Rehearsal:
+    """One conversation on any release, such as the candidate `Published(None, content)`.
+
+    It stores no turn, unread word, request, template or lesson, and spends none of the user's rate. What it is told to
+    remember lasts as long as it does. Its queries are audited and its model calls are counted: both really happen.
+    """
+
+    def __init__(
+        self,
+        user: User,
+        release: Published,
+        *,
+        source: str | None = None,
+        today: date | None = None,
+        cancel: Cancel | None = None,
+    ) -> None:
+        self._user, self._release, self._source, self._today = user, release, source, today
+        self._cancel, self._memories = cancel or Cancel(), Memories(user, keeps=False)
+        self.state = State()
+
+    def ask(self, question: str) -> Answer:
+        context = opening(question, self.state, self._release, self._source, self._today)
+        desk = Desk(self._user, self._release, context, memories=self._memories, cancel=self._cancel, keeps=False)
+        answer, context = take_turn(context, desk)
+        self.state = context.state
+        return answer
