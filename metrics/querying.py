@@ -10,7 +10,6 @@ from django.contrib.auth.models import User
 from sqlglot import exp
 
 from metadata.access.grants import policy_for
-from metadata.access.policy import Policy
 from metadata.catalog import Catalog
 from metadata.connectors import Cancel
 from metadata.executor import MOST_ROWS, SYSTEM, Result, run_query
@@ -59,10 +58,9 @@ def run_request(
         if run_query(source, probe.query, user, purpose="check", limit=1, cancel=cancel).rows:
             raise Refusal(probe.problem)
     result = run_query(source, compiled.query, user, purpose="question", limit=limit, cancel=cancel)
-    access = [_("This covers only the rows that your access allows.")] if result.limited_by_access else []
     return Figures(
         compiled.columns,
-        () if _shows_nothing(result, context.policy) else compiled.rows(result.rows),
+        () if _shows_nothing(result) else compiled.rows(result.rows),
         result.truncated,
         result.sql,
         compiled.choices,
@@ -70,7 +68,7 @@ def run_request(
         compiled.previous_period,
         prepared.data_through(compiled, context),
         compiled.is_tied_at_cut(result.rows),
-        (*compiled.notes, *access, *result.notes),
+        (*compiled.notes, *result.notes),
         result.snapshot_version,
     )
 
@@ -82,10 +80,9 @@ def list_metrics(definitions: Definitions, source: Source, user: User, today: da
     )
 
 
-def _shows_nothing(result: Result, policy: Policy) -> bool:
+def _shows_nothing(result: Result) -> bool:
     """To someone who lacks an attribute that their rule needs, a count of 0 would pass for a fact."""
-    lacks_one = result.limited_by_access and not policy.attribute_names.issubset(dict(policy.attributes))
-    return lacks_one and not any(any(row) for row in result.rows)
+    return result.lacks_attribute and not any(any(row) for row in result.rows)
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ class CheckedQuery:
     sql: str  # printed from the checked tree, laid out for reading
     tables: tuple[str, ...]  # the full names of the tables that the query itself reads
     limited_by_access: bool  # whether a row rule applied
+    lacks_attribute: bool  # whether one let nothing through, for want of a usable attribute
     notes: tuple[str, ...]
 
     def __post_init__(self, seal: object) -> None:
@@ -56,4 +57,5 @@ def check(sql: str | exp.Expr, catalog: Catalog, policy: Policy, *, limit: int |
     except UnsupportedError as error:
         raise refuse(Code.NOT_ALLOWED, _("This database cannot run the SQL: {reason}").format(reason=error)) from None
     tables = tuple(dict.fromkeys(read.table.full_name for read in query.reads))
-    return CheckedQuery(_SEAL, printed, tables, query.limited_by_access, tuple(dict.fromkeys(query.notes)))
+    notes = tuple(dict.fromkeys(query.notes))
+    return CheckedQuery(_SEAL, printed, tables, query.limited_by_access, query.lacks_attribute, notes)

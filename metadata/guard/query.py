@@ -35,6 +35,7 @@ class Query:
     cte_names: set[str] = field(default_factory=set)  # case-folded
     value_names: set[str] = field(default_factory=set)  # ClickHouse's WITH 1 AS name, up to the first dot
     limited_by_access: bool = False
+    lacks_attribute: bool = False
     notes: list[str] = field(default_factory=list)
 
     def settle(self, node: exp.Expr) -> None:

@@ -26,7 +26,9 @@ def apply_access(query: Query) -> None:
             continue
         grants = _covering_grants(read, query)
         limits_rows = all(grant.rules for grant in grants)
-        query.limited_by_access |= limits_rows
+        if limits_rows:
+            query.limited_by_access = True
+            query.notes.append(_("This covers only the rows that your access allows."))
         if limits_rows or read.is_loose or _hides_cells(read, grants, query):
             _replace(read, grants, query)
 
@@ -64,6 +66,7 @@ def _replace(read: Read, grants: list[TableGrant], query: Query) -> None:
     columns = [column.name for column in read.table.columns if column.name in read.used]
     permitted = rows.query(grants, columns, final=place is not node)
     query.notes += rows.notes
+    query.lacks_attribute |= bool(rows.notes)
     for name in columns:
         if not any(query.policy.shows(grant, name) for grant in grants):
             query.notes.append(_("The column {column} is masked.").format(column=name))

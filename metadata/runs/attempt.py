@@ -80,6 +80,7 @@ class Attempt:
             notes=checked.notes,
             snapshot_version=self.catalog.version,
             tables=checked.tables,
+            lacks_attribute=checked.lacks_attribute,
         )
 
     @contextmanager

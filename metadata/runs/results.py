@@ -16,6 +16,7 @@ class Result:
     notes: tuple[str, ...]
     snapshot_version: int
     tables: tuple[str, ...]
+    lacks_attribute: bool = False  # a row rule let nothing through, and the notes say why
 
 
 @dataclass(frozen=True, slots=True)

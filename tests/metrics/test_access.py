@@ -191,3 +191,10 @@ def test_an_attribute_that_its_rule_cannot_use_says_why(source, ann, rule, typed
     assert reason in " ".join(result.notes)
     set_attributes(ann, {"regions": ["east"]})
     assert seen(ann) == [1]
+
+
+@pytest.mark.parametrize(("rows", "is_limited"), [({"orders": "id = 1"}, True), ({}, False)])
+def test_free_sql_says_when_a_rule_limited_it(source, ann, rows, is_limited):
+    save_grants(source, DEFINITIONS, [BY_REGION.model_copy(update={"rows": rows})])
+    notes = run_query(source, "SELECT COUNT(*) FROM lines", ann, purpose="query").notes
+    assert ("only the rows that your access allows" in " ".join(notes)) is is_limited

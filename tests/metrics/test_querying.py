@@ -76,8 +76,9 @@ def test_the_datasets_dates_do_not_depend_on_the_askers_rows(shop, ask):
     assert ask(shop.user("regional", region="华南"), "closing_orders", period=APRIL).rows == ((1,),)
 
 
-def test_a_user_who_lacks_an_attribute_gets_no_rows_and_the_reason(shop, ask):
-    figures = ask(shop.user("regional"), "order_count")
+@pytest.mark.parametrize("attributes", [{}, {"region": ""}, {"region": ["华东", "华南"]}])
+def test_a_user_who_lacks_an_attribute_gets_no_rows_and_the_reason(shop, ask, attributes):
+    figures = ask(shop.user("regional", **attributes), "order_count")
     assert figures.rows == ()
     assert any("region" in note for note in figures.notes)
     assert ask(shop.user("regional", region="华北"), "order_count").rows == ((0,),)

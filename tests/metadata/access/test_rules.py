@@ -140,7 +140,7 @@ def test_attributes_take_the_columns_type(ids, rule, value, expected):
 def test_an_unusable_attribute_gives_no_rows_and_says_why(ids, guarded, attributes, why):
     grant = {"rows": {"staff": "id NOT IN :a OR id = 1"}}
     assert ids("SELECT id FROM staff", grant, **attributes) == []
-    assert why in guarded("SELECT id FROM staff", grant, **attributes).notes[0]
+    assert why in guarded("SELECT id FROM staff", grant, **attributes).notes[-1]
 
 
 def test_one_grants_rows_never_meet_anothers_columns(ids):
