@@ -68,6 +68,9 @@ def add_source(
 def set_url(source: Source, url: str) -> None:
     """Options in the URL that have a field of their own are moved there, and only the field counts afterwards."""
     written = ConnectionSettings.from_url(url)
+    if source.snapshot_version and written.engine != source.engine:
+        message = _("This source's snapshots, definitions and row rules are written for {engine}.")
+        raise refuse(Code.INVALID, message.format(engine=source.engine), _("Add the other database as a new source."))
     source.store_url(url)
     source.engine, source.address = written.engine, written.address
     source.time_zone = written.time_zone or source.time_zone

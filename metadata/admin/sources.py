@@ -14,8 +14,10 @@ from unfold.widgets import UnfoldAdminPasswordWidget
 
 from metadata import jobs
 from metadata.admin.owned import OwnedAdmin
+from metadata.connectors import ConnectionSettings
 from metadata.models import JobKind, Source
 from metadata.problems import Refusal
+from metadata.runs.connections import connector_for, refuse_own_tables
 from metadata.sources import check_connection, set_url
 
 CONNECTION = {"url", "tls", "tls_ca", "include_schemas", "exclude_schemas"}
@@ -34,6 +36,8 @@ class SourceForm(forms.ModelForm[Source]):
         ),
     )
 
+    may_name_files = False
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["url"].required = self.instance.pk is None
@@ -46,9 +50,14 @@ class SourceForm(forms.ModelForm[Source]):
             return
         try:
             if url := self.cleaned_data["url"]:
+                if ConnectionSettings.from_url(url).path and not self.may_name_files:
+                    self.add_error("url", _("A file needs no password, so only an administrator can connect one."))
+                    return
                 self.instance.is_managed = False
                 set_url(self.instance, url)
             self.warnings = check_connection(self.instance).warnings
+            # Queries use the new connection at once, even if its first sync is refused.
+            refuse_own_tables(connector_for(self.instance).read_catalog(self.instance.metadata_timeout))
         except Refusal as refusal:
             self.add_error("url", str(refusal))
 
@@ -78,7 +87,9 @@ class SourceAdmin(OwnedAdmin):
     def get_form(self, request: HttpRequest, obj: Source | None = None, change: bool = False, **kwargs: Any) -> Any:
         if obj and not self.has_change_permission(request, obj):
             kwargs["form"] = forms.ModelForm
-        return super().get_form(request, obj, change, **kwargs)
+        form: Any = super().get_form(request, obj, change, **kwargs)  # a new class for each request
+        form.may_name_files = request.user.is_superuser
+        return form
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if change:  # a sync may have finished since this instance was read

@@ -4,6 +4,7 @@ from django.contrib.auth.models import Permission, User
 from django.urls import reverse
 
 from metadata import jobs
+from metadata.catalog import Kind
 from metadata.executor import SYSTEM, run_sql
 from metadata.models import AuditEntry, CatalogColumn, CatalogTable, Job, JobKind, Snapshot, Source
 from metadata.notes import masked_columns
@@ -53,13 +54,32 @@ def test_owning_a_source_does_not_show_its_data(client, owner, admin_client, sou
         assert text not in client.get(page(row)).text
 
 
-def test_the_form_adds_a_source_and_queues_its_sync(client, owner, tmp_path):
+def test_the_form_adds_a_source_and_queues_its_sync(admin_client, tmp_path):
     data = FORM | {"name": "new", "url": f"sqlite:///{tmp_path}/new.db"}
-    assert "does not exist" in client.post(reverse("admin:metadata_source_add"), data).text
+    assert "does not exist" in admin_client.post(reverse("admin:metadata_source_add"), data).text
     run_script(tmp_path / "new.db", SHOP)
-    client.post(reverse("admin:metadata_source_add"), data)
-    assert owner.owned_sources.get().jobs.get().kind == JobKind.SYNC
-    assert data["url"] not in str(list(LogEntry.objects.values())) + client.get(page(Source.objects.get())).text
+    admin_client.post(reverse("admin:metadata_source_add"), data)
+    assert Source.objects.get().jobs.get().kind == JobKind.SYNC
+    shown = admin_client.get(page(Source.objects.get())).text
+    assert data["url"] not in str(list(LogEntry.objects.values())) + shown
+
+
+def test_an_owner_connects_servers_but_not_files(client, owner, warehouse):
+    warehouse.create("t", {"id": Kind.INTEGER}, [(1,)])
+    reply = client.post(reverse("admin:metadata_source_add"), FORM | {"name": "new", "url": warehouse.url})
+    is_file = warehouse.url.startswith(("sqlite", "duckdb"))
+    assert ("only an administrator" in reply.text) is is_file
+    assert owner.owned_sources.exists() is not is_file
+
+
+def test_a_source_moves_only_to_a_database_of_its_kind_that_is_not_our_own(admin_client, source, tmp_path):
+    run_script(tmp_path / "replica.db", "CREATE TABLE metadata_source (encrypted_url TEXT)")
+    run_script(tmp_path / "moved.db", SHOP)
+    for url, said in [(f"sqlite:///{tmp_path}/replica.db", "own database"), (f"duckdb:///{tmp_path}/a", "new source")]:
+        assert said in admin_client.post(page(source), FORM | {"url": url}).text
+        assert Source.objects.get().address == source.address
+    admin_client.post(page(source), FORM | {"url": f"sqlite:///{tmp_path}/moved.db"})
+    assert Source.objects.get().address.endswith("moved.db")
 
 
 def test_a_refused_url_is_not_shown_back(admin_client):
