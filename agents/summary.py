@@ -7,7 +7,7 @@ from decimal import Decimal, localcontext
 from statistics import median
 from typing import Any
 
-from agents.display import EXACT, as_decimal, show_bucket, show_number, show_period, show_value
+from agents.display import EXACT, Number, as_decimal, show_bucket, show_number, show_period, show_value
 from metadata.language import current_language, listed
 from metadata.language import gettext as _
 from metrics.definitions import Definitions
@@ -43,12 +43,17 @@ class _Result:
     def columns(self, *roles: Role) -> list[Output]:
         return [column for column in self.figures.columns if column.role in roles]
 
-    def cell(self, row: Row, of: Output, role: Role = "value") -> Decimal | None:
+    def stored(self, row: Row, of: Output, role: Role = "value") -> Any:
         """A measure's value, previous value, growth or share."""
-        for column, cell in zip(self.figures.columns, row, strict=True):
-            if column.role == role and column.measure == of.measure:
-                return as_decimal(cell)
-        return None
+        cells = zip(self.figures.columns, row, strict=True)
+        return next((cell for column, cell in cells if (column.role, column.measure) == (role, of.measure)), None)
+
+    def cell(self, row: Row, of: Output, role: Role = "value") -> Decimal | None:
+        return as_decimal(self.stored(row, of, role))
+
+    def amount(self, row: Row, of: Output) -> str:
+        """A figure need not be a number: the latest of some dates is a date."""
+        return _amount(self.stored(row, of), of)
 
     def aspect(self, row: Row, of: Output, aspect: Aspect) -> Decimal | None:
         if aspect != "change":
@@ -76,6 +81,14 @@ class _Result:
         return self.figures.truncated or bool(self.request.thresholds or (ranking and ranking.limit))
 
     @property
+    def has_one_earlier_period(self) -> bool:
+        """The earlier period spans all buckets and all measures, so it can misdate a single previous value."""
+        figures = self.figures
+        stops_early = figures.data_through and figures.period and figures.data_through < figures.period.end
+        has_target = any(choice.caliber.whole_period for choice in figures.choices)
+        return not (self.request.grain or (len(self.request.measures) > 1 and (stops_early or has_target)))
+
+    @property
     def when(self) -> str:
         period = self.figures.period
         calibers = [choice.caliber for choice in self.figures.choices if not choice.caliber.formula]
@@ -94,16 +107,17 @@ class _Result:
 def _findings(result: _Result) -> Iterator[str]:
     """The most important first. The first states the dates."""
     request, rows, values = result.request, result.figures.rows, result.columns("value")
+    known = [value for value in values if any(result.stored(row, value) is not None for row in rows)]
     if request.shape != "figures" and rows:
         yield _("Rows listed {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
     elif not rows and request.thresholds:
         yield _("Nothing meets the condition {when}.").format(when=result.when)
-    elif not any(result.cell(row, value) is not None for row in rows for value in values):
+    elif not known:
         yield _("There is no matching data {when}.").format(when=result.when)
     elif not result.columns("time", "dimension", "segment"):
         yield from _single_row(result, rows[0], values)
     else:
-        lead = next((v for v in values if request.ranking and v.measure == request.ranking.measure), values[0])
+        lead = next((v for v in values if request.ranking and v.measure == request.ranking.measure), known[0])
         is_series = not result.columns("dimension", "segment") and not result.is_cut and not request.ranking
         yield from _series(result, lead) if is_series and len(rows) > 1 else _groups(result, lead)
 
@@ -112,9 +126,9 @@ def _single_row(result: _Result, row: Row, values: Sequence[Output]) -> Iterator
     first = values[0]
     if len(values) == 1:
         sentence = _("{metric} came to {value} {when}.")
-        yield sentence.format(metric=first.label, value=_amount(result.cell(row, first), first), when=result.when)
+        yield sentence.format(metric=first.label, value=result.amount(row, first), when=result.when)
     else:
-        each = (_pair(of.label, _amount(result.cell(row, of), of)) for of in values)
+        each = (_pair(of.label, result.amount(row, of)) for of in values)
         yield _("The figures {when}: {figures}.").format(when=result.when, figures=listed(each))
     yield from _about_row(result, row, first)
 
@@ -127,9 +141,8 @@ def _about_row(result: _Result, row: Row, of: Output) -> Iterator[str]:
 
 
 def _change(result: _Result, of: Output, value: Decimal, previous: Decimal | None) -> str:
-    earlier = result.figures.previous_period
-    # A series' earlier period covers all its buckets, so it would misdate one row's previous value.
-    period = show_period(earlier) if earlier and not result.request.grain else _("the earlier period")
+    earlier = result.figures.previous_period if result.has_one_earlier_period else None
+    period = show_period(earlier) if earlier else _("the earlier period")
     if previous is None:
         return _("There is no figure for {period} to compare it with.").format(period=period)
     sentence = _("Against {previous} for {period}, {metric} {movement}.")
@@ -148,13 +161,15 @@ def _movement(before: Decimal, after: Decimal, of: Output) -> str:
     return (_("rose by {amount}") if after > before else _("fell by {amount}")).format(amount=amount)
 
 
-def _amount(value: Decimal | None, of: Output) -> str:
+def _amount(value: Number | None, of: Output) -> str:
     return _("no data") if value is None else show_number(value, of.unit)
 
 
 def _total(result: _Result, of: Output) -> Decimal | None:
-    cells = [cell for row in result.figures.rows if (cell := result.cell(row, of)) is not None]
-    return sum(cells, Decimal(0)) if of.additive and cells and not result.is_cut else None
+    """A difference is null in a group that lacks one side, and the other groups then miss the whole."""
+    cells = [result.cell(row, of) for row in result.figures.rows]
+    is_whole = of.additive and not result.is_cut and None not in cells
+    return sum(filter(None, cells), Decimal(0)) if is_whole else None
 
 
 def _opening(result: _Result, of: Output) -> str:
@@ -166,7 +181,7 @@ def _opening(result: _Result, of: Output) -> str:
     if result.request.thresholds and not result.figures.truncated and not (ranking and ranking.limit):
         return _("Rows that meet the condition {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
     if len(rows) <= _MOST_NAMES and not result.is_cut:
-        each = (_pair(result.name(row), _amount(result.cell(row, of), of)) for row in rows)
+        each = (_pair(result.name(row), result.amount(row, of)) for row in rows)
         return _("{metric} {when}: {figures}.").format(metric=of.label, when=result.when, figures=listed(each))
     return _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
 
@@ -180,7 +195,7 @@ def _groups(result: _Result, of: Output) -> Iterator[str]:
     is_ranked = bool(ranking and ranking.limit)
     if len(rows) == 1 and not is_ranked:
         sentence = _("For {name}, {metric} came to {value} {when}.")
-        value = _amount(result.cell(rows[0], of), of)
+        value = result.amount(rows[0], of)
         yield sentence.format(name=result.name(rows[0]), metric=of.label, value=value, when=result.when)
         yield from _about_row(result, rows[0], of)
         return

@@ -117,3 +117,20 @@ a list of values:
   columns: [dimension]
   rows: [[1], [Retail]]
   says: "Rows listed over all time: 2."
+a figure that is a date:
+  value: {label: Last sale, additive: false}
+  columns: [value]
+  rows: [[2026-04-28]]
+  says: Last sale came to 2026-04-28 from 2026-04-01 to 2026-04-30.
+no total where a group has no figure:
+  columns: [dimension, value]
+  rows: [[1, 20], [Retail, null]]
+  says: >-
+    Sales from 2026-04-01 to 2026-04-30: Online at $20, Retail at no data. Online had the highest Sales, at $20.
+no dates for a measure that may stop before the others:
+  request: {measures: [{metric: sales}, {metric: refunds}], comparison: {against: previous}}
+  previous_period: [2026-03-01, 2026-03-31]
+  figures: {data_through: 2026-04-20, notes: ["2026-04-20"]}
+  columns: [value, previous, growth]
+  rows: [[50, 100, -0.5]]
+  says: Sales came to $50 from 2026-04-01 to 2026-04-30. Against $100 for the earlier period, Sales fell by 50%.
