@@ -62,8 +62,17 @@ class SourceForm(forms.ModelForm[Source]):
             self.add_error("url", str(refusal))
 
 
+class WithoutTransaction(admin.ModelAdmin[Source]):
+    """Django holds a transaction for the whole of a POST. On SQLite, a slow connection test would stall all answers."""
+
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+    ) -> Any:
+        return self._changeform_view(request, object_id, form_url, extra_context)  # type: ignore[attr-defined]
+
+
 @admin.register(Source)
-class SourceAdmin(OwnedAdmin):
+class SourceAdmin(OwnedAdmin, WithoutTransaction):
     source_path = "pk"
     form = SourceForm
     list_display = ["name", *STATE]

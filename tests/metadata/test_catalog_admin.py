@@ -1,10 +1,12 @@
 import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission, User
+from django.db import connection
 from django.urls import reverse
 
 from metadata import jobs
 from metadata.catalog import Kind
+from metadata.connectors import Connector
 from metadata.executor import SYSTEM, run_sql
 from metadata.models import AuditEntry, CatalogColumn, CatalogTable, Job, JobKind, Snapshot, Source
 from metadata.notes import masked_columns
@@ -104,3 +106,10 @@ def test_the_diff_page_shows_what_went(admin_client, source):
     sync(source)
     changes = admin_client.get(page(source.snapshots.get(version=2))).context["changes"]
     assert [(change.what, change.column) for change in changes] == [("dropped", "amount"), ("added", "paid")]
+
+
+def test_no_transaction_is_held_while_a_connection_is_tried(admin_client, source, monkeypatch):
+    depths, outside, test = [], len(connection.atomic_blocks), Connector.test
+    monkeypatch.setattr(Connector, "test", lambda *given: depths.append(len(connection.atomic_blocks)) or test(*given))
+    admin_client.post(page(source), FORM | {"url": source.reveal_url(), "metadata_source_save_and_test": ""})
+    assert depths == [outside, outside]
