@@ -33,17 +33,18 @@ class _HasDays(Protocol):
     def end(self) -> date: ...
 
 
-def show_number(value: Number | None, unit: str = "", compact: bool = False) -> str:
+def show_number(value: Number | None, unit: str = "", compact: bool = False, *, kind: str = "integer") -> str:
     """Two decimals, or three significant digits below 1. `compact` gives 1.23M or 123.46万.
 
-    The unit `percent` shows a fraction as a percentage.
+    Only a whole number of the `kind` integer has no decimals, so that all figures of one column look alike. The unit
+    `percent` shows a fraction as a percentage.
     """
     number = as_decimal(value)
     if number is None:
         return MISSING if value is None else str(value)
     if unit == "percent":
         return f"{_percentage(EXACT.multiply(number, 100))}%"
-    digits = _compact(number.copy_abs()) if compact else _digits(number.copy_abs())
+    digits = _compact(number.copy_abs()) if compact else _digits(number.copy_abs(), kind)
     return ("-" if number < 0 else "") + _with_unit(digits, unit)
 
 
@@ -83,7 +84,7 @@ def show_cell(cell: object, column: AnswerColumn, grain: Grain | None = None) ->
         return show_bucket(cell, grain)
     if is_figure and column.type in NUMBER_TYPES and isinstance(cell, Number):
         is_fraction = column.unit == "percent" or column.role in ("growth", "share")
-        text = show_number(cell, "percent" if is_fraction else "")
+        text = show_number(cell, "percent" if is_fraction else "", kind=column.type)
         return f"+{text}" if column.role == "growth" and (as_decimal(cell) or 0) > 0 else text
     if (label := column.value_labels.get(str(cell))) is not None:
         return label
@@ -118,12 +119,12 @@ def _trimmed(number: Decimal) -> str:
     return f"{EXACT.normalize(number):,f}"
 
 
-def _digits(number: Decimal) -> str:
-    if number == _rounded(number, 0):
+def _digits(number: Decimal, kind: str = "integer") -> str:
+    if kind == "integer" and number == _rounded(number, 0):
         return f"{_rounded(number, 0):,f}"
-    if number >= 1:
-        return f"{_rounded(number, 2):,f}"
-    rounded = _rounded(number, 2 - number.adjusted())
+    rounded = _rounded(number, max(2, 2 - number.adjusted()))
+    if rounded == _rounded(rounded, 2):
+        return f"{_rounded(rounded, 2):,f}"
     return _trimmed(rounded) if number.adjusted() > -10 else f"{number:.2e}"
 
 

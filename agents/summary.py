@@ -162,7 +162,7 @@ def _movement(before: Decimal, after: Decimal, of: Output) -> str:
 
 
 def _amount(value: Number | None, of: Output) -> str:
-    return _("no data") if value is None else show_number(value, of.unit)
+    return _("no data") if value is None else show_number(value, of.unit, kind=of.kind)
 
 
 def _total(result: _Result, of: Output) -> Decimal | None:

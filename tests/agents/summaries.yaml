@@ -7,7 +7,7 @@ all time:
   period: null
   columns: [value]
   rows: [[7]]
-  says: Sales came to $7 over all time.
+  says: Sales came to $7.00 over all time.
 a total over no rows:
   columns: [value]
   rows: [[null]]
@@ -23,7 +23,8 @@ growth from a loss:
   columns: [value, previous, growth]
   rows: [[50, -100, 1.5]]
   says: >-
-    Sales came to $50 from 2026-04-01 to 2026-04-30. Against -$100 for 2026-03-01 to 2026-03-31, Sales rose by 150%.
+    Sales came to $50.00 from 2026-04-01 to 2026-04-30. Against -$100.00 for 2026-03-01 to 2026-03-31, Sales rose by
+    150%.
 a rate moves in points:
   request: {comparison: {against: previous}}
   previous_period: [2026-03-01, 2026-03-31]
@@ -39,34 +40,37 @@ nothing to compare with:
   columns: [value, previous, growth]
   rows: [[50, null, null]]
   says: >-
-    Sales came to $50 from 2026-04-01 to 2026-04-30. There is no figure for 2025-04-01 to 2025-04-30 to compare it with.
+    Sales came to $50.00 from 2026-04-01 to 2026-04-30. There is no figure for 2025-04-01 to 2025-04-30 to compare it
+    with.
 a share:
   request: {share: {part: [{dimension: channel, values: [1]}]}}
   columns: [value, share]
   rows: [[30, 0.3]]
-  says: Sales came to $30 from 2026-04-01 to 2026-04-30. That is 30% of total Sales.
+  says: Sales came to $30.00 from 2026-04-01 to 2026-04-30. That is 30% of total Sales.
 total and leader, by its label:
   columns: [dimension, value]
   rows: [[null, 25], [1, 75]]
   says: >-
-    Sales came to $100 in total from 2026-04-01 to 2026-04-30. Online had the highest Sales, at $75 (75% of the total).
+    Sales came to $100.00 in total from 2026-04-01 to 2026-04-30. Online had the highest Sales, at $75.00 (75% of the
+    total).
 no share of a total with losses in it:
   columns: [dimension, value]
   rows: [[null, 75], [1, -25]]
-  says: Sales came to $50 in total from 2026-04-01 to 2026-04-30. (none) had the highest Sales, at $75.
+  says: Sales came to $50.00 in total from 2026-04-01 to 2026-04-30. (none) had the highest Sales, at $75.00.
 no total of what does not add up:
   value: {additive: false}
   columns: [dimension, value]
   rows: [[1, 5], [Retail, 5]]
   says: >-
-    Sales from 2026-04-01 to 2026-04-30: Online at $5, Retail at $5. Online, Retail had the highest Sales, at $5.
+    Sales from 2026-04-01 to 2026-04-30: Online at $5.00, Retail at $5.00. Online, Retail had the highest Sales, at
+    $5.00.
 no total of a ranking:
   request: {ranking: {limit: 2, descending: false}}
   figures: {tied_at_cut: true}
   columns: [dimension, value]
   rows: [[Retail, 1], [1, 5]]
   says: >-
-    Retail had the lowest Sales from 2026-04-01 to 2026-04-30, at $1. Others tie with the last place shown, and were
+    Retail had the lowest Sales from 2026-04-01 to 2026-04-30, at $1.00. Others tie with the last place shown, and were
     left out.
 a ranking by growth:
   request: {ranking: {limit: 2, "on": growth}, comparison: {against: previous}}
@@ -82,7 +86,7 @@ no total past a threshold:
   rows: [[1, 5], [Retail, 1]]
   says: >-
     Rows that meet the condition from 2026-04-01 to 2026-04-30: 2. Of those that meet the condition, Online had the
-    highest Sales, at $5.
+    highest Sales, at $5.00.
 no total or leader of a cut result:
   figures: {truncated: true}
   columns: [dimension, value]
@@ -94,8 +98,8 @@ an unfinished month is no fall:
   columns: [time, value]
   rows: [[2026-03-01, 100], [2026-04-01, 120], [2026-05-01, 10]]
   says: >-
-    Sales came to $230 in total from 2026-03-01 to 2026-05-13. Between Mar 2026 ($100) and Apr 2026 ($120) it rose by
-    20%. The period is not over yet, so the figures may still change.
+    Sales came to $230.00 in total from 2026-03-01 to 2026-05-13. Between Mar 2026 ($100.00) and Apr 2026 ($120.00) it
+    rose by 20%. The period is not over yet, so the figures may still change.
 an outlier:
   request: {grain: day}
   period: [2026-04-01, 2026-04-07]
@@ -104,13 +108,13 @@ an outlier:
     [[2026-04-01, 10], [2026-04-02, 11], [2026-04-03, 9], [2026-04-04, 1], [2026-04-05, 10], [2026-04-06, 12],
      [2026-04-07, 10]]
   says: >-
-    Sales came to $63 in total from 2026-04-01 to 2026-04-07. Between 2026-04-01 ($10) and 2026-04-07 ($10) it did not
-    change. 2026-04-04 stands out at $1, against a median of $10.
+    Sales came to $63.00 in total from 2026-04-01 to 2026-04-07. Between 2026-04-01 ($10.00) and 2026-04-07 ($10.00) it
+    did not change. 2026-04-04 stands out at $1.00, against a median of $10.00.
 data that ends early:
   figures: {data_through: 2026-04-20}
   columns: [value]
   rows: [[7]]
-  says: Sales came to $7 from 2026-04-01 to 2026-04-30. The data only goes up to 2026-04-20.
+  says: Sales came to $7.00 from 2026-04-01 to 2026-04-30. The data only goes up to 2026-04-20.
 a list of values:
   request: {shape: values}
   period: null
@@ -126,11 +130,11 @@ no total where a group has no figure:
   columns: [dimension, value]
   rows: [[1, 20], [Retail, null]]
   says: >-
-    Sales from 2026-04-01 to 2026-04-30: Online at $20, Retail at no data. Online had the highest Sales, at $20.
+    Sales from 2026-04-01 to 2026-04-30: Online at $20.00, Retail at no data. Online had the highest Sales, at $20.00.
 no dates for a measure that may stop before the others:
   request: {measures: [{metric: sales}, {metric: refunds}], comparison: {against: previous}}
   previous_period: [2026-03-01, 2026-03-31]
   figures: {data_through: 2026-04-20, notes: ["2026-04-20"]}
   columns: [value, previous, growth]
   rows: [[50, 100, -0.5]]
-  says: Sales came to $50 from 2026-04-01 to 2026-04-30. Against $100 for the earlier period, Sales fell by 50%.
+  says: Sales came to $50.00 from 2026-04-01 to 2026-04-30. Against $100.00 for the earlier period, Sales fell by 50%.

@@ -78,6 +78,11 @@ def test_periods_and_buckets():
     ("cell", "column", "expected"),
     [
         ("1234.5", {"type": "decimal", "role": "value", "unit": "CNY"}, "1,234.50"),
+        (4023730, {"type": "decimal", "role": "value"}, "4,023,730.00"),
+        (0.5, {"type": "float", "role": "value"}, "0.50"),
+        (0.99999, {"type": "float", "role": "value"}, "1.00"),
+        (0, {"type": "decimal", "role": "previous"}, "0.00"),
+        (4023730, {"type": "integer", "role": "value"}, "4,023,730"),
         (0.125, {"type": "float", "role": "growth"}, "+12.5%"),
         (None, {"type": "float", "role": "growth"}, "–"),
         (2025, {"type": "integer", "role": "dimension"}, "2025"),
