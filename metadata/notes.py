@@ -65,6 +65,8 @@ def follow_snapshot(source: Source, catalog: Catalog, changed: Collection[str], 
     for start in range(0, len(known), BATCH):
         for column in columns_of(source).filter(table__name__in=known[start : start + BATCH]):
             stored[column.table_id][column.name] = column
+    gone = [column for name in rows.keys() - tables.keys() for column in stored[rows[name].pk].values()]
+    findings = {**findings, **_moved_masks(gone, [tables[name] for name in rows.keys() - known])}
     added: list[CatalogColumn] = []
     for name in sorted(tables.keys() & rows.keys()):
         added += _follow_table(rows[name].pk, tables[name], stored[rows[name].pk], findings, today)
@@ -86,6 +88,12 @@ def record_findings(source: Source, findings: Findings) -> None:
         CatalogColumn.objects.filter(pk=pk).update(detected=detected)
     if updates:
         source.revise()
+
+
+def _moved_masks(gone: list[CatalogColumn], arrived: list[Table]) -> Findings:
+    """A renamed table looks like a drop and an addition, and must not lift its columns' masks."""
+    names = {column.name for column in gone if column.is_masked}
+    return {(table.full_name, c.name): Detected.RENAMED for table in arrived for c in table.columns if c.name in names}
 
 
 def _follow_table(

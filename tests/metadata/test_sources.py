@@ -69,6 +69,13 @@ def test_a_rename_does_not_lift_a_mask(source):
     assert masked_columns(source)["orders"] == {"paid"}
 
 
+def test_renaming_a_table_does_not_lift_a_mask(source):
+    CatalogColumn.objects.filter(name="amount").update(sensitivity="sensitive")
+    run_script(source.address, "ALTER TABLE orders RENAME TO sales")
+    sync(source)
+    assert masked_columns(source)["sales"] == {"amount"}
+
+
 def test_a_big_table_is_counted_whole_and_searched_past_its_blank_rows(make_source):
     source = make_source(
         f"CREATE TABLE t (id INT, c1 TEXT); {MANY} INSERT INTO t SELECT i, IIF(i > 5900, 'a@example.com', '') FROM n"
