@@ -40,7 +40,8 @@ def _work() -> None:
 
     # It runs as whoever runs the server, and takes only ids, as JSON.
     warnings.simplefilter("ignore", SecurityWarning)
-    threading.Thread(target=Service(app).start, daemon=True).start()
+    schedule = Service(app, scheduler_cls=app.conf.beat_scheduler)  # by itself it ignores that setting
+    threading.Thread(target=schedule.start, daemon=True).start()
     app.send_task("tick")  # catch up at once on what fell due while the machine was off
     # Threads, because forked workers would outlive this process.
     options = ["--pool=threads", "--concurrency=3", "--without-mingle", "--without-gossip", "--without-heartbeat"]

@@ -1,5 +1,6 @@
 import signal
 import socket
+import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -75,15 +76,21 @@ def test_a_port_that_is_none(db):
         call_command("serve", port=70000)
 
 
-def test_serve_prepares_an_empty_home_and_stops_cleanly(program, tmp_path):
-    with program(tmp_path, "serve", "--port", "0") as process:
+def test_serve_prepares_an_empty_home_and_stops_cleanly(program, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with program(tmp_path / "home", "serve", "--port", "0") as process:
         address = urlsplit(process.stdout.readline().split()[-1])
         assert address.hostname == "127.0.0.1"
         assert "askdata sign_in_link" in process.stdout.readline()
         connection = HTTPConnection(address.netloc, timeout=30)
         connection.request("GET", "/healthz")
         assert connection.getresponse().status == 200
+        for _ in range(600):  # until the worker has started
+            if (tmp_path / "home" / "queue-control").exists():
+                break
+            time.sleep(0.05)
         process.send_signal(signal.SIGTERM)
         # The worker shares these pipes, so they close only once it has gone too.
         assert (process.communicate(timeout=30), process.returncode) == (("", ""), 0)
         connection.close()
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
