@@ -1,9 +1,13 @@
 import uuid
 
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
+import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
+
+import agents.models.routes
 
 
 class Migration(migrations.Migration):
@@ -31,6 +35,266 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ModelAllowance",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "tokens_a_day",
+                    models.PositiveBigIntegerField(
+                        blank=True,
+                        help_text="0 is no limit. Left empty, the server's setting applies.",
+                        null=True,
+                        verbose_name="tokens a day",
+                    ),
+                ),
+                (
+                    "calls_a_minute",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="0 is no limit. Left empty, the server's setting applies.",
+                        null=True,
+                        verbose_name="model calls a minute",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "model budget",
+                "verbose_name_plural": "model budgets",
+            },
+        ),
+        migrations.CreateModel(
+            name="ModelCall",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name="time")),
+                ("conversation", models.UUIDField(db_index=True, null=True, verbose_name="conversation")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("dispatch", "Dispatch"),
+                            ("plan", "Plan"),
+                            ("sql", "SQL"),
+                            ("analysis", "Analysis"),
+                            ("judge", "Judge"),
+                            ("embed", "Embed"),
+                            ("rerank", "Rerank"),
+                        ],
+                        max_length=20,
+                        verbose_name="role",
+                    ),
+                ),
+                ("endpoint", models.CharField(blank=True, max_length=100, verbose_name="endpoint")),
+                ("model", models.CharField(max_length=200, verbose_name="model")),
+                ("input_tokens", models.PositiveBigIntegerField(default=0, verbose_name="input tokens")),
+                ("output_tokens", models.PositiveBigIntegerField(default=0, verbose_name="output tokens")),
+                ("is_estimate", models.BooleanField(default=False, verbose_name="tokens are estimated")),
+                ("cost", models.DecimalField(decimal_places=10, default=0, max_digits=20, verbose_name="cost")),
+                ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="attempts")),
+                ("milliseconds", models.PositiveIntegerField(default=0, verbose_name="time taken (ms)")),
+                ("code", models.CharField(blank=True, max_length=30, verbose_name="error code")),
+                ("error", models.TextField(blank=True, verbose_name="error")),
+            ],
+            options={
+                "verbose_name": "model call",
+                "verbose_name_plural": "model usage",
+                "ordering": ["-at"],
+                "default_permissions": ["view"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ModelEndpoint",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.SlugField(allow_unicode=True, max_length=100, unique=True, verbose_name="name")),
+                (
+                    "url",
+                    models.CharField(
+                        help_text="The base URL of an OpenAI-compatible API, such as http://localhost:11434/v1.",
+                        max_length=500,
+                        validators=[agents.models.routes.validate_base_url],
+                        verbose_name="URL",
+                    ),
+                ),
+                ("encrypted_key", models.TextField(blank=True, editable=False)),
+            ],
+            options={
+                "verbose_name": "model endpoint",
+                "verbose_name_plural": "model endpoints",
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ModelRoute",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("dispatch", "Dispatch"),
+                            ("plan", "Plan"),
+                            ("sql", "SQL"),
+                            ("analysis", "Analysis"),
+                            ("judge", "Judge"),
+                            ("embed", "Embed"),
+                            ("rerank", "Rerank"),
+                        ],
+                        max_length=20,
+                        verbose_name="role",
+                    ),
+                ),
+                (
+                    "is_fallback",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Used only when the role's first model is not available.",
+                        verbose_name="fallback",
+                    ),
+                ),
+                (
+                    "model",
+                    models.CharField(
+                        help_text="The name that the endpoint knows it by.", max_length=200, verbose_name="model"
+                    ),
+                ),
+                (
+                    "temperature",
+                    models.FloatField(
+                        blank=True,
+                        help_text="Left empty, it is 0.1 for dispatch, 0.4 for analysis and 0 for the rest.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(2),
+                        ],
+                        verbose_name="temperature",
+                    ),
+                ),
+                (
+                    "context_limit",
+                    models.PositiveIntegerField(
+                        default=16384,
+                        help_text="The prompt and the reply together.",
+                        verbose_name="context limit (tokens)",
+                    ),
+                ),
+                (
+                    "reply_limit",
+                    models.PositiveIntegerField(
+                        default=4096,
+                        help_text="A model's reasoning counts as part of its reply.",
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="reply limit (tokens)",
+                    ),
+                ),
+                (
+                    "timeout",
+                    models.FloatField(
+                        default=60,
+                        help_text="For one call, with all its retries.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(600),
+                        ],
+                        verbose_name="time limit (s)",
+                    ),
+                ),
+                (
+                    "input_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        default=0,
+                        max_digits=12,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price of a million input tokens",
+                    ),
+                ),
+                (
+                    "output_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        default=0,
+                        max_digits=12,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price of a million output tokens",
+                    ),
+                ),
+                (
+                    "response_format",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("json_schema", "JSON Schema"),
+                            ("json_object", "JSON mode"),
+                            ("", "Only through the prompt"),
+                        ],
+                        default="json_schema",
+                        max_length=20,
+                        verbose_name="structured replies",
+                    ),
+                ),
+                (
+                    "reply_limit_field",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("max_tokens", "max_tokens"),
+                            ("max_completion_tokens", "max_completion_tokens"),
+                            ("", "Not sent"),
+                        ],
+                        default="max_tokens",
+                        max_length=30,
+                        verbose_name="parameter for the reply limit",
+                    ),
+                ),
+                ("takes_temperature", models.BooleanField(default=True, verbose_name="takes a temperature")),
+                ("streams", models.BooleanField(default=True, verbose_name="streams its replies")),
+                ("streams_usage", models.BooleanField(default=True, verbose_name="counts tokens in a stream")),
+                (
+                    "batch_size",
+                    models.PositiveSmallIntegerField(
+                        default=64,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="texts in one embedding request",
+                    ),
+                ),
+                ("tested_at", models.DateTimeField(editable=False, null=True, verbose_name="last passed the test")),
+            ],
+            options={
+                "verbose_name": "model route",
+                "verbose_name_plural": "model routes",
+                "ordering": ["role", "is_fallback"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Prompt",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        max_length=100,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[a-z][a-z0-9_]*\\Z", "A name holds only small letters, digits and _."
+                            )
+                        ],
+                        verbose_name="name",
+                    ),
+                ),
+                ("text", models.TextField(verbose_name="text")),
+                ("version", models.PositiveIntegerField(default=1, editable=False, verbose_name="version")),
+                ("based_on", models.TextField(blank=True, editable=False)),
+            ],
+            options={
+                "verbose_name": "prompt",
+                "verbose_name_plural": "prompts",
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
             name="Release",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -46,6 +310,33 @@ class Migration(migrations.Migration):
                 "ordering": ["-number"],
                 "permissions": [("publish_release", "Can publish a release")],
                 "default_permissions": ["view"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Skill",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        max_length=100,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[a-z][a-z0-9_]*\\Z", "A name holds only small letters, digits and _."
+                            )
+                        ],
+                        verbose_name="name",
+                    ),
+                ),
+                ("text", models.TextField(verbose_name="text")),
+                ("version", models.PositiveIntegerField(default=1, editable=False, verbose_name="version")),
+                ("based_on", models.TextField(blank=True, editable=False)),
+            ],
+            options={
+                "verbose_name": "skill",
+                "verbose_name_plural": "skills",
+                "ordering": ["name"],
             },
         ),
         migrations.CreateModel(
@@ -126,5 +417,255 @@ class Migration(migrations.Migration):
                 "ordering": ["-updated_at"],
                 "default_permissions": (),
             },
+        ),
+        migrations.CreateModel(
+            name="HistoricalModelRoute",
+            fields=[
+                ("id", models.BigIntegerField(auto_created=True, blank=True, db_index=True, verbose_name="ID")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("dispatch", "Dispatch"),
+                            ("plan", "Plan"),
+                            ("sql", "SQL"),
+                            ("analysis", "Analysis"),
+                            ("judge", "Judge"),
+                            ("embed", "Embed"),
+                            ("rerank", "Rerank"),
+                        ],
+                        max_length=20,
+                        verbose_name="role",
+                    ),
+                ),
+                (
+                    "is_fallback",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Used only when the role's first model is not available.",
+                        verbose_name="fallback",
+                    ),
+                ),
+                (
+                    "model",
+                    models.CharField(
+                        help_text="The name that the endpoint knows it by.", max_length=200, verbose_name="model"
+                    ),
+                ),
+                (
+                    "temperature",
+                    models.FloatField(
+                        blank=True,
+                        help_text="Left empty, it is 0.1 for dispatch, 0.4 for analysis and 0 for the rest.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(2),
+                        ],
+                        verbose_name="temperature",
+                    ),
+                ),
+                (
+                    "context_limit",
+                    models.PositiveIntegerField(
+                        default=16384,
+                        help_text="The prompt and the reply together.",
+                        verbose_name="context limit (tokens)",
+                    ),
+                ),
+                (
+                    "reply_limit",
+                    models.PositiveIntegerField(
+                        default=4096,
+                        help_text="A model's reasoning counts as part of its reply.",
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="reply limit (tokens)",
+                    ),
+                ),
+                (
+                    "timeout",
+                    models.FloatField(
+                        default=60,
+                        help_text="For one call, with all its retries.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(600),
+                        ],
+                        verbose_name="time limit (s)",
+                    ),
+                ),
+                (
+                    "input_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        default=0,
+                        max_digits=12,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price of a million input tokens",
+                    ),
+                ),
+                (
+                    "output_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        default=0,
+                        max_digits=12,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="price of a million output tokens",
+                    ),
+                ),
+                (
+                    "response_format",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("json_schema", "JSON Schema"),
+                            ("json_object", "JSON mode"),
+                            ("", "Only through the prompt"),
+                        ],
+                        default="json_schema",
+                        max_length=20,
+                        verbose_name="structured replies",
+                    ),
+                ),
+                (
+                    "reply_limit_field",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("max_tokens", "max_tokens"),
+                            ("max_completion_tokens", "max_completion_tokens"),
+                            ("", "Not sent"),
+                        ],
+                        default="max_tokens",
+                        max_length=30,
+                        verbose_name="parameter for the reply limit",
+                    ),
+                ),
+                ("takes_temperature", models.BooleanField(default=True, verbose_name="takes a temperature")),
+                ("streams", models.BooleanField(default=True, verbose_name="streams its replies")),
+                ("streams_usage", models.BooleanField(default=True, verbose_name="counts tokens in a stream")),
+                (
+                    "batch_size",
+                    models.PositiveSmallIntegerField(
+                        default=64,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="texts in one embedding request",
+                    ),
+                ),
+                ("history_id", models.AutoField(primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.CharField(max_length=100, null=True)),
+                (
+                    "history_type",
+                    models.CharField(choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical model route",
+                "verbose_name_plural": "historical model routes",
+                "ordering": ("-history_date", "-history_id"),
+                "get_latest_by": ("history_date", "history_id"),
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.CreateModel(
+            name="HistoricalPrompt",
+            fields=[
+                ("id", models.BigIntegerField(auto_created=True, blank=True, db_index=True, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        db_index=True,
+                        max_length=100,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[a-z][a-z0-9_]*\\Z", "A name holds only small letters, digits and _."
+                            )
+                        ],
+                        verbose_name="name",
+                    ),
+                ),
+                ("text", models.TextField(verbose_name="text")),
+                ("version", models.PositiveIntegerField(default=1, editable=False, verbose_name="version")),
+                ("based_on", models.TextField(blank=True, editable=False)),
+                ("history_id", models.AutoField(primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.CharField(max_length=100, null=True)),
+                (
+                    "history_type",
+                    models.CharField(choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical prompt",
+                "verbose_name_plural": "historical prompts",
+                "ordering": ("-history_date", "-history_id"),
+                "get_latest_by": ("history_date", "history_id"),
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.CreateModel(
+            name="HistoricalSkill",
+            fields=[
+                ("id", models.BigIntegerField(auto_created=True, blank=True, db_index=True, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        db_index=True,
+                        max_length=100,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[a-z][a-z0-9_]*\\Z", "A name holds only small letters, digits and _."
+                            )
+                        ],
+                        verbose_name="name",
+                    ),
+                ),
+                ("text", models.TextField(verbose_name="text")),
+                ("version", models.PositiveIntegerField(default=1, editable=False, verbose_name="version")),
+                ("based_on", models.TextField(blank=True, editable=False)),
+                ("history_id", models.AutoField(primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                ("history_change_reason", models.CharField(max_length=100, null=True)),
+                (
+                    "history_type",
+                    models.CharField(choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical skill",
+                "verbose_name_plural": "historical skills",
+                "ordering": ("-history_date", "-history_id"),
+                "get_latest_by": ("history_date", "history_id"),
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
         ),
     ]

@@ -28,6 +28,50 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="modelallowance",
+            name="user",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="user",
+            ),
+        ),
+        migrations.AddField(
+            model_name="modelcall",
+            name="user",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="user",
+            ),
+        ),
+        migrations.AddField(
+            model_name="historicalmodelroute",
+            name="endpoint",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="agents.modelendpoint",
+                verbose_name="endpoint",
+            ),
+        ),
+        migrations.AddField(
+            model_name="modelroute",
+            name="endpoint",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="routes",
+                to="agents.modelendpoint",
+                verbose_name="endpoint",
+            ),
+        ),
+        migrations.AddField(
             model_name="release",
             name="author",
             field=models.ForeignKey(
@@ -72,6 +116,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="memory",
             constraint=models.UniqueConstraint(fields=("user", "source", "kind", "subject"), name="one_memory_of_each"),
+        ),
+        migrations.AddIndex(
+            model_name="modelcall",
+            index=models.Index(fields=["user", "at"], name="agents_mode_user_id_42ecbd_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="modelroute",
+            constraint=models.UniqueConstraint(
+                fields=("role", "is_fallback"),
+                name="one_route_and_one_fallback",
+                violation_error_message="A role has one first model and one fallback. Edit the one that exists.",
+            ),
         ),
         migrations.AddConstraint(
             model_name="unreadword",

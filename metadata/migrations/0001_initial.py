@@ -274,6 +274,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "model_sees_values",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Stored values that the asker may see help a model to write the right filter.",
+                        verbose_name="sample values may go to a model",
+                    ),
+                ),
+                (
+                    "model_sees_results",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Figures from an answer let a model put it into words. Otherwise the computed summary is shown.",
+                        verbose_name="results may go to a model",
+                    ),
+                ),
+                (
                     "snapshot_version",
                     models.PositiveIntegerField(default=0, editable=False, verbose_name="snapshot version"),
                 ),
