@@ -12,11 +12,12 @@ from metadata.models import Source
 from metadata.problems import Problem, Refusal
 from metadata.snapshots import catalog_of
 from metrics.definitions import Dataset, Definitions
-from metrics.existence import existence_of
+from metrics.existence import existence_of, zoned
 
 
-def resolve_grants(definitions: Definitions, catalog: Catalog, entries: Sequence[AccessEntry]) -> list[Grant]:
+def resolve_grants(source: Source, definitions: Definitions, entries: Sequence[AccessEntry]) -> list[Grant]:
     """Raises a Refusal with every problem, each with a path such as ("access", 0, "rows", "orders")."""
+    catalog, definitions = catalog_of(source), zoned(definitions, source.time_zone)
     roles = [_role(dataset, definitions, catalog) for dataset in definitions.datasets]
     grants = []
     problems: list[Problem] = []
@@ -30,9 +31,9 @@ def resolve_grants(definitions: Definitions, catalog: Catalog, entries: Sequence
     return grants
 
 
-def check_grants(definitions: Definitions, catalog: Catalog, entries: Sequence[AccessEntry]) -> list[Problem]:
+def check_grants(source: Source, definitions: Definitions, entries: Sequence[AccessEntry]) -> list[Problem]:
     try:
-        resolve_grants(definitions, catalog, entries)
+        resolve_grants(source, definitions, entries)
     except Refusal as refusal:
         return list(refusal.problems)
     return []
@@ -40,7 +41,7 @@ def check_grants(definitions: Definitions, catalog: Catalog, entries: Sequence[A
 
 def save_grants(source: Source, definitions: Definitions, entries: Sequence[AccessEntry]) -> bool:
     """Replaces the source's grants at once, and says whether any changed."""
-    grants = resolve_grants(definitions, catalog_of(source), entries)
+    grants = resolve_grants(source, definitions, entries)
     return replace_grants(source, list(zip(entries, grants, strict=True)))
 
 

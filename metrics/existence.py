@@ -1,13 +1,17 @@
 """A dataset's rules for which rows exist, in the plain form that the compiler and the access rules share."""
 
-from tzlocal import get_localzone_name
-
 from metadata.existence import Existence
 from metrics.definitions import Dataset, Definitions
 
 
+def zoned(definitions: Definitions, source_zone: str) -> Definitions:
+    """Definitions as they are run on a source: days are in its zone, unless the bundle names another."""
+    return definitions if definitions.time_zone else definitions.replacing(time_zone=source_zone)
+
+
 def time_zone_of(definitions: Definitions) -> str:
-    return definitions.time_zone or get_localzone_name() or "UTC"
+    """Whatever reads data uses `zoned` definitions. For a check that reads none, any zone will do."""
+    return definitions.time_zone or "UTC"
 
 
 def existence_of(definitions: Definitions, dataset: Dataset) -> Existence:

@@ -12,6 +12,7 @@ from metadata.problems import Problem, Refusal
 from metadata.snapshots import catalog_of
 from metrics.compiler.model import SemanticModel
 from metrics.definitions import Dataset, Definitions
+from metrics.existence import zoned
 from metrics.keys import Fault, fault_queries
 from metrics.models import KeyCheck
 from metrics.values import forget_unused_values, read_values
@@ -29,7 +30,7 @@ class KeyFinding:
 
 def check_keys(source: Source, definitions: Definitions) -> list[KeyFinding]:
     """Ask the warehouse about each dataset. Nothing is stored."""
-    model = SemanticModel(definitions, catalog_of(source))
+    model = SemanticModel(zoned(definitions, source.time_zone), catalog_of(source))
     return [_check(source, dataset, model) for dataset in definitions.datasets]
 
 

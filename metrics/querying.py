@@ -24,6 +24,7 @@ from metrics.compiler.days.history import History
 from metrics.compiler.directory import ListedMetric, metrics_for
 from metrics.compiler.model import SemanticModel
 from metrics.definitions import Definitions
+from metrics.existence import zoned
 from metrics.figures import Figures
 from metrics.health import failed_keys
 from metrics.query import MetricQuery
@@ -122,5 +123,4 @@ class _Same:
 
 @lru_cache(maxsize=64)
 def _prepared(same: _Same, catalog: Catalog, source_zone: str) -> _Prepared:
-    zoned = same.definitions.replacing(time_zone=same.definitions.time_zone or source_zone)
-    return _Prepared(SemanticModel(zoned, catalog))
+    return _Prepared(SemanticModel(zoned(same.definitions, source_zone), catalog))

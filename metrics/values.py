@@ -23,6 +23,7 @@ from metadata.notes import masked_columns
 from metadata.problems import Code, Refusal
 from metadata.snapshots import catalog_of
 from metrics.definitions import Definitions, Value
+from metrics.existence import zoned
 from metrics.models import ValueList
 from metrics.packed import PackedValues
 from metrics.value_queries import ValueColumn, model_for_values
@@ -49,7 +50,7 @@ class _Columns:
 
     def __init__(self, source: Source, definitions: Definitions) -> None:
         self.definitions, self.revision = definitions, source.revision
-        self.model = model_for_values(definitions, catalog_of(source))
+        self.model = model_for_values(zoned(definitions, source.time_zone), catalog_of(source))
         self.version = _digest(f"{source.revision}{definitions.model_dump_json()}")
         self.values: DimensionValues | None = None
         self._masked = masked_columns(source)

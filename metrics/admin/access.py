@@ -81,7 +81,7 @@ class GrantForm(forms.ModelForm[AccessGrant]):
         source, data["group"] = data.pop("source"), data["group"].name
         entry = AccessEntry.model_validate(data | ({"tables": "all"} if data["tables"] == ("all",) else {}))
         try:
-            [grant] = resolve_grants(draft_definitions(source), catalog_of(source), [entry])
+            [grant] = resolve_grants(source, draft_definitions(source), [entry])
         except Refusal as refusal:
             for problem in refusal.problems:
                 self.add_error(str(problem.path[2]) if problem.path else None, str(problem))

@@ -43,14 +43,14 @@ def open_bundle(path: Path) -> CheckedBundle:
 
 def _problems(bundle: Bundle) -> list[Problem]:
     try:
-        catalog = catalog_of(get_source(bundle.source))
+        source = get_source(bundle.source)
     except Refusal as refusal:
         return [replace(refusal.problem, path=("source",))]
     definitions = bundle.definitions
-    problems = validate(definitions, catalog)
+    problems = validate(definitions, catalog_of(source))
     # Row rules travel along the joins, so they can be judged only once those are sound.
     if bundle.access and not any(problem.path[0] == "datasets" for problem in problems):
-        problems += check_grants(definitions, catalog, bundle.access)
+        problems += check_grants(source, definitions, bundle.access)
     return problems
 
 

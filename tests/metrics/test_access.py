@@ -3,6 +3,8 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.contrib.auth.models import Group, Permission, User
@@ -14,11 +16,11 @@ from metadata.access.written import AccessEntry
 from metadata.executor import run_query
 from metadata.models import AccessGrant
 from metadata.problems import Refusal
-from metadata.snapshots import catalog_of
 from metadata.sources import add_source, get_source
 from metrics.access import check_grants, grant_entries, save_grants
 from metrics.definitions import Definitions
 from metrics.drafts import save_drafts
+from metrics.values import look_up
 
 DEFINITIONS = Definitions(
     source="shop",
@@ -103,9 +105,7 @@ def test_saving_is_repeatable_and_all_or_nothing(source):
     with pytest.raises(Refusal):
         save_grants(source, DEFINITIONS, faulty)
     assert grant_entries(source) == (BY_REGION,)
-    assert [problem.path for problem in check_grants(DEFINITIONS, catalog_of(source), faulty)] == [
-        ("access", 1, "tables", 0)
-    ]
+    assert [problem.path for problem in check_grants(source, DEFINITIONS, faulty)] == [("access", 1, "tables", 0)]
     assert save_grants(source, DEFINITIONS, [])
     assert grant_entries(source) == ()
 
@@ -198,3 +198,29 @@ def test_free_sql_says_when_a_rule_limited_it(source, ann, rows, is_limited):
     save_grants(source, DEFINITIONS, [BY_REGION.model_copy(update={"rows": rows})])
     notes = run_query(source, "SELECT COUNT(*) FROM lines", ann, purpose="query").notes
     assert ("only the rows that your access allows" in " ".join(notes)) is is_limited
+
+
+@pytest.mark.parametrize(("bundle_zone", "values"), [(None, ["east"]), ("Etc/GMT+12", ["west"])])
+def test_rules_and_values_read_days_in_the_sources_zone_unless_the_bundle_names_one(
+    make_source, ann, admin_user, bundle_zone, values
+):
+    zone = ZoneInfo("Etc/GMT-14")
+    midnight = int(datetime.combine(datetime.now(zone).date() + timedelta(days=1), time(), zone).timestamp())
+    source = make_source(
+        "CREATE TABLE staff (id INTEGER, region TEXT, dt INTEGER);"
+        f"INSERT INTO staff VALUES (1, 'east', {midnight - 1}), (1, 'west', {midnight})",
+        time_zone=zone.key,
+    )
+    definitions = Definitions(
+        source="shop",
+        time_zone=bundle_zone,
+        datasets=[{"name": "staff", "table": "staff", "key": ["id"], "snapshot": "dt"}],
+        dimensions=[
+            {"name": "day", "dataset": "staff", "sql": "dt", "type": "time", "stored_as": "epoch_s", "names": ["day"]},
+            {"name": "region", "dataset": "staff", "sql": "region", "names": ["region"]},
+        ],
+    )
+    save_grants(source, definitions, [BY_REGION.model_copy(update={"rows": {"staff": "region IN :regions"}})])
+    set_attributes(ann, {"regions": values})
+    assert seen(ann, "SELECT DISTINCT id FROM staff") == [1]
+    assert look_up(source, definitions, admin_user, "region", ["east", "west"]) == values
