@@ -10,6 +10,7 @@ import tzlocal
 from django.http.request import split_domain_port
 from django.templatetags.static import static
 from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy
 
 from askdata import environment
 from askdata.home import stored_secret
@@ -25,6 +26,10 @@ ASKDATA_REDIS_URL: str = environment.url("ASKDATA_REDIS_URL", "redis", "rediss")
 ASKDATA_TRACE_DAYS: int = environment.count("ASKDATA_TRACE_DAYS", 30, least=1)
 ASKDATA_OTLP_URL: str = environment.url("ASKDATA_OTLP_URL", "https", "http")
 ASKDATA_PUBLIC_URL: str = environment.url("ASKDATA_PUBLIC_URL", "https", "http").rstrip("/")
+ASKDATA_MODEL_URL, ASKDATA_MODEL_KEY, ASKDATA_MODEL = environment.model()
+ASKDATA_MODEL_TIMEOUT: int = environment.count("ASKDATA_MODEL_TIMEOUT", 60, least=1)
+ASKDATA_USER_MODEL_RATE_LIMIT: int = environment.count("ASKDATA_USER_MODEL_RATE_LIMIT", 120)
+ASKDATA_USER_TOKEN_BUDGET: int = environment.count("ASKDATA_USER_TOKEN_BUDGET", 2_000_000)
 
 DEBUG = False
 SECRET_KEY = stored_secret(ASKDATA_HOME, "secret_key")
@@ -148,8 +153,8 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {"TITLE": "AskData", "VERSION": "1", "OAS_VERSION": "3.1.0", "SERVE_INCLUDE_SCHEMA": False}
 
 UNFOLD = {
-    "SITE_TITLE": "AskData",
-    "SITE_HEADER": "AskData",
+    "SITE_TITLE": gettext_lazy("AskData"),
+    "SITE_HEADER": gettext_lazy("AskData"),
     "SITE_ICON": lazy(static, str)("askdata/icon.svg"),
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lazy(static, str)("askdata/icon.svg")}],
     "SHOW_LANGUAGES": True,

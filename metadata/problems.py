@@ -29,12 +29,14 @@ class Code(StrEnum):
     RATE_LIMITED = "RATE_LIMITED"
     QUERY_FAILED = "QUERY_FAILED"
     SOURCE_UNAVAILABLE = "SOURCE_UNAVAILABLE"
+    MODEL_UNAVAILABLE = "MODEL_UNAVAILABLE"
+    MODEL_REPLY_UNUSABLE = "MODEL_REPLY_UNUSABLE"
     INTERNAL = "INTERNAL"
 
     @property
     def is_fault(self) -> bool:
         """Whether something broke, as opposed to a request that AskData will not serve."""
-        return self in (Code.TIMEOUT, Code.QUERY_FAILED, Code.SOURCE_UNAVAILABLE, Code.INTERNAL)
+        return self in (Code.TIMEOUT, Code.QUERY_FAILED, Code.SOURCE_UNAVAILABLE, Code.MODEL_UNAVAILABLE, Code.INTERNAL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,7 @@ class Problem:
 
     def __str__(self) -> str:
         place = _("line {line}: ").format(line=self.line) if self.line else ""
-        return f"{place}{self.message} {self.suggestion}".strip()
+        return place + _("{message} {suggestion}").format(message=self.message, suggestion=self.suggestion).strip()
 
 
 class Refusal(Exception):

@@ -78,6 +78,12 @@ def test_a_vague_period_has_a_stated_default_that_one_click_changes(talk):
     assert (changed.period.start, changed.rows) == (date(2026, 5, 6), ((80,),))
 
 
+def test_the_periods_offered_in_chinese_are_read(talk):
+    options = talk("最近的销售额").options
+    starts = [talk("最近的销售额", option.say).period.start for option in options]
+    assert starts == [date(2026, 5, 6), date(2026, 5, 1), date(2026, 2, 1)]
+
+
 def test_unknown_words_are_named_and_counted(talk):
     talk("wholesale revenue")
     answer = talk("wholesale orders for 13900000000")
@@ -125,7 +131,7 @@ def test_values_of_hidden_rows_are_neither_confirmed_nor_offered(shop, talk, que
     assert talk(question).status != "declined"
     answer = talk(question, user=shop.user("regional", region="华南"))
     assert answer.status == "declined"
-    assert "I do not know" in answer.text
+    assert answer.text.startswith(("I do not know", "我不了解"))
     assert not any("lakeside" in option.label.lower() for option in answer.options)
 
 
