@@ -17,7 +17,7 @@ from django.urls import re_path
 django_application: Any = get_wsgi_application()  # sets Django up, which the imports below need
 
 from askdata.chat.consumer import ChatConsumer  # noqa: E402
-from askdata.gateway import WholeBody, healthz  # noqa: E402
+from askdata.intake import WholeBody, healthz  # noqa: E402
 from askdata.pools import turn_pool  # noqa: E402
 
 PAGE_THREADS = 8
