@@ -11,10 +11,18 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
 from agents.models import Release
+from agents.routes import Route
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.definitions import Definitions
+
+
+class EditedText(Frozen):
+    """A prompt or a skill that stands in for the shipped one, or beside it."""
+
+    text: str
+    version: int
 
 
 class Content(Frozen):
@@ -22,6 +30,9 @@ class Content(Frozen):
 
     version: Literal[1] = 1
     definitions: dict[str, Definitions] = {}  # by source
+    routes: tuple[Route, ...] = ()
+    prompts: dict[str, EditedText] = {}
+    skills: dict[str, EditedText] = {}
 
     @cached_property
     def digest(self) -> str:

@@ -32,6 +32,17 @@ def url(name: str, *schemes: str) -> str:
     return text
 
 
+def model() -> tuple[str, str, str]:
+    """The URL, key and model that serve every chat role until the admin routes it."""
+    address = url("ASKDATA_MODEL_URL", "https", "http")
+    key, name = (os.environ.get(variable, "").strip() for variable in ("ASKDATA_MODEL_KEY", "ASKDATA_MODEL"))
+    if address and not name:
+        raise ImproperlyConfigured("ASKDATA_MODEL must name the model that ASKDATA_MODEL_URL serves.")
+    if not (key.isascii() and key.isprintable()):
+        raise ImproperlyConfigured("ASKDATA_MODEL_KEY must be one line of ASCII characters.")
+    return address, key, name
+
+
 def postgresql(name: str) -> dict[str, Any] | None:
     """Django's settings for the PostgreSQL database in this variable."""
     if not (text := url(name, "postgresql", "postgres")):

@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.engines", "tests.sources", "tests.shop"]
+pytest_plugins = ["tests.engines", "tests.sources", "tests.shop", "tests.model_server"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["ASKDATA_HOME"] = tempfile.mkdtemp(prefix="askdata-tests-")
 os.environ["ASKDATA_USER_RATE_LIMIT"] = "0"
+os.environ["ASKDATA_MODEL_URL"] = ""  # tests never call a developer's own model
 atexit.register(shutil.rmtree, os.environ["ASKDATA_HOME"], ignore_errors=True)
 
 from askdata.settings import *  # noqa: E402, F403

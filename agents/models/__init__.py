@@ -1,7 +1,23 @@
 from agents.models.conversations import Conversation, Turn
 from agents.models.memory import Memory
+from agents.models.prompts import Prompt, Skill
 from agents.models.releases import Release
+from agents.models.routes import ModelEndpoint, ModelRoute
 from agents.models.traces import Trace
 from agents.models.unread import UnreadWord
+from agents.models.usage import ModelAllowance, ModelCall
 
-__all__ = ["Conversation", "Memory", "Release", "Trace", "Turn", "UnreadWord"]
+__all__ = [
+    "Conversation",
+    "Memory",
+    "ModelAllowance",
+    "ModelCall",
+    "ModelEndpoint",
+    "ModelRoute",
+    "Prompt",
+    "Release",
+    "Skill",
+    "Trace",
+    "Turn",
+    "UnreadWord",
+]

@@ -18,7 +18,9 @@ STATUS = {
     Code.QUERY_FAILED: 422,  # the warehouse was reached, and rejected this query
     Code.RATE_LIMITED: 429,
     Code.INTERNAL: 500,
+    Code.MODEL_REPLY_UNUSABLE: 502,
     Code.SOURCE_UNAVAILABLE: 503,
+    Code.MODEL_UNAVAILABLE: 503,
     Code.TIMEOUT: 504,
 }
 _DRF_CODES = {401: Code.UNAUTHENTICATED, 403: Code.PERM_DENIED, 404: Code.NOT_FOUND, 405: Code.NOT_ALLOWED}

@@ -87,6 +87,7 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):
             *([(_("State"), {"fields": STATE})] if obj else []),
             (_("Connection"), {"fields": ["tls", "tls_ca", "include_schemas", "exclude_schemas"]}),
             (_("Limits"), {"fields": LIMITS}),
+            (_("What models may see"), {"fields": ["model_sees_values", "model_sees_results"]}),
             (_("Owners"), {"fields": ["owners"]}),
         ]
 

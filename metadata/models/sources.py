@@ -102,6 +102,17 @@ class Source(models.Model):
         help_text=_("Free SQL is refused when the engine expects to read more rows than this. 0 is no limit."),
     )
 
+    model_sees_values = models.BooleanField(
+        _("sample values may go to a model"),
+        default=False,
+        help_text=_("Stored values that the asker may see help a model to write the right filter."),
+    )
+    model_sees_results = models.BooleanField(
+        _("results may go to a model"),
+        default=False,
+        help_text=_("Figures from an answer let a model put it into words. Otherwise the computed summary is shown."),
+    )
+
     snapshot_version = models.PositiveIntegerField(_("snapshot version"), default=0, editable=False)
     # Changes with the snapshot and with any note that the guard reads: masks, owners and replacements.
     revision = models.UUIDField(default=uuid.uuid4, editable=False)

@@ -1,0 +1,56 @@
+"""Which model serves which role, as a release holds it. An endpoint's URL and key stay outside releases."""
+
+from decimal import Decimal
+from enum import StrEnum
+
+from metadata.frozen import Frozen
+
+
+class Role(StrEnum):
+    DISPATCH = "dispatch"
+    PLAN = "plan"
+    SQL = "sql"
+    ANALYSIS = "analysis"
+    JUDGE = "judge"
+    EMBED = "embed"
+    RERANK = "rerank"
+
+    @property
+    def is_chat(self) -> bool:
+        return self not in (Role.EMBED, Role.RERANK)
+
+    @property
+    def temperature(self) -> float:
+        return {Role.DISPATCH: 0.1, Role.ANALYSIS: 0.4}.get(self, 0.0)
+
+
+class Features(Frozen):
+    """What a model's endpoint accepts. The defaults are the most that AskData asks for."""
+
+    response_format: str = "json_schema"  # or "json_object", or ""
+    reply_limit_field: str = "max_tokens"  # or "max_completion_tokens", or ""
+    takes_temperature: bool = True
+    streams: bool = True
+    streams_usage: bool = True
+    batch_size: int = 64
+
+
+class Route(Frozen):
+    role: Role
+    is_fallback: bool = False
+    endpoint: str  # its name; "" is the one in the settings
+    model: str
+    temperature: float | None = None  # None is the role's own
+    context_limit: int = 16_384
+    reply_limit: int = 4096
+    timeout: float = 60
+    input_price: Decimal = Decimal(0)  # of a million tokens
+    output_price: Decimal = Decimal(0)
+    features: Features = Features()
+
+    @property
+    def prompt_limit(self) -> int:
+        return self.context_limit - self.reply_limit if self.role.is_chat else self.context_limit
+
+    def cost(self, input_tokens: int, output_tokens: int) -> Decimal:
+        return (input_tokens * self.input_price + output_tokens * self.output_price) / 1_000_000
