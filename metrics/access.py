@@ -8,10 +8,13 @@ from metadata.access.resolve import resolve_grant
 from metadata.access.stored import Grant
 from metadata.access.written import AccessEntry, Role, RoleJoin
 from metadata.catalog import Catalog, Kind
-from metadata.models import Source
+from metadata.language import gettext as _
+from metadata.language import listed
+from metadata.models import AccessGrant, Source
 from metadata.problems import Problem, Refusal
 from metadata.snapshots import catalog_of
 from metrics.definitions import Dataset, Definitions
+from metrics.drafts import draft_definitions
 from metrics.existence import existence_of, zoned
 
 
@@ -47,6 +50,24 @@ def save_grants(source: Source, definitions: Definitions, entries: Sequence[Acce
 
 def grant_entries(source: Source) -> tuple[AccessEntry, ...]:
     return tuple(row.entry for row in source.grants.select_related("group"))
+
+
+def outdated_grants_warning(source: Source) -> str:
+    """Names the grants that would come to something else if they were saved now. Empty if there are none."""
+    definitions, rows = draft_definitions(source), source.grants.select_related("group")
+    groups = dict.fromkeys(row.group.name for row in rows if not _is_current(row, source, definitions))
+    message = _(
+        "The datasets or tables of {source} have changed. These groups' grants keep their old effect "
+        "until they are saved again: {groups}."
+    )
+    return message.format(source=source, groups=listed(groups)) if groups else ""
+
+
+def _is_current(row: AccessGrant, source: Source, definitions: Definitions) -> bool:
+    try:
+        return resolve_grants(source, definitions, [row.entry]) == [row.grant]
+    except Refusal:
+        return False
 
 
 def _role(dataset: Dataset, definitions: Definitions, catalog: Catalog) -> Role:

@@ -12,11 +12,11 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldBooleanSwitchWidget
 
 from metadata.access.written import AccessEntry
-from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter
+from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter, owned_sources
 from metadata.models import AccessGrant
 from metadata.problems import Refusal
 from metadata.snapshots import catalog_of
-from metrics.access import resolve_grants
+from metrics.access import outdated_grants_warning, resolve_grants
 from metrics.drafts import draft_definitions
 
 
@@ -111,6 +111,12 @@ class GrantAdmin(OwnedAdmin):
         if db_field.name == "group":
             kwargs["queryset"] = _open_groups(request)
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        if request.method == "GET" and self.has_view_permission(request):
+            for warning in filter(None, map(outdated_grants_warning, owned_sources(request))):
+                messages.warning(request, warning)
+        return super().changelist_view(request, extra_context)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

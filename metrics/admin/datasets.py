@@ -1,4 +1,6 @@
-from django.contrib import admin
+from typing import Any
+
+from django.contrib import admin, messages
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -6,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from metadata.admin.owned import OwnedSourceFilter
 from metadata.language import listed
+from metrics.access import outdated_grants_warning
 from metrics.admin.base import DraftAdmin, PartInline
 from metrics.admin.status import StatusFilter
 from metrics.models import Dataset, Dimension, Join, KeyCheck
@@ -40,6 +43,11 @@ class DatasetAdmin(DraftAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Draft | None = None) -> list[str]:
         return [*super().get_readonly_fields(request, obj), "key_check"]
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if warning := outdated_grants_warning(form.instance.source):
+            messages.warning(request, warning)
 
     @admin.display(description=_("last check of the key"))
     def key_check(self, dataset: Dataset) -> str:

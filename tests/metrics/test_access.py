@@ -20,7 +20,10 @@ from metadata.sources import add_source, get_source
 from metrics.access import check_grants, grant_entries, save_grants
 from metrics.definitions import Definitions
 from metrics.drafts import save_drafts
+from metrics.models import Dataset
 from metrics.values import look_up
+from tests.admin_pages import address, submit
+from tests.shop import BUNDLE
 
 DEFINITIONS = Definitions(
     source="shop",
@@ -224,3 +227,15 @@ def test_rules_and_values_read_days_in_the_sources_zone_unless_the_bundle_names_
     set_attributes(ann, {"regions": values})
     assert seen(ann, "SELECT DISTINCT id FROM staff") == [1]
     assert look_up(source, definitions, admin_user, "region", ["east", "west"]) == values
+
+
+def test_an_owner_is_told_which_grants_a_changed_dataset_has_outdated(shop, shop_owner):
+    warning, grants = "until they are saved again: regional.", reverse("admin:metadata_accessgrant_changelist")
+    assert "saved again" not in shop.load(BUNDLE.partition("access:")[0]) + shop_owner.get(grants).text
+
+    saved = submit(shop_owner, address(Dataset.objects.get(name="orders")), filter="is_deleted < 1")
+    assert warning in shop_owner.get(saved.url).text
+    assert warning in shop_owner.get(grants).text
+    submit(shop_owner, address(AccessGrant.objects.get(group__name="regional")))
+    assert warning not in shop_owner.get(grants).text
+    assert warning in shop.load(BUNDLE.partition("access:")[0])

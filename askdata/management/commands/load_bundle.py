@@ -5,6 +5,7 @@ from typing import Any
 from askdata.management.base import HomeCommand
 from evaluation.publishing import publish_bundle
 from metadata.language import gettext as _
+from metrics.access import outdated_grants_warning
 from metrics.bundle.loading import open_bundle, save_bundle
 
 
@@ -22,6 +23,8 @@ class Command(HomeCommand):
         self.stdout.write(message.format(source=bundle.source.name, **vars(changes)))
         if bundle.content.access is None:
             self.stdout.write(_("The bundle has no access section, so access is as it was."))
+            if warning := outdated_grants_warning(bundle.source):
+                self.stdout.write(warning, self.style.WARNING)
         if publication is None:
             self.stdout.write(
                 _("Drafts answer no questions until they are published: add --publish, or use the admin.")
