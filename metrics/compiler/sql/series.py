@@ -2,6 +2,7 @@
 
 Month on month, the two periods are nearly the same rows. So they are added up once, by bucket or, where a period cuts
 a bucket, by day. Each of those sums is then used twice: in its own bucket, and as the previous figure of a later one.
+Where that is simply the next whole bucket, a window function does it, which is shorter and faster than a join.
 """
 
 from dataclasses import replace
@@ -9,7 +10,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from metrics.compiler import nodes
-from metrics.compiler.days.windows import MONTHS_IN, Window
+from metrics.compiler.days.windows import MONTHS_IN, Offset, Window
 from metrics.compiler.expressions.arithmetic import Nature
 from metrics.compiler.expressions.clocks import bucket
 from metrics.compiler.plan import Cell, Extra, Fact, Grouping
@@ -31,9 +32,44 @@ def is_one_pass(grouping: Grouping) -> bool:
 
 
 def select_series(statement: Statement, grouping: Grouping, grain: Grain, finish: Finish) -> exp.Select:
-    (current, cells), (previous, earlier_cells) = grouping.facts.items()
+    (current, cells), (previous, _cells) = grouping.facts.items()
     unit = grain if _keep_buckets_whole(current.window, previous.window, grain) else Grain.DAY
     sums = statement.add(f"{current.dataset}_by_{unit}", _sums(statement, grouping, current, previous, cells, unit))
+    is_one_back = unit is grain and _is_one_bucket_back(current.window, previous.window, grain)
+    return (_beside_the_row_before if is_one_back else _used_twice)(statement, grouping, grain, sums, finish)
+
+
+def _beside_the_row_before(
+    statement: Statement, grouping: Grouping, grain: Grain, sums: str, finish: Finish
+) -> exp.Select:
+    (current, cells), (previous, earlier_cells) = grouping.facts.items()
+    time, *dimensions = grouping.keys
+
+    def before(name: str) -> exp.Expr:
+        """LAG, in a form that ClickHouse had before its version 25."""
+        groups = (nodes.column(sums, key.name) for key in dimensions)
+        order = [nodes.ascending(nodes.column(sums, Extra.START))]
+        window = nodes.over(exp.Max(this=nodes.column(sums, name)), groups, order)
+        edges = {"start": nodes.number(1), "start_side": "PRECEDING", "end": nodes.number(1), "end_side": "PRECEDING"}
+        window.set("spec", exp.WindowSpec(kind="ROWS", **edges))
+        return window
+
+    outputs = [nodes.named(nodes.column(sums, Extra.START), time.name)]
+    outputs += [nodes.column(sums, name) for name in (*(key.name for key in dimensions), *(c.name for c in cells))]
+    for cell, earlier in zip(cells, earlier_cells, strict=True):
+        # The row before is not the bucket before if that one had no facts.
+        moved = previous.window.bucket(before(Extra.START), grain, statement.model.forms)
+        is_adjacent = nodes.compare(moved, "eq", nodes.column(sums, Extra.START))
+        outputs.append(nodes.named(nodes.case([(is_adjacent, before(cell.name))]), earlier.name))
+    paired = statement.add("paired", nodes.select(outputs, nodes.table(sums)))
+    values: Values = {cell: nodes.column(paired, cell.name) for cell in (*cells, *earlier_cells)}
+    keys = [nodes.column(paired, key.name) for key in grouping.keys]
+    is_current = nodes.compare(nodes.column(paired, time.name), "gte", nodes.day(current.window.span[0]))
+    return nodes.select([*keys, *finish(values)], nodes.table(paired), where=[is_current])
+
+
+def _used_twice(statement: Statement, grouping: Grouping, grain: Grain, sums: str, finish: Finish) -> exp.Select:
+    (current, cells), (previous, earlier_cells) = grouping.facts.items()
     rows = (nodes.select([nodes.named(nodes.number(flag), Extra.IS_CURRENT)]) for flag in (1, 0))
     sides = statement.add("sides", nodes.union_all(rows))
 
@@ -79,6 +115,11 @@ def _keep_buckets_whole(current: Window, previous: Window, grain: Grain) -> bool
     offset = previous.offset
     moves_whole = grain in MONTHS_IN or bool(offset and offset.unit is Grain.DAY and offset.count % 7 == 0)
     return moves_whole and all(grain.first_day(edge) == edge for edge in edges)
+
+
+def _is_one_bucket_back(current: Window, previous: Window, grain: Grain) -> bool:
+    step = Offset.of(1, grain)
+    return previous.offset == step and step.forward(previous.span[1] + DAY) == current.span[1] + DAY
 
 
 def _within(window: Window, sums: str) -> list[exp.Expr]:

@@ -122,6 +122,18 @@ def test_a_month_is_compared_with_the_whole_of_a_longer_one(rows):
     assert rows("amount", period=FEBRUARY, comparison={"against": "previous"}) == [(93, 10, 8.3)]
 
 
+def test_a_series_compares_with_the_bucket_before_and_not_the_row_before(rows):
+    asked = {"period": days("2024-02-01", "2025-02-28"), "comparison": {"against": "previous"}, "group_by": ["order"]}
+    assert [row[:4] + row[5:7] for row in rows("amount orders", grain="month", **asked)] == [
+        (date(2024, 2, 1), None, 70, None, 1, 0),
+        (date(2024, 2, 1), "c", 20, None, 1, 0),
+        (date(2024, 2, 1), "a", 3, 5, 1, 1),
+        (date(2025, 2, 1), "a", 8, None, 1, 0),
+    ]
+    del asked["group_by"]
+    assert [row[2] for row in rows("amount", grain="day", **asked)] == [None, None, 3, None]
+
+
 def test_the_29th_of_february_counts_in_its_month_but_not_on_the_28th(rows):
     february = {"start": "2025-02-01", "end": "2025-02-28", "unit": "month"}
     assert rows("amount", period=february, comparison=YOY)[0][:2] == (8, 93)
