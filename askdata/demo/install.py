@@ -52,8 +52,8 @@ def _add_source() -> Source:
 @transaction.atomic
 def _add_users(source: Source) -> None:
     set_attributes(ensure_user(BUSINESS_USER, groups=[Role.BUSINESS_USER, REGION_SALES]), {"region": "华东"})
-    source.owners.add(ensure_user(DATA_OWNER, groups=[Role.DATA_OWNER, HEAD_OFFICE]))
-    ensure_user(LEAD, groups=[Role.LEAD, HEAD_OFFICE])
+    owner = ensure_user(DATA_OWNER, groups=[Role.DATA_OWNER, HEAD_OFFICE])
+    source.owners.add(owner, ensure_user(LEAD, groups=[Role.LEAD, HEAD_OFFICE]))
 
 
 @transaction.atomic

@@ -44,7 +44,7 @@ def test_the_demo_is_published_in_both_languages_with_its_users():
     assert [these for these in names if len({language_of(name) for name in these}) < 2] == []
     assert all(set(range(2023, 2041)) <= set(period.dates) for period in definitions.periods)
 
-    assert [owner.username for owner in source.owners.all()] == [DATA_OWNER]
+    assert {owner.username for owner in source.owners.all()} == {DATA_OWNER, LEAD}
     for user in map(User.objects.get_by_natural_key, USERS):
         assert not user.has_usable_password()
         assert not user.is_superuser
