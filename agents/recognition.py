@@ -11,8 +11,11 @@ from metrics.reading.context import ReadingContext
 from metrics.reading.cover import cover
 from metrics.reading.echoes import drop_echoes
 from metrics.reading.outcomes import Unread
+from metrics.reading.phrases import Bound, Group, Limit, Rank
 from metrics.reading.rules import apply_rules
-from metrics.reading.spans import NAMES, Sentence, Span
+from metrics.reading.spans import NAMES, PARTS, Sentence, Span
+
+_UNPLACED = PARTS | {"unknown", "term"}  # with no other sense, these are left only where no rule had a use for them
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,9 @@ class Recognition:
     numbers: tuple[NumberSpan, ...] = ()
     cues: tuple[Cue, ...] = ()
     unread: tuple[str, ...] = ()  # unknown words, and known ones that no rule could place
+    groups: tuple[Group, ...] = ()
+    ranks: tuple[Rank, ...] = ()
+    bounds: tuple[Bound, ...] = ()
 
     def cued(self, *kinds: str) -> list[Cue]:
         return [cue for cue in self.cues if not cue.kinds.keys().isdisjoint(kinds)]
@@ -74,17 +80,41 @@ def recognise(question: str, context: ReadingContext, unread: Unread | None = No
     periods = tuple(SaidPeriod(sentence.words(span), span["period"]) for span in said if span.is_a("period"))
     for problem in filter(None, (period.reading.problem for period in periods)):
         raise Refusal(problem)
-    places = {(span.start, span.end) for span in sentence.spans if span.senses.keys() <= {"unknown", "role"}}
+    measures = tuple(_measures(sentence))
+    places = {(span.start, span.end) for span in sentence.left_over() if span.senses.keys() <= _UNPLACED}
     return Recognition(
         text,
-        tuple(SaidMeasure(sentence.words(span), span["measure"]) for span in sentence.find("measure")),
+        measures,
         tuple(_values(sentence)),
         tuple(SaidDimension(sentence.words(span), span["dimension"]) for span in said if span.is_a("dimension")),
         periods,
         tuple(span["number"] for span in said if span.is_a("number")),
         tuple(Cue(sentence.words(span), kinds) for span in said if (kinds := _kinds(span))),
         tuple(dict.fromkeys(text[start:end] for start, end in sorted(places.union(unread.places if unread else ())))),
+        tuple(span["group"] for span in sentence.find("group")),
+        tuple(span["rank"] for span in sentence.find("rank")),
+        tuple(_bounds(sentence)),
     )
+
+
+def _bounds(sentence: Sentence) -> Iterator[Bound]:
+    for span in sentence.find("bounds"):
+        yield from span["bounds"]
+    for span in sentence.find("condition"):
+        if isinstance(span["condition"], Limit):
+            yield from span["condition"].bounds
+
+
+def _measures(sentence: Sentence) -> Iterator[SaidMeasure]:
+    """A word that sets one of a named metric's calibers apart, as in "finance revenue", goes with that metric."""
+    for span in sentence.find("measure"):
+        meanings = span["measure"]
+        for word in sentence.find("variant"):
+            named = tuple(each for each in word["variant"] if Measure(metric=each.metric) in meanings)
+            if named and word.senses.keys() <= _UNPLACED:
+                meanings = named
+                sentence.use(word)
+        yield SaidMeasure(sentence.words(span), meanings)
 
 
 def _values(sentence: Sentence) -> Iterator[SaidValue]:
