@@ -1,4 +1,4 @@
-"""One to three sentences about a result. Each says only what the rows in hand prove."""
+"""A few sentences about a result. Each says only what the rows in hand prove."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ def summarise(request: MetricQuery, figures: Figures, definitions: Definitions, 
     with localcontext(EXACT):
         findings = list(_findings(result))
     caveats = [*_row_caveat(figures), *_time_caveat(result)]
-    sentences = findings[: _MOST_SENTENCES - len(caveats)] + caveats
+    sentences = [*findings[: _MOST_SENTENCES - len(caveats)], *_lapsed(result), *caveats]
     return ("" if current_language() == "zh" else " ").join(sentences)
 
 
@@ -62,17 +62,21 @@ class _Result:
         return None if value is None or previous is None else value - previous
 
     def name(self, row: Row) -> str:
-        """What tells a row from the others."""
+        """What tells a row from the others: its first cells."""
         names = []
-        for column, cell in zip(self.figures.columns, row, strict=True):
+        for column, cell in zip(self.columns("time", "dimension", "segment"), row, strict=False):
             dimension = self.definitions.dimension.get(column.dimension or "")
             if column.role == "time" and cell is not None:
                 names.append(show_bucket(cell, self.request.grain))
             elif dimension and dimension.values and cell is not None:
                 names.append(describe_value(cell, dimension))
-            elif column.role in ("time", "dimension", "segment"):
+            else:
                 names.append(show_value(cell))
         return " / ".join(names)
+
+    def names(self, rows: Sequence[Row]) -> str:
+        names = listed(map(self.name, rows[:_MOST_NAMES]))
+        return _("{names} and others").format(names=names) if len(rows) > _MOST_NAMES else names
 
     @property
     def is_cut(self) -> bool:
@@ -220,16 +224,13 @@ def _leader(result: _Result, of: Output, with_dates: bool = False) -> str | None
         return None
     best = (max if highest else min)(score for score, _row in scored)
     leaders = [row for score, row in scored if score == best]
-    names = listed(map(result.name, leaders[:_MOST_NAMES]))
-    if len(leaders) > _MOST_NAMES:
-        names = _("{names} and others").format(names=names)
     what = {"growth": _("{metric} growth"), "change": _("{metric} change"), "share": _("{metric} share")}
     value = show_number(best, "percent") if aspect in ("growth", "share") else _amount(best, of)
     if aspect == "value" and len(leaders) == 1 and (share := _share(result, leaders[0], of)) is not None:
         value = _("{value} ({share} of the total)").format(value=value, share=show_number(share, "percent"))
     metric = what.get(aspect, "{metric}").format(metric=of.label)
     sentence = _leader_wording(highest, with_dates, bool(request.thresholds))
-    return sentence.format(metric=metric, names=names, value=value, when=result.when)
+    return sentence.format(metric=metric, names=result.names(leaders), value=value, when=result.when)
 
 
 def _leader_wording(highest: bool, with_dates: bool, past_threshold: bool) -> str:
@@ -296,6 +297,12 @@ def _outlier(result: _Result, of: Output, points: Sequence[tuple[Row, Decimal]])
         return None
     sentence = _("{name} stands out at {value}, against a median of {usual}.")
     return sentence.format(name=result.name(row), value=_amount(value, of), usual=_amount(usual, of))
+
+
+def _lapsed(result: _Result) -> Iterator[str]:
+    if lapsed := result.figures.lapsed:
+        sentence = _("{names} had figures in the earlier period and none in this one, and so no growth to show.")
+        yield sentence.format(names=result.names(lapsed))
 
 
 def _row_caveat(figures: Figures) -> Iterator[str]:

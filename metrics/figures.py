@@ -49,3 +49,4 @@ class Figures:
     tied_at_cut: bool = False
     notes: tuple[str, ...] = ()  # what else the asker must know, such as a limit set by their access
     snapshot_version: int = 0
+    lapsed: tuple[tuple[Any, ...], ...] = ()  # where falls were sought: the largest groups that have no facts any more

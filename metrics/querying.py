@@ -30,6 +30,7 @@ from metrics.health import failed_keys
 from metrics.query import MetricQuery
 
 SECONDS_TO_TRUST_A_LAST_DAY = 300
+MOST_LAPSED = 10
 
 
 def run_request(
@@ -59,6 +60,9 @@ def run_request(
         if run_query(source, probe.query, user, purpose="check", limit=1, cancel=cancel).rows:
             raise Refusal(probe.problem)
     result = run_query(source, compiled.query, user, purpose="question", limit=limit, cancel=cancel)
+    lapsed: Rows = ()
+    if compiled.lapsed:
+        lapsed = run_query(source, compiled.lapsed, user, purpose="check", limit=MOST_LAPSED, cancel=cancel).rows
     return Figures(
         compiled.columns,
         () if _shows_nothing(result) else compiled.rows(result.rows),
@@ -71,6 +75,7 @@ def run_request(
         compiled.is_tied_at_cut(result.rows),
         (*compiled.notes, *result.notes),
         result.snapshot_version,
+        compiled.rows(lapsed),
     )
 
 

@@ -26,7 +26,7 @@ from metrics.compiler.plan import Plan
 from metrics.compiler.planning import plan_figures
 from metrics.compiler.sql.facts import FactQuery
 from metrics.compiler.sql.listings import list_details, list_values
-from metrics.compiler.sql.results import select_figures
+from metrics.compiler.sql.results import select_figures, select_lapsed
 from metrics.compiler.sql.scans import Statement
 from metrics.figures import Choice, Output
 from metrics.periods.calendar import Period
@@ -47,6 +47,7 @@ class Compiled:
     query: exp.Select
     columns: tuple[Output, ...]
     probes: tuple[Probe, ...]
+    lapsed: exp.Select | None  # lists the groups that a search for falls leaves out
     datasets: frozenset[str]
     choices: tuple[Choice, ...]
     period: Period | None
@@ -76,10 +77,11 @@ def compile_request(request: MetricQuery, model: SemanticModel, context: Context
         leaf: Timer(leaf, request, history, context.today, datasets[leaf.dataset].lag_days).timing()
         for leaf in calculations.leaves
     }
-    statement, probes = Statement(model, context.today), tuple[Probe, ...]()
+    statement, probes, lapsed = Statement(model, context.today), tuple[Probe, ...](), None
     if request.shape == "figures":
         plan = plan_figures(request, calculations, timings, model)
         query, columns, probes = select_figures(plan, statement), plan.outputs, tuple(_probes(plan, statement))
+        lapsed = _lapsed(plan, Statement(model, context.today)) if request.comparison else None
     else:
         query, columns = _listing(request, timings, statement, visibility)
     # A target's whole year must not stretch the days that are shown for the sales beside it.
@@ -92,6 +94,7 @@ def compile_request(request: MetricQuery, model: SemanticModel, context: Context
         statement.finish(query),
         columns,
         probes,
+        lapsed,
         frozenset(statement.datasets),
         calculations.choices,
         _spanning((timing.shown for timing in shown), request.period),
@@ -113,6 +116,11 @@ def _listing(
     if request.shape == "details" and behind:
         return list_details(request, *behind, statement, visibility)
     return list_values(request, behind, statement, visibility)
+
+
+def _lapsed(plan: Plan, statement: Statement) -> exp.Select | None:
+    query = select_lapsed(plan, statement)
+    return statement.finish(query) if query else None
 
 
 def _probes(plan: Plan, main: Statement) -> Iterator[Probe]:

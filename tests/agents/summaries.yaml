@@ -138,3 +138,11 @@ no dates for a measure that may stop before the others:
   columns: [value, previous, growth]
   rows: [[50, 100, -0.5]]
   says: Sales came to $50.00 from 2026-04-01 to 2026-04-30. Against $100.00 for the earlier period, Sales fell by 50%.
+a group that fell to nothing:
+  request: {comparison: {against: previous}, thresholds: [{"on": growth, op: lt, value: 0}]}
+  figures: {lapsed: [[1]]}
+  columns: [dimension, value, previous, growth]
+  rows: []
+  says: >-
+    Nothing meets the condition from 2026-04-01 to 2026-04-30. Online had figures in the earlier period and none in this
+    one, and so no growth to show.

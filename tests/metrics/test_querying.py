@@ -63,6 +63,18 @@ def test_the_row_limit_cuts_no_total(shop, ask):
     assert (figures.rows, figures.truncated) == ((("华东", 420, 420 / 615),), True)
 
 
+@pytest.mark.parametrize(
+    "seeking",
+    [{"thresholds": [{"on": "growth", "op": "lt", "value": 0}]}, {"ranking": {"on": "change", "descending": False}}],
+)
+def test_a_search_for_falls_names_the_groups_that_fell_to_nothing(shop, ask, seeking):
+    period = {"start": "2026-04-21", "end": "2026-04-30"}
+    asked = {"period": period, "comparison": BEFORE, "group_by": ["region"]}
+    assert ask(shop.user("analysts"), "revenue", **asked, **seeking).lapsed == (("华东",), (None,))
+    assert ask(shop.user("regional", region="华南"), "revenue", **asked, **seeking).lapsed == ()
+    assert ask(shop.user("analysts"), "revenue", **asked).lapsed == ()
+
+
 def test_a_row_rule_limits_the_figures_and_says_so(shop, ask):
     figures = ask(shop.user("regional", region="华南"), "revenue order_count", period=APRIL)
     assert figures.rows == ((45, 1),)

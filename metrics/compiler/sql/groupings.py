@@ -42,6 +42,10 @@ class GroupingQuery:
             return select_series(self._statement, self._grouping, self._grain, partial(self._figures, wanted))
         return self._stacked(wanted) if self._grouping.keys else self._paired(wanted)
 
+    def lapsed(self, wanted: Wanted) -> exp.Select:
+        """The same for the groups that have facts only in the earlier period."""
+        return self._stacked(wanted, in_present=False)
+
     def _paired(self, wanted: Wanted) -> exp.Select:
         """With no groups each fact is one row."""
         parts = list(self._parts())
@@ -49,7 +53,7 @@ class GroupingQuery:
         joins = [nodes.cross_join(name) for name, _fact in parts[1:]]
         return nodes.select(self._figures(wanted, values), nodes.table(parts[0][0]), joins=joins)
 
-    def _stacked(self, wanted: Wanted) -> exp.Select:
+    def _stacked(self, wanted: Wanted, *, in_present: bool = True) -> exp.Select:
         parts = list(self._parts())
         cells = [cell for own in self._facts.values() for cell in own]
         compares = any(fact.side == "previous" for fact in self._facts)
@@ -63,9 +67,8 @@ class GroupingQuery:
         outputs = [*keys, *self._figures(wanted, values)]
         query = nodes.select(outputs, nodes.table(source), groups=len(keys) if regroups else 0)
         if compares:
-            nodes.having(
-                query, nodes.compare(exp.Max(this=nodes.column(source, Extra.IS_CURRENT)), "eq", nodes.number(1))
-            )
+            has_facts_now = exp.Max(this=nodes.column(source, Extra.IS_CURRENT))
+            nodes.having(query, nodes.compare(has_facts_now, "eq", nodes.number(int(in_present))))
         return query
 
     def _parts(self) -> Iterator[tuple[str, Fact]]:

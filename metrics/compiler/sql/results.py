@@ -10,7 +10,7 @@ from metrics.compiler.plan import Extra, Figure, Plan
 from metrics.compiler.sql.groupings import GroupingQuery, Wanted
 from metrics.compiler.sql.scans import Statement
 from metrics.figures import Output
-from metrics.query import Aspect, Ranking
+from metrics.query import Aspect, Ranking, Threshold
 
 _MOST_ROWS = 10**9
 
@@ -37,6 +37,25 @@ def select_figures(plan: Plan, statement: Statement) -> exp.Select:
     if request.ranking:
         return _ranked(plan, request.ranking, source, where, statement)
     return nodes.ordered(_select(plan, source, where), _usual_order(plan, source))
+
+
+def select_lapsed(plan: Plan, statement: Statement) -> exp.Select | None:
+    """For a request that looks for falls: the keys of the groups that fell to no facts at all, largest first.
+
+    Such a group has no growth and is not in the result, though it may be the one that the asker most needs to hear of.
+    """
+    request = plan.request
+    uses: list[Threshold | Ranking] = [limit for limit in request.thresholds if limit.op in ("lt", "lte")]
+    uses += [request.ranking] if request.ranking and not request.ranking.descending else []
+    figure = next((plan.figures[use.measure] for use in uses if use.on in ("growth", "change")), None)
+    if not (figure and figure.previous and plan.parts.keys) or request.grain:
+        return None
+    name = figure.previous.name
+    query = GroupingQuery(statement, plan.parts, None).lapsed([(name, figure.calculation, "previous")])
+    source = statement.add("lapsed", query)
+    had_some = nodes.compare(nodes.column(source, name), "gt", nodes.number(0))
+    keys = nodes.select(_columns(plan.parts.keys, source), nodes.table(source), where=[had_some])
+    return nodes.ordered(keys, [nodes.by_size(nodes.column(source, name)), *_ascending(plan.parts.keys, source)])
 
 
 def _with_ratios(plan: Plan, source: str, statement: Statement) -> exp.Select:
