@@ -54,12 +54,16 @@ class TableAdmin(RecordedAdmin):
 @admin.register(CatalogColumn)
 class ColumnAdmin(RecordedAdmin):
     source_path = "table__source"
-    list_display = ["name", "table", "table__source", "native_type", "masked", "detected", "unit", "dropped_on"]
+    list_display = ["name", "table", "source", "native_type", "masked", "detected", "unit", "dropped_on"]
     list_filter = [("table__source", OwnedSourceFilter), "detected", "sensitivity"]
     list_select_related = ["table__source"]
     search_fields = ["name", "table__name", "comment", "description"]
     readonly_fields = ["table", "native_type", "comment", "detected", "dropped_on"]
     fields = [*readonly_fields, *COLUMN_NOTES]
+
+    @admin.display(description=_("source"), ordering="table__source")
+    def source(self, column: CatalogColumn) -> str:
+        return column.table.source.name
 
     @admin.display(description=_("masked"))
     def masked(self, column: CatalogColumn) -> str:
