@@ -20,6 +20,7 @@ from metrics.text import normalise
 _BARE = re.compile(r"[\d .,]+|.")  # as a value, too easily something else
 _SPACED_CHINESE = re.compile(r"[^\x00-\xff] [^\x00-\xff]")
 _UNREAD_ATOM = 1000.0
+_LONGEST_CODE = 3
 
 Candidates = dict[tuple[int, int], dict[str, Any]]
 
@@ -64,7 +65,11 @@ def _named(
             senses = private.get(key) or context.lexicon.senses(key)
             if "value" in senses:
                 senses = _with_usable_value(key, senses, context, key in capitals)
-            if (senses := (words.get(key) or _drawn_out(key, senses)) | senses) and senses.keys() != {"end"}:
+            kinds = words.get(key) or _drawn_out(key, senses)
+            if key in capitals and "pronoun" in kinds:
+                kinds = {}  # US and IT are names, whether or not they are stored
+            senses = kinds | senses
+            if senses.keys() - {"end"}:
                 yield (first.start(), atom.end()), senses
 
 
@@ -93,7 +98,10 @@ def _with_usable_value(key: str, senses: Mapping[str, Any], context: ReadingCont
     # One visible meaning keeps them all: dropping the rest would turn the question into another.
     if "term" in senses or not any(map(context.may_see, senses["value"])):
         return others
-    if _BARE.fullmatch(key) or ("glue" in vocabulary().words.get(key, ()) and not shouted):
+    kinds = vocabulary().words.get(key, {})
+    is_abbreviation = len(key) <= _LONGEST_CODE and all(str(stored.value).isupper() for stored in senses["value"])
+    is_grammar = "glue" in kinds or (bool(kinds) and is_abbreviation)  # "or" is not the state OR
+    if _BARE.fullmatch(key) or (is_grammar and not shouted):
         return others | {"code": senses["value"]}
     return dict(senses)
 

@@ -107,6 +107,7 @@ words:
   afresh: ["(another|new|next|different|separate|unrelated) (question|topic)", "(switching|changing|change of|switch) (gears|topic|topics|subject)",
     "on (another|a different|a separate) note", something else, moving on, start over]
   qualifies: [in, for, from, with, by, on, via, of, is, are, was, were] # what follows may be a qualifier
+  pronoun: [us, it, me, who] # also names, in capitals or where a name would stand
   article: [a, an, the, our, my, their]
   adjective: [inside, available, back, next, right, records, rows, name, aggregate, pick up, running]
   quote: ['"', "'"]

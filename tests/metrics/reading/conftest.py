@@ -15,7 +15,7 @@ STORED = {
     "shuttle_from": ["Airport", "东站"],
     "shuttle_to": ["Airport", "东站"],
     "coach": ["Ann", "Bo"],
-    "grade": ["A", "3", "4"],
+    "grade": ["A", "3", "4", "OR"],
 }
 
 
