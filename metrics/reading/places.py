@@ -44,5 +44,8 @@ def _qualifies(text: str, spans: list[Span], index: int) -> bool:
         return next((s for s in reversed(spans[:index]) if not s.is_a("article")), EDGE).is_a("qualifies")
     if not text[span.start].isascii() or span.is_a("to", "by", "article", "all", "only"):
         return False
+    is_participle = span.is_a("filler") and re.fullmatch(r"[a-z]+(ed|ing)", text[span.start : span.end])
+    if is_participle and leads_a_noun and before.is_a("edge", "period", "asks", "total", "qualifies"):
+        return True
     is_hyphenated = re.search(r"[a-z]-[a-z]", text[max(span.start - 2, 0) : span.end + 2]) is not None
     return (is_hyphenated and span.is_a("glue", "filler", "also")) or (leads_a_noun and before.is_a("article", "many"))

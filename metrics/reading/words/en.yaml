@@ -109,7 +109,10 @@ words:
   qualifies: [in, for, from, with, by, on, via, of, is, are, was, were] # what follows may be a qualifier
   pronoun: [us, it, me, who] # also names, in capitals or where a name would stand
   article: [a, an, the, our, my, their]
-  adjective: [inside, available, back, next, right, records, rows, name, aggregate, pick up, running]
+  adjective: [inside, available, back, next, right, records, rows, name, aggregate, pick up, running, repeat, same, put, even]
+  # Each word could be passed over, but together they say something that no rule knows.
+  unknown: ["(go|goes|going|went|gone) (out|through)", "(come|comes|coming|came|is|are|was|were) back",
+    "(still|yet|left|there) to go", "(needed|required|wanted) (in|by|on|for|during)"]
   quote: ['"', "'"]
   in: [in, within, inside, among, amongst, during, for, over, throughout, out of, across]
   asks: ["what (is|are|was|were)", "what's", whats, how much, "how (is|are|was|were|did|does|do|has|have)", "how's", "how (high|big|large)", show, give, gimme, tell, display, pull, pull up, look up,
