@@ -159,13 +159,13 @@ def _joined(draft: Draft, spans: list[Span], periods: list[Period]) -> Period:
 def _read_present(draft: Draft, has_period: bool) -> None:
     """The word "current" suits a balance. For anything that is counted over time it names no period."""
     sentence = draft.sentence
+    is_balance = all(caliber.over_time or not caliber.time for caliber in draft.aggregates())
+    if not is_balance:
+        draft.reject(*sentence.find("held"))
     for word in sentence.take("present"):
-        opens = (
-            word.is_a("so")
-            and sentence.before(word).is_a("edge", "so", "pause")
-            and not sentence.after(word).is_a("edge")
-        )
-        if all(caliber.over_time or not caliber.time for caliber in draft.aggregates()):
+        is_first = sentence.before(word).is_a("edge", "so", "pause") and not sentence.after(word).is_a("edge")
+        opens = word.is_a("so") and is_first  # "now by city"
+        if is_balance:
             draft.period = draft.period if has_period or (opens and draft.follows) else None
         elif not has_period and not (opens and (draft.follows or sentence.trailing(word))):
             raise cannot(

@@ -223,6 +223,7 @@ words:
   average: [average, avg, mean, on average, averaged]
   cumulative: [cumulative, accumulated, running total]
   present: [now, current, currently, right now, at present, at the moment, presently, latest, on hand]
+  held: [on hand] # said only of a balance
   closing: [closing, ending, "(month|quarter|year|period) end", "end of (the |each |)(month|quarter|year|period)"]
   details: [details, detail, "(detail|detailed|underlying|raw|individual) (rows|records|data)", "(rows|records) behind", rows, records, line items]
 
