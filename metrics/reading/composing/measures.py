@@ -75,6 +75,7 @@ def _check_listed(draft: Draft, first: Span, second: Span, count: int) -> None:
     """Several measures must be a plain list, so that every filter and breakdown applies to them all."""
     sentence = draft.sentence
     between = sentence.between(first, second)
+    draft.reject(*_widening_words(draft, first, second))
     if draft.measure_at[first] == draft.measure_at[second]:
         if any_is(between, "and", "or") and not draft.cues & {"versus", "share"}:
             draft.reject(second)  # "A's sales and total sales"
@@ -87,6 +88,20 @@ def _check_listed(draft: Draft, first: Span, second: Span, count: int) -> None:
         sentence.use(*(word for word in between if word.is_a("versus") or (word.is_a("or") and count > 2)))
     elif between or not _stand_apart(draft, first, second, count):
         draft.reject(first, second)  # one unknown name, such as "stock turnover", or a ratio of the two
+
+
+def _widening_words(draft: Draft, first: Span, second: Span) -> list[Span]:
+    """Words that free only the second measure from a filter or period: "A's sales and company-wide orders"."""
+    sentence = draft.sentence
+    between = sentence.between(first, second)
+    kinds = ["all", "total"] if sentence.find("selection", "condition") else []
+    if sentence.find("period"):
+        kinds.append("cumulative")
+    if any_is(between, "period"):
+        kinds.append("total")
+        between += sentence.trailing(second)  # "sales in 2025 and orders overall"
+    own = [*sentence.leading(first), sentence.before(first)]
+    return [] if any_is(own, *kinds) else [word for word in between if word.is_a(*kinds)]
 
 
 def _stand_apart(draft: Draft, first: Span, second: Span, count: int) -> bool:
