@@ -1,6 +1,7 @@
 """Read one question. Where a word has rival meanings, each is tried, and the asker settles any real doubt."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
@@ -11,7 +12,7 @@ from metrics.reading.context import ReadingContext
 from metrics.reading.continuity import ways_to_continue
 from metrics.reading.cover import cover
 from metrics.reading.echoes import drop_echoes
-from metrics.reading.outcomes import Alternative, Ambiguity, Reading, Request, Unread
+from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Reading, Request, Unread
 from metrics.reading.rules import apply_rules
 from metrics.reading.spans import NAMES, PARTS, Sentence, Span
 from metrics.reading.talk import read_talk, refuse_out_of_scope
@@ -40,7 +41,7 @@ def read(question: str, context: ReadingContext) -> Reading:
     if len(spans) > 4 * _MOST_PHRASES or sum(not span.is_transparent for span in spans) > _MOST_PHRASES:
         raise refuse(Code.TOO_LARGE, _("The question has too many parts."), _("Ask one thing at a time."))
     try:
-        return read_talk(Sentence(text, spans), context) or _settle(text, spans, context)
+        return read_talk(Sentence(text, spans), context) or _settle_or_ask(text, spans, context)
     except Ambiguity as ambiguity:
         return ambiguity
     except Unread as unread:
@@ -54,6 +55,31 @@ def check_length(question: str) -> None:
     if len(question) > LONGEST_QUESTION:
         message = _("The question is longer than {limit:,} characters.").format(limit=LONGEST_QUESTION)
         raise refuse(Code.TOO_LARGE, message, _("Ask one thing at a time."))
+
+
+def _settle_or_ask(text: str, spans: list[Span], context: ReadingContext) -> Request:
+    """Asking back is pointless if words would be left unread whatever the answer."""
+    try:
+        return _settle(text, spans, context)
+    except Ambiguity as doubt:
+        if doubt.topic == METRIC:
+            raise
+        failures = [
+            _left_unread(text, spans, replace(context, decisions={**context.decisions, doubt.topic: option.decision}))
+            for option in doubt.alternatives
+        ]
+        if failures[0] and all(failures):
+            raise failures[0] from None
+        raise
+
+
+def _left_unread(text: str, spans: list[Span], context: ReadingContext) -> Unread | None:
+    try:
+        with suppress(Ambiguity, Refusal):
+            _settle(text, spans, context)
+    except Unread as unread:
+        return unread
+    return None
 
 
 def _settle(text: str, spans: list[Span], context: ReadingContext) -> Request:
