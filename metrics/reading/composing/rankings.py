@@ -25,6 +25,8 @@ def read_ranking(draft: Draft) -> None:
     rank, subject = _merged(draft, ranks), next(filter(None, (subject_of(sentence, w) for w in words)), Subject())
     if rank and rank.of_pace and subject.on == "value" and (growth := sentence.find("growth")):
         subject = Subject(subject.measure, "growth", any(word["growth"] == "fall" for word in growth))
+    if rank and _wants_each_groups_extreme(draft, rank, ranks[0]):
+        draft.reject(*ranks)
     previous = None if subject else draft.ranking
     position = measure_position(draft, subject, words[0], previous.measure if previous else None)
     limit = _limit(draft, rank) if rank else draft.ranking.limit if draft.ranking else None
@@ -39,6 +41,13 @@ def read_ranking(draft: Draft) -> None:
     for word in sentence.find("by"):
         if sentence.after(word).is_a("growth", "compare", "share", "absolute", "period", "daily_average"):
             sentence.use(word)
+
+
+def _wants_each_groups_extreme(draft: Draft, rank: Rank, word: Span) -> bool:
+    """The wording "lowest fee per store" wants a figure for every store, not the one lowest store."""
+    if rank.count or draft.subject or len(draft.groups) > 1 or draft.sentence.find("which", "which_many"):
+        return False
+    return bool(draft.cues & {"each", "extremum"}) and draft.sentence.after(word) in draft.measure_at
 
 
 def two_steps() -> Refusal:

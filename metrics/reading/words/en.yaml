@@ -154,6 +154,7 @@ words:
   extreme:
     most: [highest, most, largest, biggest, greatest, longest, maximum, max, peak, peaked, "top-performing", "(number one|no. 1|#1)", "(ranks|ranked|rank|came|comes) first", leads, led, fastest]
     least: [lowest, least, smallest, fewest, shortest, minimum, min, "(ranks|ranked|rank|came|comes) last", slowest]
+  extremum: [max, maximum, min, minimum]
   pace: [fastest, slowest]
   judged: {most: [best, strongest, best-performing], least: [worst, weakest, poorest, worst-performing]}
   sort: [rank, ranks, ranked, ranking, rankings, sort, sorted, "(order|ordered) (it|that|them|) by", in order, leaderboard, league table]
