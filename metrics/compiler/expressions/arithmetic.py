@@ -53,7 +53,7 @@ def kind_of(tree: exp.Expr, column_kinds: Iterable[Kind]) -> Kind:
             kinds.add(Kind.DECIMAL if _reciprocal(node.right) else Kind.FLOAT)
         elif isinstance(node, exp.Literal) and node.is_number and not node.is_int:
             kinds.add(Kind.DECIMAL)
-    return next((kind for kind in (Kind.FLOAT, Kind.DECIMAL, Kind.INTEGER) if kind in kinds), kinds.pop())
+    return next(kind for kind in (Kind.FLOAT, Kind.DECIMAL, Kind.INTEGER, *Kind) if kind in kinds)
 
 
 def divide(dividend: exp.Expr, divisor: exp.Expr) -> exp.Expr:

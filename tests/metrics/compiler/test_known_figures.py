@@ -166,6 +166,11 @@ def test_division_keeps_small_fractions(rows):
     assert float(rows("tiny")[0][0]) == pytest.approx(6 / 30000)
 
 
+def test_a_figure_has_the_widest_type_in_its_arithmetic(small):
+    columns = small.ask(measures=[{"metric": name} for name in ("tiny", "yuan", "kept", "orders", "latest")]).columns
+    assert [column.kind for column in columns] == [Kind.FLOAT, Kind.DECIMAL, Kind.DECIMAL, INTEGER, Kind.DATE]
+
+
 def test_large_integers_stay_whole(rows):
     assert rows("big") == [(2**62 + 1,)]
 
