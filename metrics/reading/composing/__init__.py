@@ -33,6 +33,7 @@ STEPS = (
     comparisons.read_comparison,
     shares.read_share,
     shapes.settle_shape,
+    shapes.widen_to_total,
 )
 
 

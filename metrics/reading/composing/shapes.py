@@ -6,6 +6,7 @@ from metadata.language import gettext as _
 from metrics.query import Measure
 from metrics.reading.composing.draft import Draft
 from metrics.reading.outcomes import METRIC, Alternative, Ambiguity
+from metrics.wording import describe_request
 
 _METRICS_OFFERED = 6
 
@@ -38,6 +39,18 @@ def _lists_values(draft: Draft) -> bool:
     if draft.shape == "values":
         return True
     return bool(groups) and all(group.how != "each" and not group.grain for group in groups)
+
+
+def widen_to_total(draft: Draft) -> None:
+    """A follow-up that says "overall", and has changed nothing, is about the daily average or the filters."""
+    if not draft.follows or "total" not in draft.cues or draft.filter_at or draft.query() != draft.last:
+        return
+    if any(measure.daily_average for measure in draft.measures):
+        draft.measures = [measure.model_copy(update={"daily_average": False}) for measure in draft.measures]
+    elif draft.filters and not draft.share:
+        queries = (draft.last.model_copy(update={"filters": ()}), draft.last)
+        options = [(describe_request(query, draft.definitions), list(query.filters)) for query in queries]
+        draft.filters = draft.choose("overall", _("Which of these do you mean?"), options)
 
 
 def settle_shape(draft: Draft) -> None:
