@@ -3,7 +3,7 @@
 from metadata.language import gettext as _
 from metadata.language import listed
 from metrics.periods.calendar import Grain
-from metrics.query import TIME
+from metrics.query import TIME, Filter
 from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.composing.nouns import drop_nouns, is_head
 from metrics.reading.composing.rankings import two_steps
@@ -27,6 +27,7 @@ def read_breakdowns(draft: Draft) -> None:
     draft.subject = draft.group_at[subject] if subject else None
     if draft.follows:
         _make_room(draft)
+        draft.filters = [condition for condition in draft.filters if not _leaves_one_group(draft, condition)]
     _add(draft)
     drop_nouns(draft)
     if draft.groups or draft.segments or len(draft.measures) > 1:
@@ -156,6 +157,13 @@ def _make_room(draft: Draft) -> None:
         draft.group_by = list(draft.listed_apart) if TIME not in new or not draft.last.grain else draft.group_by
     elif old and new and draft.last_picked and not draft.sentence.find("rank"):
         raise two_steps()
+
+
+def _leaves_one_group(draft: Draft, condition: Filter) -> bool:
+    """After a question about one city, "which city is highest?" is about all of them."""
+    is_inherited = condition in draft.last.filters and condition not in draft.filter_at.values()
+    is_one_value = condition.op == "in" and len(condition.values) == 1 and not condition.terms
+    return is_inherited and is_one_value and condition.dimension in draft.group_at.values()
 
 
 def _undo_breakdowns(draft: Draft) -> None:
