@@ -152,6 +152,8 @@ def _make_room(draft: Draft) -> None:
     new = [name for name in draft.group_at.values() if name not in draft.groups]
     if "total" in draft.cues and not (draft.group_at or draft.filter_at or draft.sentence.find(*_ABOUT_GROUPS)):
         _undo_breakdowns(draft)
+    elif old and new and draft.last_picked and "refers" in draft.cues:
+        raise two_steps()
     elif old and new and _replaces(draft, old, new):
         draft.grain = draft.grain if draft.group_by else None
         draft.group_by = list(draft.listed_apart) if TIME not in new or not draft.last.grain else draft.group_by

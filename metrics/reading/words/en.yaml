@@ -29,7 +29,8 @@ words:
   # --- Passed over -------------------------------------------------------------------------------------------------
   # Grammar. A stored value that is spelt like one of these counts only in capitals or beside its dimension.
   glue: [a, an, the, of, to, at, on, as, is, are, was, were, be, been, being, am, do, does, did, have, has, had,
-    having, we, us, our, ours, i, me, you, your, it, this, that, there, here, they, with, where, whose, when, if, "'s", "'",
+    having, we, us, our, ours, i, me, you, your, it, this, that, here,
+    "(is|are|was|were|been|be) there", "there( is| are| was| were|'s| been| has been| have been)", they, with, where, whose, when, if, "'s", "'",
     "'(d|m|ve|re|ll)", can, could, would, should, from, into, through, but, which, who, what, up, out, some, any, come, came,
     comes, coming, get, got, gets, go, went, goes, going, gone, make, made, makes, so, for, over, about, "=", ":", "-", "*", "~"]
   filler: ["(quick|one more|one|a|simple|last|final) question", "(please|pls|you|just|and|to|me|kindly) (check|view|plot|chart|print|present)",
@@ -123,7 +124,7 @@ words:
   only: [only, exclusively, purely, "(narrow|zoom) (in|down)", "stick (to|with)", just, solely, "(limit|limited|restrict|restricted|narrow|narrowed|filter|filtered) (it|that|this|) (down|) (to|on|for)", "filter(ed|) by", "(focus|zoom in) on", keep, alone]
   about: [what about, "what if (we|i) (look at|do|use)", and what of, ditto, "same (again|period|view)",  how about, "what of", "(the |)same (thing|question|again|view|but|for|)", "do the same", repeat, likewise]
   so: [and, then, now, ok, okay, alright, right, next, but]
-  refers: [these, "(out of|within|from) (that|those|these)", those, them, their, its, "of (these|those|them|that|which)"]
+  refers: [there, "(did|does) it (have|get|make|do)", "(for|in|at) it", these, "(out of|within|from) (that|those|these)", those, them, their, its, "of (these|those|them|that|which)"]
 
   # --- Lists -------------------------------------------------------------------------------------------------------
   pause: [",", ";", ".", "?", "!", "(", ")", "[", "]", "|", ":"]
