@@ -55,6 +55,11 @@ class _Result:
         """A figure need not be a number: the latest of some dates is a date."""
         return _amount(self.stored(row, of), of)
 
+    def pair(self, name: str, row: Row, of: Output) -> str:
+        if self.stored(row, of) is None:
+            return _("{name} with no figure").format(name=name)
+        return _("{name} at {value}").format(name=name, value=self.amount(row, of))
+
     def aspect(self, row: Row, of: Output, aspect: Aspect) -> Decimal | None:
         if aspect != "change":
             return self.cell(row, of, aspect)
@@ -68,7 +73,9 @@ class _Result:
             dimension = self.definitions.dimension.get(column.dimension or "")
             if column.role == "time" and cell is not None:
                 names.append(show_bucket(cell, self.request.grain))
-            elif dimension and dimension.values and cell is not None:
+            elif dimension and cell is None:
+                names.append(_("(no {dimension})").format(dimension=dimension.label))
+            elif dimension and dimension.values:
                 names.append(describe_value(cell, dimension))
             else:
                 names.append(show_value(cell))
@@ -112,7 +119,10 @@ def _findings(result: _Result) -> Iterator[str]:
     """The most important first. The first states the dates."""
     request, rows, values = result.request, result.figures.rows, result.columns("value")
     known = [value for value in values if any(result.stored(row, value) is not None for row in rows)]
-    if request.shape != "figures" and rows:
+    if request.shape == "values" and rows and not request.measures:
+        labels = listed(column.label for column in result.figures.columns)
+        yield _("Values of {dimension} listed: {count}.").format(dimension=labels, count=show_number(len(rows)))
+    elif request.shape != "figures" and rows:
         yield _("Rows listed {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
     elif not rows and request.thresholds:
         yield _("Nothing meets the condition {when}.").format(when=result.when)
@@ -132,7 +142,7 @@ def _single_row(result: _Result, row: Row, values: Sequence[Output]) -> Iterator
         sentence = _("{metric} came to {value} {when}.")
         yield sentence.format(metric=first.label, value=result.amount(row, first), when=result.when)
     else:
-        each = (_pair(of.label, result.amount(row, of)) for of in values)
+        each = (result.pair(of.label, row, of) for of in values)
         yield _("The figures {when}: {figures}.").format(when=result.when, figures=listed(each))
     yield from _about_row(result, row, first)
 
@@ -185,13 +195,9 @@ def _opening(result: _Result, of: Output) -> str:
     if result.request.thresholds and not result.figures.truncated and not (ranking and ranking.limit):
         return _("Rows that meet the condition {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
     if len(rows) <= _MOST_NAMES and not result.is_cut:
-        each = (_pair(result.name(row), result.amount(row, of)) for row in rows)
+        each = (result.pair(result.name(row), row, of) for row in rows)
         return _("{metric} {when}: {figures}.").format(metric=of.label, when=result.when, figures=listed(each))
     return _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
-
-
-def _pair(name: str, value: str) -> str:
-    return _("{name} at {value}").format(name=name, value=value)
 
 
 def _groups(result: _Result, of: Output) -> Iterator[str]:
@@ -249,11 +255,12 @@ def _leader_wording(highest: bool, with_dates: bool, past_threshold: bool) -> st
 
 def _share(result: _Result, row: Row, of: Output) -> Decimal | None:
     """A row's part of the one total. Shares within groups, and parts of a total with losses in it, would mislead."""
+    if any((result.cell(each, of, role) or 0) < 0 for each in result.figures.rows for role in ("value", "share")):
+        return None
     if share := result.request.share:
         return None if share.within or share.part else result.cell(row, of, "share")
     total, value = _total(result, of), result.cell(row, of)
-    has_losses = any((result.cell(each, of) or 0) < 0 for each in result.figures.rows)
-    return value / total if total and value is not None and not has_losses else None
+    return value / total if total and value is not None else None
 
 
 def _series(result: _Result, of: Output) -> Iterator[str]:

@@ -56,7 +56,7 @@ total and leader, by its label:
 no share of a total with losses in it:
   columns: [dimension, value]
   rows: [[null, 75], [1, -25]]
-  says: Sales came to $50.00 in total from 2026-04-01 to 2026-04-30. (none) had the highest Sales, at $75.00.
+  says: Sales came to $50.00 in total from 2026-04-01 to 2026-04-30. (no channel) had the highest Sales, at $75.00.
 no total of what does not add up:
   value: {additive: false}
   columns: [dimension, value]
@@ -120,7 +120,7 @@ a list of values:
   period: null
   columns: [dimension]
   rows: [[1], [Retail]]
-  says: "Rows listed over all time: 2."
+  says: "Values of dimension listed: 2."
 a figure that is a date:
   value: {label: Last sale, additive: false}
   columns: [value]
@@ -130,7 +130,7 @@ no total where a group has no figure:
   columns: [dimension, value]
   rows: [[1, 20], [Retail, null]]
   says: >-
-    Sales from 2026-04-01 to 2026-04-30: Online at $20.00, Retail at no data. Online had the highest Sales, at $20.00.
+    Sales from 2026-04-01 to 2026-04-30: Online at $20.00, Retail with no figure. Online had the highest Sales, at $20.00.
 no dates for a measure that may stop before the others:
   request: {measures: [{metric: sales}, {metric: refunds}], comparison: {against: previous}}
   previous_period: [2026-03-01, 2026-03-31]
@@ -146,3 +146,13 @@ a group that fell to nothing:
   says: >-
     Nothing meets the condition from 2026-04-01 to 2026-04-30. Online had figures in the earlier period and none in this
     one, and so no growth to show.
+no share of a total that is a loss:
+  request: {share: {}}
+  columns: [dimension, value, share]
+  rows: [[1, 20, -0.5], [Retail, -60, 1.5]]
+  says: Sales came to -$40.00 in total from 2026-04-01 to 2026-04-30. Online had the highest Sales, at $20.00.
+the rows behind a figure:
+  request: {shape: details, measures: [{metric: sales}]}
+  columns: [dimension]
+  rows: [[1], [Retail]]
+  says: "Rows listed from 2026-04-01 to 2026-04-30: 2."
