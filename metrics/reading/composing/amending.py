@@ -3,7 +3,7 @@
 from metrics.query import Filter
 from metrics.reading.composing.draft import Draft
 from metrics.reading.composing.lists import minus, union
-from metrics.reading.spans import Span
+from metrics.reading.spans import Span, any_is
 
 
 def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) -> Filter:
@@ -16,6 +16,8 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
     if new.op == "not_in":
         draft.filters += _after_exclusion(draft, span, new, rivals)
         return new
+    if any(old.op == "not_in" for old in rivals) and _opens_with_and(draft) and not adds:
+        draft.reject(span)  # "excluding A", then "and B": excluded too, or the only one?
     if rival_rows:
         rivals, draft.segments = [union(draft.segments)], []
         draft.cues |= {"apart"} if adds else set()
@@ -27,6 +29,10 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
         draft.reject(span)  # "also A", with no list to add it to: a wider figure, or a narrower one?
     draft.filters.append(new)
     return new
+
+
+def _opens_with_and(draft: Draft) -> bool:
+    return any_is(draft.sentence.spans[:1], "and") and not draft.cues & {"about", "instead", "only"}
 
 
 def _after_exclusion(draft: Draft, span: Span, new: Filter, rivals: list[Filter]) -> list[Filter]:
