@@ -1,11 +1,13 @@
 """Daily averages. Any other average must be a metric of its own."""
 
+from metadata.language import gettext as _
 from metrics.periods.calendar import Grain
 from metrics.query import Measure
 from metrics.reading.atoms import key_of
 from metrics.reading.composing.draft import Draft
 from metrics.reading.spans import Span
 from metrics.reading.vocabulary import vocabulary
+from metrics.wording import describe_measure
 
 _DAILY = {"daily_average": True}
 
@@ -22,6 +24,19 @@ def read_averages(draft: Draft) -> None:
             sentence.use(*days)
         elif target and _is_an_average(draft, draft.measure_at[target]):
             sentence.use(word)
+
+
+def carry_average(draft: Draft) -> None:
+    """After "daily average sales", "and orders?" may want the average or the total."""
+    last = draft.last.measures
+    if not last or not all(measure.daily_average for measure in last) or draft.cues & {"daily_average", "total"}:
+        return
+    for span, measure in draft.measure_at.items():
+        is_summed = not any(caliber.formula for caliber in draft.definitions.metric[measure.metric].calibers)
+        if is_summed and not measure.daily_average:
+            both = (measure.model_copy(update=_DAILY), measure)
+            options = [(describe_measure(each, draft.definitions), each) for each in both]
+            draft.measure_at[span] = draft.choose(f"average:{span.start}", _("Which of these do you mean?"), options)
 
 
 def _target(draft: Draft, word: Span) -> Span | None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from metadata.language import gettext as _
 from metrics.query import Measure
 from metrics.reading.composing import calibers
-from metrics.reading.composing.averages import read_averages
+from metrics.reading.composing.averages import carry_average, read_averages
 from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.composing.subjects import ranked_measures
 from metrics.reading.spans import Span, any_is
@@ -26,6 +26,7 @@ def read_measures(draft: Draft) -> None:
     for first, second in pairwise(asked):
         _check_listed(draft, first, second, len(asked))
     read_averages(draft)
+    carry_average(draft)
     _check_counting(draft)
     _replace_or_add(draft, asked)
     calibers.read_variants(draft)
