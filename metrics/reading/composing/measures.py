@@ -85,6 +85,8 @@ def _check_listed(draft: Draft, first: Span, second: Span, count: int) -> None:
         is_afterthought = any_is(between, "pause") and sentence.before(second).is_a("and", "pause", "also")
         if not is_afterthought or len(sentence.find("selection", "condition")) > 1:
             draft.reject(second)
+    elif any_is(between, "versus") and sentence.find("growth") and not sentence.find("compare"):
+        draft.reject(*sentence.find("growth"))  # "how much more is A than B"
     elif any_is(between, "and", "pause", "versus", "also", "or"):
         sentence.use(*(word for word in between if word.is_a("versus") or (word.is_a("or") and count > 2)))
     elif between or not _stand_apart(draft, first, second, count):
