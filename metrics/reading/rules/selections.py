@@ -162,6 +162,21 @@ def further_exclusion(match: Match) -> list[Span] | None:
     return [left, right.meaning(selection=replace(right["selection"], negated=True))]
 
 
+@rule("left:selection joint:pause|so? right:selection")
+def correction(match: Match) -> list[Span] | None:
+    """Boston, not Denver; 不是A，是B"""
+    denied, meant = sorted((match["left"], match["right"]), key=lambda span: not span["selection"].negated)
+    if not denied["selection"].negated or meant["selection"].negated:
+        return None
+    wrong, right = denied["selection"].picks, meant["selection"].picks
+    is_one_list = _dimensions(denied["selection"], match.context) & _dimensions(meant["selection"], match.context)
+    if not is_one_list or not all(pick.is_value for pick in (*wrong, *right)) or not set(wrong).isdisjoint(right):
+        return None
+    # "Except A, B's sales" may be a list of exclusions, so a word must mark the turn.
+    turns = any(not span.is_a("pause") for span in match.sentence.between(denied, meant))
+    return [meant] if turns or meant is match["left"] else None
+
+
 RULES = (
     Rule("demonstrative .counter .dimension", lambda match: match["dimension"].senses),
     containing,
@@ -181,4 +196,5 @@ RULES = (
     Rule("word:not|discard selection .not_after?", _excluded),
     Rule("selection word:not_after", _excluded),
     further_exclusion,
+    correction,
 )

@@ -129,7 +129,7 @@ words:
   # --- Lists -------------------------------------------------------------------------------------------------------
   pause: [",", ";", ".", "?", "!", "(", ")", "[", "]", "|", ":"]
   and: [and, "&", as well as, along with, together with, alongside, next to, plus]
-  or: [or, /, +, and/or]
+  or: [or, nor, /, +, and/or]
   both: [both, either]
   all: [all, "all (of|) (the|our|)", "across all", everything, everyone, worldwide, globally, nationwide, "(as a|for the|across the|the) (company|business|group)",  everywhere, "(the |)(whole|entire) (company|business)", company-wide, companywide, company wide, whole, entire, "any"]
 
@@ -172,7 +172,7 @@ words:
   bound_after: {gte: ["(or|and) (more|above|over|higher|greater|up|larger|longer|older)", +], lte: ["(or|and) (less|below|under|lower|fewer|smaller|shorter|younger)"]}
   between: [between, from]
   to: [to, "-", "~", through]
-  not: [not, non, except, except for, excluding, exclude, excluded, excludes, excl, excl., ex, ex., barring, minus, without, "w/o", other than, "(apart|aside) from", but not, "(all|everything) but", outside, "not (including|counting)",
+  not: [not, neither, non, except, except for, excluding, exclude, excluded, excludes, excl, excl., ex, ex., barring, minus, without, "w/o", other than, "(apart|aside) from", but not, "(all|everything) but", outside, "not (including|counting)",
     "(leave|leaving|take|taking|filter) out", omit, omitting, ignore, ignoring, "(isn't|aren't|wasn't|weren't|doesn't|don't)", "don't (include|count)", "!=", "<>", "≠"]
   not_after: [excluded, left out, aside, removed]
   # Which end of a journey a place is, and words in the names of dimensions that say the same.
