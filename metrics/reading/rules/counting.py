@@ -9,8 +9,10 @@ def _as_measure(span: Span) -> Span:
 
 
 @rule("many .counter")
-def how_many(match: Match) -> Senses:
-    """多少个 asks for a count, where 多少 alone asks for any figure."""
+def how_many(match: Match) -> Senses | list[Span]:
+    """多少个 asks for a count, where 多少 alone asks for any figure. In 多少单 the counter is also what is counted."""
+    if match.sentence.find("counted", "measure") == [match["counter"]] and not match.context.last:
+        return [_as_measure(match["counter"])]
     names_what = match.sentence.after(match["counter"], past=("selection",)).is_a("counted", "measure")
     return {"how_many": "", "many": ""} if names_what else {"how_many": ""}
 

@@ -43,7 +43,7 @@ metrics:
     names: [visits, 到访次数]
     calibers: [{name: all, level: company_standard, dataset: visits, aggregate: COUNT(*), time: visit_date}]
   - name: bookings
-    names: [booking count, 预约数]
+    names: [booking count, 预约数, 单量]
     calibers: [{name: all, level: company_standard, dataset: bookings, aggregate: COUNT(*), time: visit_date}]
   - name: profit
     names: [profit, 利润]
