@@ -1,6 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 from decimal import Decimal
+from threading import Event
 
 import pytest
 from django.contrib.auth.models import User
@@ -11,6 +13,7 @@ from metadata.connectors import Cancel, Connector
 from metadata.executor import SYSTEM, dry_run, run_sql, stream
 from metadata.models import AuditEntry
 from metadata.problems import Code, Refusal
+from metadata.runs.slots import slot
 from tests.sources import run_script
 
 IDS = "SELECT id FROM orders ORDER BY id"
@@ -61,6 +64,22 @@ def test_queries_past_the_concurrency_limit_wait_and_are_refused(source):
     with stream(source, IDS, SYSTEM, purpose="export"), refused(Code.RATE_LIMITED):
         run_sql(source, IDS, SYSTEM)
     assert run_sql(source, IDS, SYSTEM).rows
+
+
+def test_a_newcomer_does_not_pass_those_who_wait():
+    served = []
+
+    def take(name, waiting):
+        with slot("line", 1, 30, waiting.set):
+            served.append(name)
+
+    with ThreadPoolExecutor(5) as threads:
+        with slot("line", 1, 30):
+            for number in range(5):
+                threads.submit(take, number, waiting := Event())
+                assert waiting.wait(30)
+        take("newcomer", Event())
+    assert served == [0, 1, 2, 3, 4, "newcomer"]
 
 
 def test_a_repeated_request_id_needs_the_same_query_and_present_access(source, admin_user):
