@@ -9,7 +9,7 @@ from metrics.reading.spans import Span, any_is
 def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) -> Filter:
     """It replaces them, unless the wording adds or compares. Returns the filter that now holds it."""
     about, sentence = draft.context.about, draft.sentence
-    rivals = [old for old in draft.filters if about(old) & about(new) and old not in stated]
+    rivals = _rivals(draft, new, stated)
     rival_rows = [row for row in draft.segments if row in draft.last.segments and about(row.filter) & about(new)]
     adds = "also" in draft.cues or bool(sentence.find("versus") and not sentence.find("period"))
     draft.filters = [old for old in draft.filters if old not in rivals and old != new]
@@ -33,6 +33,18 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
 
 def _opens_with_and(draft: Draft) -> bool:
     return any_is(draft.sentence.spans[:1], "and") and not draft.cues & {"about", "instead", "only"}
+
+
+def _rivals(draft: Draft, new: Filter, stated: list[Filter]) -> list[Filter]:
+    """The earlier filters on its dimension, less those that make up the whole of which it is a share."""
+    about = draft.context.about
+    rivals = [old for old in draft.filters if about(old) & about(new) and old not in stated]
+    parts = [old for old in rivals if draft.last.share and old in draft.last.share.part]
+    if new.op != "in" or new.terms:
+        return rivals
+    if parts:
+        return parts  # "A's share of the north", then "and B?"
+    return [] if {"refers", "share"} <= draft.cues else rivals  # "the north", then "A's share of that?"
 
 
 def _after_exclusion(draft: Draft, span: Span, new: Filter, rivals: list[Filter]) -> list[Filter]:

@@ -25,7 +25,7 @@ def read_share(draft: Draft) -> None:
 def _inherited_part(draft: Draft) -> list[Filter]:
     about = draft.context.about
     dimensions = {name for condition in (draft.share.part if draft.share else ()) for name in about(condition)}
-    return [condition for condition in draft.filters if about(condition) & dimensions]
+    return [part for part in draft.filters if about(part) & dimensions and part not in draft.last.filters]
 
 
 def _stated_part(draft: Draft, words: list[Span]) -> list[Filter]:
