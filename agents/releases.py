@@ -37,8 +37,11 @@ class Content(Frozen):
     @cached_property
     def digest(self) -> str:
         sources = dict(sorted(self.definitions.items()))
-        text = self.model_copy(update={"definitions": sources}).model_dump_json(exclude_defaults=True)
-        return sha256(text.encode()).hexdigest()
+        return sha256(self.replacing(definitions=sources).model_dump_json(exclude_defaults=True).encode()).hexdigest()
+
+    def replacing(self, **parts: object) -> "Content":
+        """Unlike `model_copy`, it does not carry the digest over."""
+        return Content.model_validate({name: getattr(self, name) for name in Content.model_fields} | parts)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""The one way in which definitions come to answer questions."""
+"""The one way in which drafts come to answer questions."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from filelock import FileLock
 
+from agents.drafts import PARTS
 from agents.releases import Content, Published, activate, published
 from metadata.language import gettext as _
 from metadata.models import Source
@@ -30,21 +31,26 @@ class Publication:
 
 
 def publish(
-    changes: Iterable[Definitions],
+    changes: Iterable[Definitions] = (),
     *,
+    parts: Mapping[str, object] | None = None,
     author: User | None = None,
     note: str = "",
     alongside: Callable[[], object] = lambda: None,
 ) -> Publication:
-    """Publish these sources' definitions, and keep the others as they are. A Refusal leaves the release as it was.
+    """Publish these sources' definitions and these `parts` (see `agents.drafts`), and keep the rest as it is.
 
+    A Refusal leaves the release as it was.
     `alongside` runs in the transaction that activates the release, so that both happen or neither does.
     """
     changed = {get_source(definitions.source): definitions for definitions in changes}
     # Publishers on this machine take turns. Against one on another machine, `activate` refuses.
     with FileLock(settings.ASKDATA_HOME / "publish.lock"):
         current = published()
-        candidate = _candidate(current, changed)
+        candidate = _candidate(current, changed).replacing(**(parts or {}))
+        # All of them, since one part can name another.
+        if parts and (problems := [problem for part in PARTS.values() for problem in part.problems(candidate)]):
+            raise Refusal(*problems)
         findings = {source: _check(source, definitions, current) for source, definitions in changed.items()}
         for source, definitions in changed.items():
             read_values(source, definitions)
@@ -72,7 +78,7 @@ def publish_bundle(bundle: CheckedBundle) -> tuple[Changes, Publication]:
 def _candidate(current: Published, changed: Mapping[Source, Definitions]) -> Content:
     sources = set(Source.objects.values_list("name", flat=True))
     kept = {name: definitions for name, definitions in current.definitions.items() if name in sources}
-    return Content(definitions=kept | {source.name: definitions for source, definitions in changed.items()})
+    return current.content.replacing(definitions=kept | {source.name: draft for source, draft in changed.items()})
 
 
 def _check(source: Source, definitions: Definitions, current: Published) -> list[KeyFinding]:

@@ -1,3 +1,3 @@
-from agents.admin import traces, unread
+from agents.admin import prompts, routes, traces, unread, usage
 
-__all__ = ["traces", "unread"]
+__all__ = ["prompts", "routes", "traces", "unread", "usage"]

@@ -62,15 +62,14 @@ class Link:
                 cache.set(self._down, True, DOWN_SECONDS)
             raise
 
-    def once(self, request: Request) -> Reply:
-        """One attempt, whatever is remembered."""
+    def _once(self, request: Request) -> Reply:
         self.replies.append(reply := Reply())
         key = _digest(self.key, request.body)  # an endpoint may refuse a key that comes back with another body
         self._send(self._address, request, reply, key=key, seconds=self._seconds_left, cancel=self.cancel)
         return reply
 
-    def mark_up(self) -> None:
-        cache.delete(self._down)
+    def forget(self) -> None:
+        cache.delete_many([self._down, self._learned])
 
     @property
     def _seconds_left(self) -> float:
@@ -82,7 +81,7 @@ class Link:
         while True:
             request = build(self.route.model_copy(update={"features": features}))
             try:
-                reply = self._persist(request)
+                reply = self.persist(request)
             except EndpointError as error:
                 if error.trouble is not Trouble.REJECTED or not (features := plainer(features, request, error.detail)):
                     raise
@@ -91,7 +90,8 @@ class Link:
                     cache.set(self._learned, features, LEARNED_SECONDS)
                 return reply
 
-    def _persist(self, request: Request) -> Reply:
+    def persist(self, request: Request) -> Reply:
+        """One request and its retries, whatever is remembered."""
         import tenacity
 
         backoff = tenacity.wait_exponential_jitter(multiplier=FIRST_WAIT_SECONDS, jitter=FIRST_WAIT_SECONDS)
@@ -106,7 +106,7 @@ class Link:
             stop=tenacity.stop_after_attempt(ATTEMPTS) | tenacity.stop_before_delay(self._seconds_left),
             sleep=self._sleep,
             reraise=True,
-        )(self.once, request)
+        )(self._once, request)
 
     def _sleep(self, seconds: float) -> None:
         with self.cancel.waking(wake := threading.Event()):

@@ -159,6 +159,19 @@ class ModelRoute(models.Model):
         if self.role == Role.EMBED and other.filter(is_fallback=not self.is_fallback).exists():
             raise ValidationError(_("Vectors of two models cannot be compared, so a fallback must be the same model."))
 
+    @classmethod
+    def described(cls, route: Route) -> dict[str, str]:
+        """A route's settings, in the words of the admin's form."""
+        described = {}
+        for name, value in (
+            route.model_dump(exclude={"role", "is_fallback", "features"}) | dict(route.features)
+        ).items():
+            field = cls._meta.get_field(name)
+            assert isinstance(field, models.Field)
+            words = {True: _("Yes"), False: _("No")} if isinstance(value, bool) else dict(field.flatchoices)
+            described[str(field.verbose_name)] = "" if value is None else str(words.get(value, value))
+        return described
+
     def as_route(self) -> Route:
         features = Features(**{name: getattr(self, name) for name in Features.model_fields})
         values = {name: getattr(self, name) for name in Route.model_fields if name != "features"}

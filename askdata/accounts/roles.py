@@ -9,7 +9,9 @@ from django.contrib.auth.models import AnonymousUser, Group, Permission, User
 CURATED_APPS = ("metadata", "metrics", "agents", "evaluation")
 # Whoever could write these could widen their own access. For grants, their admin page sees to that.
 ONLY_VIEWED = {"user", "group", "userattribute"}
-FOR_LEADS = {"publish_release"}
+FOR_LEADS = {"publish_release", "view_modelcall"}
+# These reach every source, and say where its data is sent. Data owners only view them.
+EDITED_BY_LEADS = {"modelendpoint", "modelroute", "modelallowance", "prompt", "skill"}
 
 
 class Role(StrEnum):
@@ -38,6 +40,6 @@ def _holds(role: Role, permission: Permission) -> bool:
     app, model = permission.content_type.natural_key()
     if role is Role.BUSINESS_USER:
         return False
-    if model in ONLY_VIEWED:
+    if model in ONLY_VIEWED or (role is not Role.LEAD and model.removeprefix("historical") in EDITED_BY_LEADS):
         return permission.codename.startswith("view_")
     return app in CURATED_APPS and (role is Role.LEAD or permission.codename not in FOR_LEADS)

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
+from agents.drafts import PARTS, draft_parts
 from agents.models import Release
 from agents.releases import Content, content_of, published
 from evaluation.publishing import publish
@@ -22,7 +23,7 @@ from metadata.admin.owned import owned_sources
 from metadata.models import Source
 from metadata.problems import Code, Problem, Refusal, refuse
 from metadata.snapshots import catalog_of
-from metrics.admin.changes import Change, changes_between
+from metrics.admin.changes import Change, changes_between, differences
 from metrics.definitions import Definitions
 from metrics.drafts import draft_definitions
 from metrics.drift import Drift
@@ -40,6 +41,14 @@ class Standing:
     digest: str  # of the drafts that the page shows
     changes: list[Change]
     stopped: list[tuple[str, Problem]]  # the published calibers that cannot answer
+
+
+@dataclass(frozen=True, slots=True)
+class PendingPart:
+    name: str
+    title: str
+    digest: str
+    changes: list[Change]
 
 
 @admin.register(Release)
@@ -72,6 +81,7 @@ class ReleaseAdmin(ModelAdmin):
         standings = [_standing(source) for source in _sources(request)]
         context: dict[str, Any] = {
             "pending": [standing for standing in standings if standing.is_pending],
+            "pending_parts": _pending_parts(request),
             "stopped": [standing for standing in standings if standing.stopped],
             "can_publish": request.user.has_perm(PUBLISH),
         }
@@ -84,6 +94,10 @@ class ReleaseAdmin(ModelAdmin):
         names = [source.name for source in _sources(request) if source.name in after.definitions]
         context["changes"] = [
             (name, changes_between(before.definitions.get(name), after.definitions[name])) for name in names
+        ] + [
+            (str(PARTS[name].title), changes)
+            for name in _part_names(request)
+            if (changes := _part_changes(name, before, after))
         ]
         return super().render_change_form(request, context, *args, **kwargs)
 
@@ -92,7 +106,10 @@ class ReleaseAdmin(ModelAdmin):
             raise PermissionDenied
         note = request.POST.get("note", "").strip()
         try:
-            publication = publish(_chosen(request), author=request.user, note=note)
+            sources, parts = _chosen(request), _chosen_parts(request)
+            if not (sources or parts):
+                raise refuse(Code.INVALID, _("Tick at least one set of changes."))
+            publication = publish(sources, parts=parts, author=request.user, note=note)
         except Refusal as refusal:
             for problem in (_("Nothing was published."), *refusal.problems):
                 messages.error(request, str(problem))
@@ -127,12 +144,41 @@ def _chosen(request: HttpRequest) -> list[Definitions]:
     for source in Source.objects.all():
         if seen := request.POST.get(f"source-{source.pk}"):
             chosen.append(draft_definitions(source))
-            if _digest(chosen[-1]) != seen:
-                message = _("The drafts of {source} were edited after this page was shown.").format(source=source)
-                raise refuse(Code.INVALID, message, _("Look at the changes again."))
-    if not chosen:
-        raise refuse(Code.INVALID, _("Tick at least one source."))
+            _require_seen(source.name, _digest(chosen[-1]), seen)
     return chosen
+
+
+def _chosen_parts(request: HttpRequest) -> dict[str, Any]:
+    chosen = draft_parts(name for name in PARTS if f"part-{name}" in request.POST)
+    for name, draft in chosen.items():
+        _require_seen(str(PARTS[name].title), Content(**{name: draft}).digest, request.POST.get(f"part-{name}", ""))
+    return chosen
+
+
+def _require_seen(title: str, digest: str, seen: str) -> None:
+    if digest != seen:
+        message = _("The drafts of {source} were edited after this page was shown.").format(source=title)
+        raise refuse(Code.INVALID, message, _("Look at the changes again."))
+
+
+def _part_names(request: HttpRequest) -> list[str]:
+    """A part spans all sources, so only those who publish are shown it."""
+    return list(PARTS) if request.user.has_perm(PUBLISH) else []
+
+
+def _pending_parts(request: HttpRequest) -> list[PendingPart]:
+    answering = published().content
+    drafts = {name: Content(**{name: draft}) for name, draft in draft_parts(_part_names(request)).items()}
+    return [
+        PendingPart(name, str(PARTS[name].title), draft.digest, _part_changes(name, answering, draft))
+        for name, draft in drafts.items()
+        if getattr(draft, name) != getattr(answering, name)
+    ]
+
+
+def _part_changes(name: str, before: Content, after: Content) -> list[Change]:
+    old, new = ({(title, 0): fields for title, fields in PARTS[name].describe(c).items()} for c in (before, after))
+    return differences(old, new)
 
 
 def _digest(definitions: Definitions) -> str:

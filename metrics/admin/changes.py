@@ -15,6 +15,9 @@ from metrics.drafts import PARTS, SECTIONS
 from metrics.models import Calendar
 from metrics.models.draft import Draft, entry_fields
 
+# Each entry's fields by its title and, since a term may test one dimension twice, a count.
+Entries = dict[tuple[str, int], dict[str, str]]
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -24,7 +27,10 @@ class Change:
 
 
 def changes_between(before: Definitions | None, after: Definitions) -> list[Change]:
-    old, new = _described(before) if before else {}, _described(after)
+    return differences(_described(before) if before else {}, _described(after))
+
+
+def differences(old: Entries, new: Entries) -> list[Change]:
     changes = []
     for key in new | old:
         was, now = old.get(key, {}), new.get(key, {})
@@ -36,9 +42,8 @@ def changes_between(before: Definitions | None, after: Definitions) -> list[Chan
     return changes
 
 
-def _described(definitions: Definitions) -> dict[tuple[str, int], dict[str, str]]:
-    """Each row's fields by its title and, since a term may test one dimension twice, a count."""
-    described: dict[tuple[str, int], dict[str, str]] = {}
+def _described(definitions: Definitions) -> Entries:
+    described: Entries = {}
     for row in _rows(definitions):
         key = next(key for count in range(len(described) + 1) if (key := (row.title, count)) not in described)
         described[key] = {

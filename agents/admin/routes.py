@@ -1,0 +1,153 @@
+"""Connect a model endpoint, route a role to it, and test the route."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin, messages
+from django.core.validators import RegexValidator
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
+from simple_history.admin import SimpleHistoryAdmin
+from unfold.admin import ModelAdmin
+from unfold.decorators import action
+from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldBooleanWidget
+
+from agents.gateway import Gateway
+from agents.gateway.calling import settings_route
+from agents.gateway.probing import probe
+from agents.models import ModelEndpoint, ModelRoute
+from agents.models.routes import ROLES
+from agents.releases import published
+from agents.routes import Features, Role, Route
+from metadata.language import listed
+from metadata.problems import Refusal
+
+FEATURES = list(Features.model_fields)
+
+
+class EndpointForm(forms.ModelForm[ModelEndpoint]):
+    key = forms.CharField(
+        label=_("API key"),
+        required=False,
+        max_length=4000,
+        validators=[RegexValidator(r"\A[!-~]+\Z", _("A key holds only ASCII characters, and no spaces."))],
+        widget=UnfoldAdminPasswordWidget(attrs={"autocomplete": "new-password"}),
+        help_text=_("It is stored encrypted and never shown again. Leave it empty to keep the stored one."),
+    )
+    drop_key = forms.BooleanField(label=_("Remove the stored key"), required=False, widget=UnfoldBooleanWidget)
+
+    @sensitive_variables()
+    def clean(self) -> None:
+        super().clean()
+        data, endpoint = self.cleaned_data, self.instance
+        if self.errors:
+            return
+        if data["key"] or data["drop_key"]:
+            endpoint.url = data["url"]
+            endpoint.store_key(data["key"])
+        elif endpoint.encrypted_key and data["url"] != endpoint.url:
+            self.add_error("key", _("The URL has changed, so enter the key again or remove it."))
+
+
+@admin.register(ModelEndpoint)
+class EndpointAdmin(ModelAdmin):
+    form = EndpointForm
+    list_display = ["name", "url", "key_state"]
+
+    def get_fields(self, request: HttpRequest, obj: ModelEndpoint | None = None) -> list[str]:
+        if obj is None:
+            return ["name", "url", "key"]
+        may_edit = self.has_change_permission(request, obj)
+        return ["name", "url", "key_state", *(["key", "drop_key"] if may_edit else [])]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: ModelEndpoint | None = None) -> list[str]:
+        return ["name", "key_state"] if obj else []  # releases know an endpoint by its name
+
+    @method_decorator(sensitive_post_parameters("key"))
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        return super().changeform_view(request, *args, **kwargs)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
+        release = published()
+        if {route.endpoint for route in release.content.routes} & {endpoint.name for endpoint in objs}:
+            protected = [*protected, _("Release {number}").format(number=release.number)]
+        return deleted, counts, lacking, protected
+
+    @admin.display(description=_("stored key"))
+    def key_state(self, endpoint: ModelEndpoint) -> str:
+        if not endpoint.encrypted_key:
+            return str(_("No key"))
+        return str(_("Stored") if endpoint.reveal_key() else _("It can no longer be read. Enter it again."))
+
+
+@admin.register(ModelRoute)
+class RouteAdmin(SimpleHistoryAdmin, ModelAdmin):  # type: ignore[misc]
+    list_display = ["__str__", "endpoint", "model", "tested_at", "is_published"]
+    list_select_related = ["endpoint"]
+    list_before_template: Any = "admin/agents/routes.html"
+    readonly_fields = ["tested_at"]
+    actions = ["test_routes"]
+    actions_submit_line: Any = ["save_and_test"]
+    save_as = True
+    fieldsets = [
+        (None, {"fields": [("role", "endpoint"), ("model", "temperature"), "is_fallback"]}),
+        (_("Limits"), {"fields": [("context_limit", "reply_limit", "timeout")]}),
+        (_("Prices"), {"fields": [("input_price", "output_price")]}),
+        (_("What the endpoint accepts (the test fills this in)"), {"fields": ["tested_at", *FEATURES]}),
+    ]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        may_test = bool(settings.ASKDATA_MODEL_URL) and self.has_change_permission(request)
+        if may_test and "_test_settings" in request.POST:
+            _tested(request, settings.ASKDATA_MODEL, settings_route(Role.DISPATCH))
+            return redirect("admin:agents_modelroute_changelist")
+        gateway = Gateway(None, published())
+        answering = [(label, gateway.routes(Role(role))) for role, label in ROLES]
+        return super().changelist_view(request, {"answering": answering, "may_test_settings": may_test})
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        if {"role", "endpoint", "model", *FEATURES}.intersection(form.changed_data):
+            obj.tested_at = None
+        super().save_model(request, obj, form, change)
+
+    @admin.display(description=_("published"), boolean=True)
+    def is_published(self, route: ModelRoute) -> bool:
+        return route.as_route() in published().content.routes
+
+    @admin.action(description=_("Test the connection"), permissions=["change"])
+    def test_routes(self, request: HttpRequest, routes: QuerySet[ModelRoute]) -> None:
+        for route in routes:
+            _test(request, route)
+
+    @action(description=_("Save and test the connection"), permissions=["change"])  # type: ignore[operator, arg-type]
+    def save_and_test(self, request: HttpRequest, route: ModelRoute) -> None:
+        transaction.on_commit(lambda: _test(request, route))  # no transaction may wait for a model
+
+
+def _test(request: HttpRequest, route: ModelRoute) -> None:
+    if features := _tested(request, f"{route} · {route.model}", route.as_route()):
+        for name, value in features:
+            setattr(route, name, value)
+        route.tested_at = timezone.now()
+        route.save(update_fields=[*FEATURES, "tested_at"])
+
+
+def _tested(request: HttpRequest, name: str, route: Route) -> Features | None:
+    try:
+        features = probe(route)
+    except Refusal as refusal:
+        messages.error(request, f"{name}: {refusal}")
+        return None
+    usual, found = (ModelRoute.described(route.model_copy(update={"features": f})) for f in (Features(), features))
+    lacking = listed(f"{label}: {value}" for label, value in found.items() if value != usual[label])
+    done = _("{name} answers, with these limits: {limits}.") if lacking else _("{name} answers, and lacks nothing.")
+    messages.success(request, done.format(name=name, limits=lacking))
+    return features
