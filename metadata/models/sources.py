@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from metadata.catalog import Engine
-from metadata.encryption import decrypt, encrypt
+from metadata.encryption import encrypt
 
 SECONDS = [MinValueValidator(0.1), MaxValueValidator(86_400)]
 
@@ -127,9 +127,6 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    def reveal_url(self) -> str:
-        return decrypt(self.encrypted_url).decode()
 
     def store_url(self, url: str) -> None:
         self.encrypted_url = encrypt(url.encode())

@@ -111,5 +111,5 @@ def test_the_diff_page_shows_what_went(admin_client, source):
 def test_no_transaction_is_held_while_a_connection_is_tried(admin_client, source, monkeypatch):
     depths, outside, test = [], len(connection.atomic_blocks), Connector.test
     monkeypatch.setattr(Connector, "test", lambda *given: depths.append(len(connection.atomic_blocks)) or test(*given))
-    admin_client.post(page(source), FORM | {"url": source.reveal_url(), "metadata_source_save_and_test": ""})
+    admin_client.post(page(source), FORM | {"url": f"sqlite:///{source.address}", "metadata_source_save_and_test": ""})
     assert depths == [outside, outside]
