@@ -14,7 +14,7 @@ from metadata.access.attributes import list_items
 from metadata.access.grants import policy_for, set_attributes, visible_sources
 from metadata.access.written import AccessEntry
 from metadata.executor import run_query
-from metadata.models import AccessGrant
+from metadata.models import AccessGrant, AuditEntry
 from metadata.problems import Refusal
 from metadata.sources import add_source, get_source
 from metrics.access import check_grants, grant_entries, save_grants
@@ -239,3 +239,27 @@ def test_an_owner_is_told_which_grants_a_changed_dataset_has_outdated(shop, shop
     submit(shop_owner, address(AccessGrant.objects.get(group__name="regional")))
     assert warning not in shop_owner.get(grants).text
     assert warning in shop.load(BUNDLE.partition("access:")[0])
+
+
+@pytest.mark.parametrize(
+    ("limits", "is_quoted"),
+    [({}, True), ({"rows": {"lines": "order_id > 0"}}, False), ({"tables": ("orders",)}, False)],
+)
+def test_the_engines_words_reach_only_those_who_see_all_that_it_read(
+    source, ann, admin_user, client, limits, is_quoted
+):
+    save_grants(
+        source, DEFINITIONS, [AccessEntry.model_validate({"group": "sales", "sql": True, "tables": "all"} | limits)]
+    )
+    sql = "SELECT SUM(9223372036854775807 - order_id) FROM lines"
+    with pytest.raises(Refusal) as refused:
+        seen(ann, sql)
+    assert ("integer overflow" in str(refused.value)) is is_quoted
+
+    with pytest.raises(Refusal, match="integer overflow"):
+        seen(admin_user, sql)
+    ann.user_permissions.add(Permission.objects.get(codename="view_auditentry"))
+    source.owners.add(ann)
+    client.force_login(ann)
+    page = client.get(address(AuditEntry.objects.first())).text
+    assert ("integer overflow" in page, "9223372036854775807" in page) == (is_quoted, is_quoted)
