@@ -55,11 +55,15 @@ def choose(metric: Metric, named: str | None, asker: Asker, today: date) -> Choi
     return Choice(metric, *chosen, others=tuple(caliber for caliber in current if caliber is not chosen[0]))
 
 
+def find_caliber(metric: Metric, name: str) -> Caliber:
+    if caliber := metric.caliber(name):
+        return caliber
+    message = _("{metric} has no caliber named {name}.").format(metric=metric.label, name=name)
+    raise refuse(Code.NOT_FOUND, message, did_you_mean(name, (known.name for known in metric.calibers)))
+
+
 def _named(metric: Metric, name: str, current: Sequence[Caliber]) -> Caliber:
-    caliber = metric.caliber(name)
-    if caliber is None:
-        message = _("{metric} has no caliber named {name}.").format(metric=metric.label, name=name)
-        raise refuse(Code.NOT_FOUND, message, did_you_mean(name, (known.name for known in metric.calibers)))
+    caliber = find_caliber(metric, name)
     if caliber not in current:
         raise _expired(metric, caliber, current)
     return caliber

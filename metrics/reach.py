@@ -23,9 +23,6 @@ class MetricReach:
         distances = (self._distance(standing, dimension) for standing in self._standing(metric, caliber))
         return min((distance for distance in distances if distance is not None), default=None)
 
-    def dimensions(self, metric: str, caliber: str | None = None) -> list[str]:
-        return [name for name in self._definitions.dimension if self.reach(metric, name, caliber) is not None]
-
     def time_dimensions(self, metric: str, caliber: str | None = None) -> frozenset[str]:
         """The dimensions by which a period is applied to the metric. A current figure has none."""
         return frozenset(found.time for found in self.aggregates(metric, caliber) if found.time)

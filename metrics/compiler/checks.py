@@ -16,7 +16,8 @@ from metadata.access.policy import Policy
 from metadata.catalog import Catalog, Kind
 from metadata.existence import stored_rows
 from metadata.language import gettext as _
-from metadata.problems import Code, Problem, Refusal, did_you_mean, refuse
+from metadata.problems import Code, Problem, Refusal, refuse
+from metrics.calibers import find_caliber
 from metrics.compiler import nodes
 from metrics.compiler.days.defaults import read_default_period
 from metrics.compiler.days.windows import MONTHS_IN
@@ -151,10 +152,8 @@ def _calibers(model: SemanticModel) -> Iterator[Check]:
 def _operands(model: SemanticModel, formula: str) -> None:
     for operand in read_formula(formula).operands:
         metric = model.metric(operand.metric)
-        if operand.caliber and not metric.caliber(operand.caliber):
-            message = _("{metric} has no caliber named {name}.").format(metric=metric.name, name=operand.caliber)
-            suggestion = did_you_mean(operand.caliber, (caliber.name for caliber in metric.calibers))
-            raise refuse(Code.NOT_FOUND, message, suggestion)
+        if operand.caliber:
+            find_caliber(metric, operand.caliber)
 
 
 def _running_window(model: SemanticModel, caliber: Caliber) -> None:

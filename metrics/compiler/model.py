@@ -19,7 +19,6 @@ from metrics.compiler.expressions.fragments import Fragment, is_aggregate, parse
 from metrics.definitions import Definitions, Dimension, Metric, StoredAs, Term
 from metrics.existence import existence_of, time_zone_of
 from metrics.joins import JoinGraph, Path
-from metrics.reach import MetricReach
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -45,7 +44,6 @@ class SemanticModel:
         self.catalog = catalog
         self.forms = FORMS[catalog.engine]
         self.joins = JoinGraph(definitions)
-        self.reach = MetricReach(definitions, self.joins)
         self.known: dict[Hashable, Any] = {}
 
     def metric(self, name: str) -> Metric:

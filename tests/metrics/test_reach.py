@@ -24,7 +24,7 @@ def test_joins_from_a_metric_to_a_dimension(metric, dimension, joins):
 
 
 def test_a_formula_reaches_what_all_of_its_operands_do():
-    assert REACH.dimensions("attainment") == ["region"]
+    assert [name for name in DEFINITIONS.dimension if REACH.reach("attainment", name) is not None] == ["region"]
 
 
 def test_time_dimensions_are_found_through_formulas():
