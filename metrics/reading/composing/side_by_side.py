@@ -16,6 +16,8 @@ def join_compared(draft: Draft, lists: Lists) -> Lists:
     lists = dict(lists)
     for first, second in reversed(list(pairwise(span for span in lists if not span["selection"].negated))):
         if _are_compared(draft, first, second, lists):
+            if len(draft.sentence.find("period")) > 1 and any_is(draft.sentence.between(first, second), "period"):
+                draft.reject(second)  # "A in March vs B in April"
             lists[first] = [*lists[first], *lists.pop(second)]
     for span, picks in list(lists.items()):
         if not frozenset.intersection(*(draft.context.about(pick.filter) for pick in picks)):
