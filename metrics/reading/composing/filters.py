@@ -1,6 +1,7 @@
 """Values, terms and conditions as filters."""
 
 from collections import Counter
+from itertools import pairwise
 
 from metadata.language import gettext as _
 from metrics.definitions import Dimension
@@ -24,6 +25,7 @@ def read_filters(draft: Draft) -> None:
         _check_scope(draft, span)
         sentence.use(*(word for word in [sentence.before(span)] if word.is_a("by")))  # "sales by Ann"
     lists = side_by_side.join_compared(draft, {span: settle(draft, span) for span in spans})
+    _check_not_summed(draft, lists)
     stated = {span: [union(picks, span["selection"].negated)] for span, picks in lists.items()}
     stated |= {span: _conditions(draft, span) for span in sentence.take("condition")}
     new = [condition for conditions in stated.values() for condition in conditions]
@@ -51,6 +53,22 @@ def _check_scope(draft: Draft, span: Span) -> None:
         is_whole = other.is_a("other") or (other.is_a("all") and not sentence.after(other).is_a("group"))
         is_total = not draft.follows and any_is(sentence.between(joint, other), "total")
         if joint.is_a("and", "versus") and (is_whole or is_total):
+            draft.reject(joint)
+
+
+def _check_not_summed(draft: Draft, lists: side_by_side.Lists) -> None:
+    """Filters on two dimensions both hold. "France plus Berlin" wants either, and "France and Berlin" may."""
+    sentence = draft.sentence
+
+    def datasets(span: Span) -> set[str]:
+        return {draft.definitions.dimension[name].dataset for name in draft.context.about(union(lists[span]))}
+
+    for first, second in pairwise(span for span in lists if not span["selection"].negated):
+        joint = sentence.after(first)
+        if joint is not sentence.before(second) or not joint.is_a("and") or joint.is_a("at_once"):
+            continue
+        is_named = first["selection"].named or second["selection"].named
+        if joint.is_a("also") or (datasets(first) == datasets(second) and not is_named):
             draft.reject(joint)
 
 

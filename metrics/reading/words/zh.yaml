@@ -74,6 +74,7 @@ words:
 
   pause: [。, 【, 】, …]
   and: [和, 与, 跟, 及, 以及, 及其, 还有, 、, 同, 且, 并且, 而且, 并, 同时, 加]
+  at_once: [且, 并且, 而且, 并, 同时, 、] # may join two filters that both hold
   plus: [加上]
   or: [或, 或者, 还是]
   both: [两者, 二者]
