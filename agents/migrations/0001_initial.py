@@ -19,6 +19,21 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Lesson",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.TextField(max_length=600, verbose_name="lesson")),
+                ("tables", models.JSONField(default=list, verbose_name="tables")),
+                ("times", models.PositiveIntegerField(default=0, editable=False, verbose_name="times learned")),
+                ("changed_at", models.DateTimeField(auto_now=True, verbose_name="last changed")),
+            ],
+            options={
+                "verbose_name": "lesson",
+                "verbose_name_plural": "lessons",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Memory",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -310,6 +325,37 @@ class Migration(migrations.Migration):
                 "ordering": ["-number"],
                 "permissions": [("publish_release", "Can publish a release")],
                 "default_permissions": ["view"],
+            },
+        ),
+        migrations.CreateModel(
+            name="SavedRequest",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[("draft", "Draft"), ("approved", "Approved")], editable=False, max_length=10
+                    ),
+                ),
+                ("key", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("question", models.TextField(max_length=4000, verbose_name="question")),
+                ("sql", models.TextField(blank=True, verbose_name="SQL")),
+                ("request", models.JSONField(blank=True, null=True, verbose_name="typed request")),
+                (
+                    "note",
+                    models.TextField(
+                        blank=True, help_text="It is shown with each answer.", max_length=1000, verbose_name="note"
+                    ),
+                ),
+                ("keywords", models.JSONField(default=list, editable=False)),
+                ("tables", models.JSONField(default=list, editable=False)),
+                ("times", models.PositiveIntegerField(default=0, editable=False, verbose_name="times asked")),
+                ("is_reviewed", models.BooleanField(default=False, editable=False, verbose_name="reviewed")),
+                ("changed_at", models.DateTimeField(auto_now=True, verbose_name="last changed")),
+            ],
+            options={
+                "ordering": ["id"],
+                "default_permissions": (),
             },
         ),
         migrations.CreateModel(

@@ -14,6 +14,27 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="lesson",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="metadata.source",
+                verbose_name="source",
+            ),
+        ),
+        migrations.AddField(
+            model_name="lesson",
+            name="user",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="memory",
             name="source",
             field=models.ForeignKey(
@@ -83,6 +104,52 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="savedrequest",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="metadata.source",
+                verbose_name="source",
+            ),
+        ),
+        migrations.AddField(
+            model_name="savedrequest",
+            name="user",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.CreateModel(
+            name="ApprovedQuery",
+            fields=[],
+            options={
+                "verbose_name": "approved query",
+                "verbose_name_plural": "approved queries",
+                "proxy": True,
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("agents.savedrequest",),
+        ),
+        migrations.CreateModel(
+            name="DraftQuery",
+            fields=[],
+            options={
+                "verbose_name": "query to review",
+                "verbose_name_plural": "queries to review",
+                "proxy": True,
+                "default_permissions": ["view", "delete"],
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("agents.savedrequest",),
+        ),
+        migrations.AddField(
             model_name="trace",
             name="user",
             field=models.ForeignKey(
@@ -128,6 +195,10 @@ class Migration(migrations.Migration):
                 name="one_route_and_one_fallback",
                 violation_error_message="A role has one first model and one fallback. Edit the one that exists.",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="savedrequest",
+            index=models.Index(fields=["user", "source", "purpose"], name="saved_requests_of_a_user"),
         ),
         migrations.AddConstraint(
             model_name="unreadword",

@@ -299,6 +299,7 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name="added"),
                 ),
                 ("synced_at", models.DateTimeField(editable=False, null=True, verbose_name="last sync")),
+                ("profiled_at", models.DateTimeField(editable=False, null=True)),
                 ("sync_error", models.TextField(blank=True, editable=False, verbose_name="sync error")),
                 (
                     "owners",
