@@ -6,7 +6,7 @@ from metadata.language import gettext as _
 from metadata.problems import Refusal
 from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
 from metrics.periods.reading import PeriodSpan
-from metrics.query import Comparison
+from metrics.query import TIME, Comparison
 from metrics.reading.composing.comparisons import compare_with
 from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.spans import Span
@@ -25,6 +25,8 @@ def read_periods(draft: Draft) -> None:
     for span in spans:
         if span["period"].problem:
             raise Refusal(span["period"].problem)
+        if _recurs(draft, span["period"]):
+            draft.reject(span)
     other = _compared_span(draft, spans)
     own = [span for span in spans if span is not other]
     if own:
@@ -42,6 +44,14 @@ def read_periods(draft: Draft) -> None:
     if not draft.grain or all(caliber.to_date or caliber.trailing_days for caliber in draft.aggregates()):
         sentence.take("cumulative")
     sentence.use(*(word for word in sentence.find("time") if spans))
+
+
+def _recurs(draft: Draft, said: PeriodSpan) -> bool:
+    """In "March, each year" the period comes round in every bucket."""
+    unit = said.period.unit if said.period and said.period.units == 1 and not said.year_given else None
+    if unit is None or draft.grain is None or TIME not in draft.group_at.values():
+        return False
+    return unit.shift(draft.context.today, 1) < draft.grain.shift(draft.context.today, 1)
 
 
 def _compared_span(draft: Draft, spans: list[Span]) -> Span | None:

@@ -113,7 +113,7 @@ words:
   adjective: [inside, available, back, next, right, records, rows, name, aggregate, pick up, running, repeat, same, put, even]
   # Each word could be passed over, but together they say something that no rule knows.
   unknown: ["(go|goes|going|went|gone) (out|through)", "(come|comes|coming|came|is|are|was|were) back",
-    "(still|yet|left|there) to go", "(needed|required|wanted) (in|by|on|for|during)"]
+    "(still|yet|left|there) to go", "that (week|month|quarter|year)", "(needed|required|wanted) (in|by|on|for|during)"]
   quote: ['"', "'"]
   in: [in, within, inside, among, amongst, during, for, over, throughout, out of, across]
   asks: ["what (is|are|was|were)", "what's", whats, how much, "how (is|are|was|were|did|does|do|has|have)", "how's", "how (high|big|large)", show, give, gimme, tell, display, pull, pull up, look up,
