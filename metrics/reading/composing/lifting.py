@@ -5,6 +5,8 @@ from metrics.reading.composing.draft import Draft
 from metrics.reading.composing.lists import minus, settle, union
 from metrics.reading.spans import Span
 
+_UNCUT = {"limit": None, "within": ()}
+
 
 def lift_constraints(draft: Draft) -> None:
     sentence = draft.sentence
@@ -16,10 +18,22 @@ def lift_constraints(draft: Draft) -> None:
             sentence.use(word, target)
             sentence.use_beside(target, "filter", "split")
             sentence.use_beside(word, "filter")
-    if (everything := sentence.find("all")) and everything == sentence.left_over():
+    everything = sentence.find("all")
+    shows_all = any(not word.is_a("everywhere") for word in everything)
+    if shows_all and draft.last_picked and _says_only_all(draft):
+        draft.ranking, draft.thresholds = draft.ranking and draft.ranking.model_copy(update=_UNCUT), []
+    elif everything and everything == sentence.left_over():
         if len(draft.filters) + bool(draft.segments) > 1:
             draft.reject(*everything)  # which of the filters?
         draft.filters, draft.segments = [], []
+
+
+def _says_only_all(draft: Draft) -> bool:
+    """show all; all stores"""
+    return all(
+        span.is_a("all") or (span.is_a("group") and set(span["group"].dimensions) & set(draft.groups))
+        for span in draft.sentence.left_over()
+    )
 
 
 def _target(draft: Draft, word: Span) -> Span:

@@ -132,6 +132,7 @@ words:
   or: [or, nor, /, +, and/or]
   both: [both, either]
   all: [all, "all (of|) (the|our|)", "across all", everything, everyone, worldwide, globally, nationwide, "(as a|for the|across the|the) (company|business|group)",  everywhere, "(the |)(whole|entire) (company|business)", company-wide, companywide, company wide, whole, entire, "any"]
+  everywhere: [worldwide, globally, nationwide, everywhere, company-wide, companywide, "(the |)(whole|entire) company"]
 
   # --- Breakdowns --------------------------------------------------------------------------------------------------
   by: [by, across, "(grouped|group|split|broken down|broken out|breakdown|sliced|segmented|divided up|bucketed) (by|per|into)", according to, based on, under]
