@@ -62,6 +62,8 @@ def _lift(draft: Draft, word: Span, target: Span) -> bool:
     if target.is_a("selection"):
         lifted, before = union(settle(draft, target)), draft.filters
         draft.filters = [left for condition in before if (left := minus(condition, lifted))]
+        if word.is_a("replace", "instead_of") and any(left not in before for left in draft.filters):
+            draft.cues |= {"also"}  # the new value joins what is left of the list
         return before != draft.filters
     if target.is_a("time", "period"):
         if not draft.sentence.find("period") or draft.sentence.find("period") == [target]:
