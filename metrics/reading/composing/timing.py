@@ -77,7 +77,7 @@ def _compared_span(draft: Draft, spans: list[Span]) -> Span | None:
 def _set_period(draft: Draft, spans: list[Span]) -> None:
     said: list[PeriodSpan] = [span["period"] for span in spans]
     if draft.comparison and draft.comparison.period:
-        draft.comparison = _carried(draft, draft.comparison.period)
+        draft.comparison = None if "only" in draft.cues else _carried(draft, draft.comparison.period)
     if any(each.all_time for each in said):
         draft.reject(*spans[1:])
         draft.period, draft.all_time, draft.comparison = None, True, None
