@@ -1,7 +1,12 @@
 """What a metric counts names the metric after "how many": "how many visits", "订单有多少"."""
 
+from collections.abc import Iterator
+
+from metrics.query import Measure
+from metrics.reading.atoms import key_of
 from metrics.reading.rules.patterns import Match, Senses, rule
 from metrics.reading.spans import Span
+from metrics.reading.vocabulary import vocabulary
 
 
 def _as_measure(span: Span) -> Span:
@@ -26,7 +31,16 @@ def counted_after(match: Match) -> list[Span]:
 def counted_before(match: Match) -> list[Span] | None:
     if match.sentence.after(match["tail"]).is_a("counted", "measure"):
         return None
-    return [_as_measure(match["counted"])]
+    counted = _as_measure(match["counted"])
+    amounts = _amounts_of(match) if match["tail"].is_a("how_much") else ()
+    return [counted.meaning(measure=(*counted["measure"], *amounts))]
+
+
+def _amounts_of(match: Match) -> Iterator[Measure]:
+    """The metrics that are named as the amount of the same thing: 退款金额 for 退款."""
+    thing = key_of(match.sentence.words(match["counted"]))
+    for amount in vocabulary().spellings("amount", ""):
+        yield from match.context.lexicon.senses(f"{thing} {amount}").get("measure", ())
 
 
 @rule("counted .details")

@@ -32,7 +32,7 @@ dimensions:
   - {name: grade, dataset: coaches, sql: grade, names: [grade, 级别]}
 metrics:
   - name: fees
-    names: [fees, income, 课时费, 收入]
+    names: [fees, income, 课时费, 收入, 预约金额]
     unit: CNY
     better: higher
     calibers:
