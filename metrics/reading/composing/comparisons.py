@@ -18,7 +18,7 @@ def compare_with(draft: Draft, span: Span) -> None:
     said: PeriodSpan = span["period"]
     draft.sentence.take("versus", "compare", "or")
     if said.relative and said.relative.count == 1:
-        draft.comparison = _one_back(said.relative.unit)
+        draft.comparison = one_back(said.relative.unit)
     elif said.period is None or draft.period is None or said.is_point or said.vague:
         draft.reject(span)
     elif said.relative:
@@ -33,7 +33,7 @@ def compare_with(draft: Draft, span: Span) -> None:
         _compare_periods(draft, span, draft.period, said.period)
 
 
-def _one_back(unit: Grain | None) -> Comparison:
+def one_back(unit: Grain | None) -> Comparison:
     return _YEAR if unit is Grain.YEAR else Comparison(against="previous", unit=unit)
 
 
@@ -45,9 +45,9 @@ def _compare_periods(draft: Draft, span: Span, first: Period, second: Period) ->
         if (
             in_present_unit
             or first == second
-            or _decide(draft, [_one_back(second.unit), Comparison(against="period", period=second)]).against != "period"
+            or _decide(draft, [one_back(second.unit), Comparison(against="period", period=second)]).against != "period"
         ):
-            draft.comparison = _one_back(second.unit)
+            draft.comparison = one_back(second.unit)
             return
     earlier, later = sorted((first, second), key=lambda period: period.start)
     if earlier.end >= later.start:
@@ -63,13 +63,15 @@ def _says_last(draft: Draft, span: Span, period: Period) -> bool:
 
 def read_comparison(draft: Draft) -> None:
     sentence = draft.sentence
+    if (draft.listed_apart or draft.segments) and not sentence.find("compare"):
+        sentence.take("gap")  # between the rows, not between periods
     words, growth = sentence.take("compare"), sentence.take("growth")
     if len({word["compare"] for word in words}) > 1:
         raise cannot(_("I make one comparison at a time."))
     if growth and all(word["compare"] in ("previous", draft.period and draft.period.unit) for word in words):
         _across_range(draft)
     if words:
-        draft.comparison = _PREVIOUS if words[0]["compare"] == "previous" else _one_back(Grain(words[0]["compare"]))
+        draft.comparison = _PREVIOUS if words[0]["compare"] == "previous" else one_back(Grain(words[0]["compare"]))
         _fit_unit(draft)
     if words or growth:
         sentence.take("versus", "absolute")

@@ -43,7 +43,8 @@ def give_rows(draft: Draft, lists: Lists) -> None:
     sentence = draft.sentence
     words = [word for word in sentence.find("versus", "apart", "each", "split", "which") if _asks_for_rows(draft, word)]
     ranks_them = sentence.find("rank", "sort") and not sentence.find("group") and not draft.groups
-    wanted = bool(words or ranks_them or "apart" in draft.cues)
+    wants_gap = sentence.find("gap") and not sentence.find("compare", "versus")
+    wanted = bool(words or ranks_them or wants_gap or "apart" in draft.cues)
     stated: list[tuple[Filter, Span | None]] = [(draft.filter_at[span], span) for span in lists]
     for condition, span in stated or [(inherited, None) for inherited in draft.filters if words]:
         said = lists[span] if span and union(lists[span]) == condition else None

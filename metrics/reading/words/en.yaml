@@ -206,7 +206,8 @@ words:
 
   # --- Comparisons and shares --------------------------------------------------------------------------------------
   versus: [vs, vs., v, versus, against, compare, compared, compares, head to head, contrast, comparing, comparison, relative to, "(stack|stacks|stacked) up (against|)", than,
-    "(is|was|were|are) (higher|lower|bigger|larger|smaller|greater)", difference]
+    "(is|was|were|are) (higher|lower|bigger|larger|smaller|greater)", "(higher|lower) (in|for|at)", difference,
+    difference between]
   compare:
     year: [yoy, y/y, "year (over|on) year"]
     quarter: [qoq, q/q, "quarter (over|on) quarter"]
