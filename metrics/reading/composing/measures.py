@@ -134,6 +134,8 @@ def _replace_or_add(draft: Draft, asked: list[Span]) -> None:
     if sets_beside:
         sentence.take("versus")
     adds = sets_beside or "also" in draft.cues or len(draft.measures) < len(draft.last.measures)
+    if "also" in draft.cues and draft.measures and set(new) - set(draft.measures):
+        draft.reject(*(span for span in sentence.find("selection", "period") if _belongs_to(draft, span, asked)))
     only_ranks_by = not asked and "instead" not in draft.cues
     if adds or only_ranks_by or not new:
         _set_measures(draft, list(dict.fromkeys([*draft.measures, *new])))
@@ -141,6 +143,11 @@ def _replace_or_add(draft: Draft, asked: list[Span]) -> None:
         _set_measures(draft, new)
     if draft.follows and not draft.measures and draft.shape != "values":
         raise cannot(_("That would leave no metric to show."))
+
+
+def _belongs_to(draft: Draft, span: Span, measures: list[Span]) -> bool:
+    """Whether a filter or period stands right at one of the measures, as in "also online orders"."""
+    return any(near in measures for near in draft.sentence.neighbours(span))
 
 
 def _set_measures(draft: Draft, measures: list[Measure]) -> None:
