@@ -23,6 +23,7 @@ class Vocabulary:
     previous_marks: tuple[str, ...]
     kin: dict[str, str]  # each word of a family, to the family's first
     word_ending: re.Pattern[str]
+    gains: re.Pattern[str]
 
     def spellings(self, kind: str, variant: str) -> tuple[str, ...]:
         return tuple(key for key, kinds in self.words.items() if kinds.get(kind) == variant)
@@ -67,6 +68,7 @@ def vocabulary() -> Vocabulary:
         tuple(section("previous_marks")),
         {word: family[0] for family in section("kin") for word in family},
         re.compile("|".join(section("word_endings"))),
+        re.compile("|".join(section("gains"))),
     )
 
 

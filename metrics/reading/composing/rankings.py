@@ -5,10 +5,12 @@ from dataclasses import replace
 from metadata.language import gettext as _
 from metadata.problems import Refusal
 from metrics.query import Ranking
+from metrics.reading.atoms import key_of
 from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.composing.subjects import Subject, subject_of
 from metrics.reading.phrases import Group, Rank
 from metrics.reading.spans import Span, any_is
+from metrics.reading.vocabulary import vocabulary
 
 _USUAL_COUNT = 10  # for "the top products"
 
@@ -133,6 +135,8 @@ def _highest_first(draft: Draft, rank: Rank | None, position: int) -> bool:
     metric = draft.definitions.metric[draft.measures[position].metric]
     if metric.better:
         return rank.best == (metric.better == "higher")
+    if any(vocabulary().gains.fullmatch(key_of(name)) for name in metric.names):
+        return rank.best
     prompt = _("Do you mean the highest {metric}, or the lowest?").format(metric=metric.label)
     return draft.choose("direction", prompt, [(_("Highest"), True), (_("Lowest"), False)])
 

@@ -11,6 +11,9 @@ inflections:
 # Names of metrics that say what they count.
 count_names: ['(?:number|count|no \.|no) of (.+)', '(.+) (?:count|volume)', '(.+s)']
 
+# Names of metrics of which more is better, where the bundle does not say.
+gains: ['(?:net |gross )?(?:revenue|sales|profit|income|units sold)']
+
 # How a period starts that is counted back from another, or from today.
 previous_marks: [last, previous, prior]
 

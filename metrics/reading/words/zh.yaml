@@ -13,6 +13,8 @@ place_names:
 # A metric's name that ends like this is finished, so another can follow it with no mark between.
 name_endings: [额, 数, 量, 率, 价]
 
+gains: ['(?:净 )?(?:销 售 额|销 量|营 业 额|营 收|收 入|利 润|毛 利)']
+
 previous_marks: [上, 去]
 
 kin: [[销, 卖, 售], [买, 购], [费, 花], [订, 定]]
