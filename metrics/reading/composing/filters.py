@@ -44,7 +44,8 @@ def _check_scope(draft: Draft, span: Span) -> None:
     """The wording "A and the total", or "A vs the rest", wants a second figure that the filter would spoil."""
     sentence = draft.sentence
     if span["selection"].negated:
-        if any(sentence.after(word).is_a("selection") for word in sentence.find("also")) and not draft.follows:
+        added = (sentence.after(word) for word in sentence.find("also"))
+        if any(other.is_a("selection") and not other["selection"].negated for other in added) and not draft.follows:
             draft.reject(span)  # "besides A, also B"
         return
     for step in (sentence.before, sentence.after):

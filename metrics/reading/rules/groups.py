@@ -45,6 +45,15 @@ def further(match: Match) -> list[Span] | None:
     return [match["group"], match["what"].meaning(group=_group(match, "each"))]
 
 
+@rule("each_of period")
+def each_unit_of(match: Match) -> list[Span] | None:
+    """each of the last 3 months"""
+    period = match["period"]["period"].period
+    if not (period and period.unit and period.units > 1):
+        return None
+    return [match["each_of"].meaning(group=Group("each", grain=period.unit)), match["period"]]
+
+
 @rule("what:dimension|unit .wise")
 def wise(match: Match) -> Senses:
     """city-wise"""
@@ -70,6 +79,7 @@ def bare(match: Match) -> Senses:
 # These come before values are bound to their dimensions' names, so that "by country" is never the start of a filter.
 INTRODUCED = (
     each_of,
+    each_unit_of,
     periodic,
     wise,
     further,

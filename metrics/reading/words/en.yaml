@@ -140,6 +140,7 @@ words:
   # --- Breakdowns --------------------------------------------------------------------------------------------------
   by: [by, across, "(grouped|group|split|broken down|broken out|breakdown|sliced|segmented|divided up|bucketed) (by|per|into)", according to, based on, under]
   each: [each, every, per, "each (one |)of", individual, "by each", "(for|in|of|from) (each|every)"]
+  each_of: ["each (one |)of"]
   apart: [separately, "(a|one) (row|line|figure|number) (each|for each|per)", "on (its|their) own", respectively, individually, separate, one by one, apart]
   split: [split, "split (it|that|this|them|) (up|out)", "break (it|that|this|them|) (down|out|up)", break, broken down, breakdown, distribution, drill down, drill into, group, grouped, slice, "(cut|segment) (it|that|this)"]
   down: [down, out]
