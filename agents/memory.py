@@ -35,7 +35,7 @@ class Memories:
     """One user's, read once. Without `keeps`, changes last only as long as this object."""
 
     def __init__(self, user: User, *, keeps: bool = True) -> None:
-        self._user, self._keeps = user, keeps
+        self._user, self.keeps = user, keeps
 
     @cached_property
     def all(self) -> list[Memory]:
@@ -63,7 +63,7 @@ class Memories:
 
     def drop(self, memories: Sequence[Memory]) -> None:
         self.all = [kept for kept in self.all if all(kept is not memory for memory in memories)]
-        if self._keeps:
+        if self.keeps:
             memories_of(self._user).filter(pk__in=[memory.pk for memory in memories]).delete()
 
     def _add(self, source: Source, kind: str, subject: str, content: Any, description: str) -> Memory:
@@ -73,7 +73,7 @@ class Memories:
             raise refuse(Code.TOO_LARGE, message, _("Delete some first."))
         key: dict[str, Any] = {"user": self._user, "source": source, "kind": kind, "subject": subject}
         values = {"content": content, "description": description}
-        memory = Memory.objects.update_or_create(values, **key)[0] if self._keeps else Memory(**key, **values)
+        memory = Memory.objects.update_or_create(values, **key)[0] if self.keeps else Memory(**key, **values)
         self.all = [*others, memory]
         return memory
 

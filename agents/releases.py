@@ -12,6 +12,7 @@ from django.db import IntegrityError, transaction
 
 from agents.models import Release
 from agents.routes import Route
+from agents.saved import Advice, Template
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -33,6 +34,8 @@ class Content(Frozen):
     routes: tuple[Route, ...] = ()
     prompts: dict[str, EditedText] = {}
     skills: dict[str, EditedText] = {}
+    approved: dict[str, tuple[Template, ...]] = {}  # by source
+    lessons: dict[str, tuple[Advice, ...]] = {}  # by source
 
     @cached_property
     def digest(self) -> str:

@@ -17,12 +17,12 @@ from metadata.connectors import Cancel, Row
 from metadata.language import gettext as _
 from metadata.models import AuditEntry, Outcome, Source
 from metadata.problems import Code, refuse
-from metadata.runs.attempt import Attempt
+from metadata.runs.attempt import Approved, Attempt, is_free
 from metadata.runs.repeats import once
 from metadata.runs.results import Estimate, Result, Stream
 from metadata.snapshots import catalog_of
 
-__all__ = ["SYSTEM", "Estimate", "Result", "Stream", "dry_run", "run_query", "run_sql", "stream"]
+__all__ = ["SYSTEM", "Approved", "Estimate", "Result", "Stream", "dry_run", "run_query", "run_sql", "stream"]
 
 DEFAULT_ROWS = 500
 MOST_ROWS = 1000
@@ -140,6 +140,6 @@ def _attempt(
     else:
         policy, entry.user_id, entry.username = policy_for(user, source), user.pk, user.username
     with Attempt(source, catalog, policy, entry, cancel or Cancel()).on_record() as attempt:
-        if isinstance(sql, str) and not policy.may_run_sql:
+        if is_free(sql) and not policy.may_run_sql:
             raise policy.refusal("", _("You may not run SQL on this source."))
         yield attempt

@@ -3,12 +3,16 @@ from agents.models.memory import Memory
 from agents.models.prompts import Prompt, Skill
 from agents.models.releases import Release
 from agents.models.routes import ModelEndpoint, ModelRoute
+from agents.models.saved import ApprovedQuery, DraftQuery, Lesson, SavedRequest
 from agents.models.traces import Trace
 from agents.models.unread import UnreadWord
 from agents.models.usage import ModelAllowance, ModelCall
 
 __all__ = [
+    "ApprovedQuery",
     "Conversation",
+    "DraftQuery",
+    "Lesson",
     "Memory",
     "ModelAllowance",
     "ModelCall",
@@ -16,6 +20,7 @@ __all__ = [
     "ModelRoute",
     "Prompt",
     "Release",
+    "SavedRequest",
     "Skill",
     "Trace",
     "Turn",

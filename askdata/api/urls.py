@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from askdata.api import answers, metrics, periods, sql
+from askdata.api import answers, metrics, periods, sql, tables
 from askdata.api.wire import Renderer
 
 schema = SpectacularJSONAPIView.as_view(renderer_classes=[Renderer])
@@ -11,6 +11,7 @@ urlpatterns = [
     path("query", answers.query),
     path("sql", sql.sql),
     path("metrics", metrics.metrics),
+    path("tables", tables.tables),
     path("periods", periods.periods),
     path("openapi.json", schema),
 ]

@@ -118,6 +118,7 @@ class Source(models.Model):
     revision = models.UUIDField(default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(_("added"), default=timezone.now, editable=False)
     synced_at = models.DateTimeField(_("last sync"), null=True, editable=False)
+    profiled_at = models.DateTimeField(null=True, editable=False)  # tells the search index when values have changed
     sync_error = models.TextField(_("sync error"), blank=True, editable=False)
 
     class Meta:

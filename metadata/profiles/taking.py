@@ -53,6 +53,8 @@ def take_profiles(source: Source, progress: Progress = no_progress) -> list[str]
             survey.save_entries()
     finally:
         survey.save_entries()
+        source.profiled_at = timezone.now()
+        source.save(update_fields=["profiled_at"])
     return failed
 
 

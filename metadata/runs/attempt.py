@@ -22,6 +22,16 @@ from metadata.runs.results import Result
 from metadata.runs.slots import slot
 
 
+class Approved(str):
+    """SQL from a published approved query. It is checked like free SQL, but needs no right to run that."""
+
+    __slots__ = ()
+
+
+def is_free(sql: str | exp.Expr) -> bool:
+    return isinstance(sql, str) and not isinstance(sql, Approved)
+
+
 @dataclass(frozen=True, slots=True)
 class Attempt:
     """Nothing else sends SQL to a connector, and this sends only what the guard has returned."""
@@ -41,7 +51,7 @@ class Attempt:
             yield self
 
     def check(self, sql: str | exp.Expr, limit: int | None) -> CheckedQuery:
-        policy = self.policy.for_free_sql if isinstance(sql, str) else self.policy
+        policy = self.policy.for_free_sql if is_free(sql) else self.policy
         try:
             checked = check(sql, self.catalog, policy, limit=limit)
         except Refusal:

@@ -1,0 +1,73 @@
+"""Runs a matched query as its asker, and words the answer."""
+
+from collections.abc import Iterator
+
+from agents.answers import Answer, AnswerColumn, Constraint, Days, Status
+from agents.approved.gaps import gap_named
+from agents.approved.matching import filled_in
+from agents.display import show_period, show_value
+from agents.releases import Published
+from agents.replies import figures_reply, sentences
+from agents.saved import Match
+from agents.source_view import SourceView
+from metadata.cells import to_json
+from metadata.connectors import Cancel
+from metadata.executor import Approved, Result, run_query
+from metadata.language import gettext as _
+from metadata.language import listed
+from metrics.query import MetricQuery
+from metrics.wording import describe_value
+
+
+def answer_match(found: Match, view: SourceView, release: Published, cancel: Cancel | None = None) -> Answer:
+    """A `verified` answer, or a Refusal. For a typed request, `Answer.request` is what a follow-up changes."""
+    template = next(each for each in release.content.approved[view.name] if each.key == found.key)
+    query, notes = filled_in(template, found, view), [template.note] if template.note else []
+    if isinstance(query, MetricQuery):
+        return figures_reply(query, view.run(query), view, notes).model_copy(update={"trust": "verified"})
+    result = run_query(view.source, Approved(query), view.user, purpose="approved", cancel=cancel)
+    periods = [fill.period for _name, fill in sorted(found.fills.items()) if fill.period]
+    days = [Days(start=period.start, end=period.end) for period in periods]
+    constraints = tuple(_constraints(found, view))
+    scope = [_("It covers {scope}.").format(scope=listed(each.text for each in constraints))] if constraints else []
+    # To someone who lacks an attribute that their rule needs, a count of 0 would pass for a fact.
+    rows = () if result.lacks_attribute and not any(map(any, result.rows)) else result.rows
+    return Answer(
+        status=Status.ANSWERED,
+        trust="verified",
+        text=sentences([_finding(result, len(rows)), *scope, *notes, *result.notes]),
+        source=view.name,
+        columns=tuple(AnswerColumn(name=each.name, label=each.name, type=each.kind) for each in result.columns),
+        rows=tuple(tuple(map(to_json, row)) for row in rows),
+        truncated=result.truncated,
+        sql=result.sql,
+        period=days[0] if days else None,
+        previous_period=days[1] if days[1:] else None,
+        constraints=constraints,
+        notes=(*notes, *result.notes),
+        snapshot_version=result.snapshot_version,
+    )
+
+
+def _finding(result: Result, count: int) -> str:
+    if not count:
+        return _("The approved query found no rows.")
+    if result.truncated:
+        return _("The approved query found more than {count:,} rows; these are the first.").format(count=count)
+    if count == 1 and len(result.columns) <= 4:
+        cells = zip(result.columns, result.rows[0], strict=True)
+        return _("The approved query gives {cells}.").format(
+            cells=listed(f"{c.name} = {show_value(v)}" for c, v in cells)
+        )
+    return _("Rows found by the approved query: {count:,}.").format(count=count)
+
+
+def _constraints(found: Match, view: SourceView) -> Iterator[Constraint]:
+    for name, fill in found.fills.items():
+        gap = gap_named(name, view.definitions)
+        if fill.period:
+            yield Constraint(kind="period", text=show_period(fill.period))
+        elif gap and gap.sort in ("dimension", "column"):
+            dimension = view.definitions.dimension.get(gap.subject)
+            values = (describe_value(value, dimension) if dimension else str(value) for value in fill.values)
+            yield Constraint(kind="filter", text=listed(values))

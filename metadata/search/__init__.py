@@ -1,0 +1,1 @@
+"""Ranking, on terms that the caller has already cut from text."""
