@@ -7,7 +7,7 @@ def address(row, page="change"):
     return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_{page}", args=[row.pk])
 
 
-def submit(client, url, **edits):
+def submit(client, url, /, **edits):
     """Open a form, and send it back as a browser would, with these fields edited."""
     context = client.get(url).context
     forms = [context["adminform"].form]

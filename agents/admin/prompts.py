@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from simple_history.admin import SimpleHistoryAdmin
 from unfold.admin import ModelAdmin
 
 from agents.models import Prompt, Skill
@@ -18,6 +17,7 @@ from agents.prompts.checking import prompt_problems, skill_problems, values_of
 from agents.prompts.syncing import sync
 from agents.prompts.texts import shipped_prompts, shipped_skills
 from agents.releases import published
+from metadata.admin.history import HistoryAdmin
 from metadata.language import listed
 
 
@@ -38,7 +38,7 @@ class TextForm(forms.ModelForm[ShippedText]):
         return text
 
 
-class TextAdmin(SimpleHistoryAdmin, ModelAdmin):  # type: ignore[misc]
+class TextAdmin(HistoryAdmin, ModelAdmin):  # type: ignore[misc]
     part: ClassVar[str]  # its field in a release
     shipped: ClassVar[Callable[[], dict[str, str]]]
     form = TextForm
@@ -52,7 +52,7 @@ class TextAdmin(SimpleHistoryAdmin, ModelAdmin):  # type: ignore[misc]
         sync(self.model, type(self).shipped())
         return super().get_queryset(request)
 
-    def get_fields(self, request: HttpRequest, obj: ShippedText | None = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: ShippedText | None = None) -> Any:
         shown = self.get_readonly_fields(request, obj) or ["name"]
         return sorted([*shown, "text"], key=lambda field: field == "shipped_text")
 
@@ -65,7 +65,7 @@ class TextAdmin(SimpleHistoryAdmin, ModelAdmin):  # type: ignore[misc]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.based_on = type(self).shipped().get(obj.name, "")  # which the page showed beside it
-        super().save_model(request, obj, form, change)
+        super().save_model(request, obj, form, change)  # type: ignore[no-untyped-call]
 
     @admin.display(description=_("origin"))
     def origin(self, row: ShippedText) -> str:

@@ -8,13 +8,12 @@ from django.contrib import admin, messages
 from django.core.validators import RegexValidator
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
-from simple_history.admin import SimpleHistoryAdmin
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldBooleanWidget
@@ -26,6 +25,7 @@ from agents.models import ModelEndpoint, ModelRoute
 from agents.models.routes import ROLES
 from agents.releases import published
 from agents.routes import Features, Role, Route
+from metadata.admin.history import HistoryAdmin
 from metadata.language import listed
 from metadata.problems import Refusal
 
@@ -61,7 +61,7 @@ class EndpointAdmin(ModelAdmin):
     form = EndpointForm
     list_display = ["name", "url", "key_state"]
 
-    def get_fields(self, request: HttpRequest, obj: ModelEndpoint | None = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: ModelEndpoint | None = None) -> Any:
         if obj is None:
             return ["name", "url", "key"]
         may_edit = self.has_change_permission(request, obj)
@@ -89,7 +89,7 @@ class EndpointAdmin(ModelAdmin):
 
 
 @admin.register(ModelRoute)
-class RouteAdmin(SimpleHistoryAdmin, ModelAdmin):  # type: ignore[misc]
+class RouteAdmin(HistoryAdmin, ModelAdmin):  # type: ignore[misc]
     list_display = ["__str__", "endpoint", "model", "tested_at", "is_published"]
     list_select_related = ["endpoint"]
     list_before_template: Any = "admin/agents/routes.html"
@@ -104,19 +104,20 @@ class RouteAdmin(SimpleHistoryAdmin, ModelAdmin):  # type: ignore[misc]
         (_("What the endpoint accepts (the test fills this in)"), {"fields": ["tested_at", *FEATURES]}),
     ]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        may_test = bool(settings.ASKDATA_MODEL_URL) and self.has_change_permission(request)
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        may_test = bool(settings.ASKDATA_MODEL_URL) and request.user.has_perm("agents.change_modelroute")
         if may_test and "_test_settings" in request.POST:
             _tested(request, settings.ASKDATA_MODEL, settings_route(Role.DISPATCH))
             return redirect("admin:agents_modelroute_changelist")
         gateway = Gateway(None, published())
         answering = [(label, gateway.routes(Role(role))) for role, label in ROLES]
-        return super().changelist_view(request, {"answering": answering, "may_test_settings": may_test})
+        context: dict[str, Any] = {"answering": answering, "may_test_settings": may_test}
+        return super().changelist_view(request, context)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if {"role", "endpoint", "model", *FEATURES}.intersection(form.changed_data):
             obj.tested_at = None
-        super().save_model(request, obj, form, change)
+        super().save_model(request, obj, form, change)  # type: ignore[no-untyped-call]
 
     @admin.display(description=_("published"), boolean=True)
     def is_published(self, route: ModelRoute) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Count, F, Q, Sum
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
@@ -47,12 +47,12 @@ class UsageAdmin(ModelAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: ModelCall | None = None) -> bool:
         return False
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         return lookup in GROUPS or super().lookup_allowed(lookup, value, request)
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         """The totals are those of the calls that the filters leave."""
-        response: HttpResponse = super().changelist_view(request, {"title": _("Model usage")})
+        response = super().changelist_view(request, {"title": str(_("Model usage"))})
         if isinstance(response, TemplateResponse) and (context := response.context_data) and "cl" in context:
             context["total"] = context["cl"].queryset.aggregate(**SUMS)
             context["groups"] = [(title, _grouped(context["cl"], by)) for by, title in GROUPS.items()]

@@ -32,6 +32,7 @@ def probe(route: Route) -> Features:
 
 def _chat(route: Route) -> Features:
     """Start from the plainest request that passes, and add one feature at a time."""
+    found = requests.PLAIN
 
     def ask(features: Features, schema: type[BaseModel] | None = None) -> Request:
         trial = route.model_copy(update={"features": features, "reply_limit": _SHORT_REPLY})
@@ -45,7 +46,6 @@ def _chat(route: Route) -> Features:
             found = richer
         return passed
 
-    found = requests.PLAIN
     if not add(bool, streams=True, reply_limit_field="max_tokens"):
         add(bool, streams=True)  # first, because some endpoints only stream
     for name in ("max_tokens", "max_completion_tokens"):

@@ -15,7 +15,8 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 _THOUGHT_BEGINS = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
 _THOUGHT_ENDS = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
-_OBJECT_BEGINS = re.compile(r'\{\s*["}]')
+# Also what only tries to be JSON, but not a remark's {placeholder}.
+_JSON_BEGINS = re.compile(r"""\[\s*\{|\{\s*(?:["'}]|\w+\s*:)""")
 _DECODER = json.JSONDecoder(strict=False)  # models break lines inside a string of SQL
 
 
@@ -62,12 +63,12 @@ def scores_of(reply: Reply, count: int) -> list[float]:
 def _objects(text: str) -> Iterator[object]:
     """Outermost objects only: a whole one inside a broken one is a fragment, not an answer."""
     position = 0
-    while begins := _OBJECT_BEGINS.search(text, position):
+    while begins := _JSON_BEGINS.search(text, position):
         try:
             found, position = _DECODER.raw_decode(text, begins.start())
         except (ValueError, RecursionError):
             raise _unusable(_("The model's reply is not valid JSON.")) from None
-        yield found
+        yield from found if isinstance(found, list) else [found]
 
 
 def _unusable(message: str, faults: str = "") -> Refusal:

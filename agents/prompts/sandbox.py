@@ -61,7 +61,8 @@ def _compiled(source: str) -> Template:
             raise Refusal(Problem(Code.INVALID, message, line=node.lineno))
         if isinstance(node, nodes.For):
             node.iter = nodes.Filter(node.iter, "counted", [], [], None, None, lineno=node.lineno)
-    return _SANDBOX.from_string(tree.set_environment(_SANDBOX))
+    tree.set_environment(_SANDBOX)
+    return _SANDBOX.from_string(tree)
 
 
 def _is_allowed(node: nodes.Node) -> bool:

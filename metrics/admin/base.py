@@ -7,15 +7,14 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from simple_history.admin import SimpleHistoryAdmin
 from unfold.admin import StackedInline
 
+from metadata.admin.history import HistoryAdmin
 from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter, owned_sources
 from metadata.language import listed
 from metadata.models import Source
@@ -32,7 +31,7 @@ class PartInline(StackedInline):
     extra = 0
 
 
-class DraftAdmin(SimpleHistoryAdmin, OwnedAdmin):  # type: ignore[misc]
+class DraftAdmin(HistoryAdmin, OwnedAdmin):  # type: ignore[misc]
     form = DraftForm
     list_select_related = ["source"]
     list_filter = [StatusFilter, ("source", OwnedSourceFilter)]
@@ -89,12 +88,6 @@ class DraftAdmin(SimpleHistoryAdmin, OwnedAdmin):  # type: ignore[misc]
         if row and request.method == "GET" and (problem := problems_of([row])[0]):
             self.message_user(request, str(problem), "warning")
         return super().render_change_form(request, context, *args, **kwargs)
-
-    @transaction.atomic  # as Django's own forms are, so that the drafts stay locked from the check to the save
-    def history_form_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        if request.method == "POST" and not self.has_change_permission(request):  # simple_history asks only for view
-            raise PermissionDenied
-        return super().history_form_view(request, *args, **kwargs)  # type: ignore[no-untyped-call]
 
     def get_historical_record_context_helper(self, request: HttpRequest, historical_record: Any) -> ReadableHistory:
         return ReadableHistory(self.model, historical_record)
