@@ -72,7 +72,7 @@ class WithoutTransaction(admin.ModelAdmin[Source]):
 
 
 @admin.register(Source)
-class SourceAdmin(OwnedAdmin, WithoutTransaction):
+class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
     source_path = "pk"
     form = SourceForm
     list_display = ["name", *STATE]
@@ -118,7 +118,8 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list every column, and ask for the right to delete each."""
-        names = [str(source) for source in objs]
+        lost = _("{name}, with its definitions, grants, snapshots and owners' notes. The data itself stays.")
+        names = [lost.format(name=source) for source in objs]
         return names, {str(_("sources")): len(names)}, set(), []
 
     @admin.action(description=_("Test the connection"), permissions=["change"])

@@ -113,3 +113,11 @@ def test_no_transaction_is_held_while_a_connection_is_tried(admin_client, source
     monkeypatch.setattr(Connector, "test", lambda *given: depths.append(len(connection.atomic_blocks)) or test(*given))
     admin_client.post(page(source), FORM | {"url": f"sqlite:///{source.address}", "metadata_source_save_and_test": ""})
     assert depths == [outside, outside]
+
+
+def test_deleting_a_source_says_what_goes_with_it(admin_client, source):
+    delete = reverse("admin:metadata_source_delete", args=[source.pk])
+    assert "shop, with its definitions, grants" in admin_client.get(delete).text
+    admin_client.post(delete, {"post": "yes"})
+    assert not CatalogTable.objects.exists()
+    assert AuditEntry.objects.filter(source_name="shop").exists()
