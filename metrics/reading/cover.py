@@ -19,6 +19,7 @@ from metrics.text import normalise
 
 _BARE = re.compile(r"[\d .,]+|.")  # as a value, too easily something else
 _SPACED_CHINESE = re.compile(r"[^\x00-\xff] [^\x00-\xff]")
+_CAPITALS = re.compile(r"(?<![A-Za-z])[A-Z]{2,}(?![A-Za-z])")
 _UNREAD_ATOM = 1000.0
 _LONGEST_CODE = 3
 
@@ -30,8 +31,7 @@ def cover(question: str, context: ReadingContext) -> tuple[str, list[Span]]:
     text = normalise(question)
     atoms = list(ATOM.finditer(text))
     calendar = period_context(context.definitions, context.today, context.last.period if context.last else None)
-    capitals = {word.lower() for word in re.findall(r"(?<![A-Za-z])[A-Z]{2,}(?![A-Za-z])", question)}
-    candidates: Candidates = defaultdict(dict, _named(atoms, context, set() if question.isupper() else capitals))
+    candidates: Candidates = defaultdict(dict, _named(atoms, context, _in_capitals(question)))
     for period in find_periods(text, calendar):
         candidates[period.start, period.end]["period"] = period
     # A name such as "30-day retention" can run into the period beside it, so look again without the names.
@@ -51,6 +51,13 @@ def period_context(definitions: Definitions, today: date, previous: Period | Non
         fiscal_year_start=definitions.fiscal_year_start,
         named=definitions.periods,
     )
+
+
+def _in_capitals(question: str) -> set[str]:
+    """The words that stand out by being in capitals."""
+    if question.isascii() and question.isupper():
+        return set()
+    return {word.lower() for word in _CAPITALS.findall(question)}
 
 
 def _named(

@@ -38,13 +38,13 @@ def _qualifies(text: str, spans: list[Span], index: int) -> bool:
     leads_a_noun = next((s for s in spans[index + 1 :] if not s.is_a("possessive")), EDGE).is_a(*_NOUNS)
     if span.is_a("aside", "adjective") and leads_a_noun and not before.is_a("measure"):
         return True
-    if span.is_a("pronoun"):
+    if span.is_a("pronoun") and not span.is_a("code"):
         return before.is_a("edge", "period") if leads_a_noun else before.is_a("in") and not before.is_a("glue")
     if span.is_a("aside"):
         return next((s for s in reversed(spans[:index]) if not s.is_a("article")), EDGE).is_a("qualifies")
     if not text[span.start].isascii() or span.is_a("to", "by", "article", "all", "only"):
         return False
-    is_participle = span.is_a("filler") and re.fullmatch(r"[a-z]+(ed|ing)", text[span.start : span.end])
+    is_participle = span.is_a("filler") and re.fullmatch(r"[a-z]{3,}(ed|ing)", text[span.start : span.end])
     if is_participle and leads_a_noun and before.is_a("edge", "period", "asks", "total", "qualifies"):
         return True
     is_hyphenated = re.search(r"[a-z]-[a-z]", text[max(span.start - 2, 0) : span.end + 2]) is not None
