@@ -170,7 +170,7 @@ def _read_present(draft: Draft, has_period: bool) -> None:
     """The word "current" suits a balance. For anything that is counted over time it names no period."""
     sentence = draft.sentence
     is_balance = all(caliber.over_time or not caliber.time for caliber in draft.aggregates())
-    if not is_balance:
+    if not is_balance and not any(condition.op == "not_in" for condition in draft.filters):
         draft.reject(*sentence.find("held"))
     for word in sentence.take("present"):
         is_first = sentence.before(word).is_a("edge", "so", "pause") and not sentence.after(word).is_a("edge")
