@@ -1,5 +1,6 @@
 """Near misses: typos, homophones and pinyin. They are offered, never assumed."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -49,14 +50,11 @@ class NearNames:
         for name in self._lexicon.names.get(key_of(words), {}).get("role", ()):
             yield self._lexicon.definitions.dimension[name].label, 0  # a part of a dimension's name
         if len(words) > 1:
-            yield from (
-                (name, 0) for name in self._by_sound.get(_sound(words) if is_chinese else words.replace(" ", ""), ())
-            )
-        edits = (len(words) >= 3) if is_chinese else (len(words) >= 4) + (len(words) >= 9)
-        if edits:
-            for name, distance, _ in process.extract(
-                words, self._names, scorer=OSA.distance, score_cutoff=edits, limit=_OFFERED
-            ):
+            sound = _sound(words) if is_chinese else words.replace(" ", "")
+            yield from ((name, 0) for name in self._by_sound.get(sound, ()))
+        if edits := _edits_allowed(words, is_chinese):
+            close = process.extract(words, self._names, scorer=OSA.distance, score_cutoff=edits, limit=_OFFERED)
+            for name, distance, _ in close:
                 # Leaving out or adding a whole word or character is no slip: it says something else.
                 if len(name) == len(words) if is_chinese else name.count(" ") == words.count(" "):
                     yield name, distance / len(words)
@@ -69,11 +67,15 @@ class NearNames:
     @cached_property
     def _by_sound(self) -> dict[str, list[str]]:
         sounds: dict[str, list[str]] = {}
-        for name in islice(
-            (name for name in self._names if len(name) > 1 and language_of(name) == "zh"), _MOST_SOUNDED
-        ):
+        chinese = (name for name in self._names if len(name) > 1 and language_of(name) == "zh")
+        for name in islice(chinese, _MOST_SOUNDED):
             sounds.setdefault(_sound(name), []).append(name)
         return sounds
+
+
+def _edits_allowed(words: str, is_chinese: bool) -> int:
+    """One for each of these lengths that the words reach."""
+    return bisect_right((3,) if is_chinese else (4, 9), len(words))
 
 
 def _sound(words: str) -> str:

@@ -41,7 +41,7 @@ def carry_average(draft: Draft) -> None:
 
 def _target(draft: Draft, word: Span) -> Span | None:
     before, after = draft.sentence.neighbours(word)
-    only = list(draft.measure_at) * (len(draft.measure_at) == 1)
+    only = list(draft.measure_at) if len(draft.measure_at) == 1 else []
     return next((span for span in (after, before, *only) if span in draft.measure_at), None)
 
 

@@ -22,12 +22,13 @@ def compare_with(draft: Draft, span: Span) -> None:
     elif said.period is None or draft.period is None or said.is_point or said.vague:
         draft.reject(span)
     elif said.relative:
-        unit, count = said.relative.unit or draft.period.unit or Grain.DAY, said.relative.count
+        unit, count = said.relative.unit, said.relative.count
+        if unit is None:
+            raise draft.unread(span)
         days = {
             "start": unit.shift(draft.period.start, -count),
             "end": unit.shift(draft.period.end + DAY, -count) - DAY,
         }
-        draft.reject(*[span] * (said.relative.unit is None))
         draft.comparison = Comparison(against="period", period=draft.period.model_copy(update=days))
     else:
         _compare_periods(draft, span, draft.period, said.period)

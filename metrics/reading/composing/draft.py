@@ -49,7 +49,7 @@ class Draft:
 
     @property
     def groups(self) -> list[str]:
-        return [TIME] * bool(self.grain) + self.group_by
+        return [TIME, *self.group_by] if self.grain else list(self.group_by)
 
     @property
     def last_picked(self) -> bool:
@@ -72,7 +72,10 @@ class Draft:
     def reject(self, *spans: Span) -> None:
         """Give up on the question because of these spans, if there are any."""
         if spans:
-            raise Unread(tuple(sorted((span.start, span.end) for span in spans)), self.sentence.text)
+            raise self.unread(*spans)
+
+    def unread(self, *spans: Span) -> Unread:
+        return Unread(tuple(sorted((span.start, span.end) for span in spans)), self.sentence.text)
 
     def choose(self, topic: str, prompt: str, options: Sequence[tuple[str, T]]) -> T:
         """One of some labelled options, as the asker decides."""

@@ -26,7 +26,9 @@ def drop_nouns(draft: Draft) -> None:
 def _is_described(draft: Draft, span: Span, datasets: Iterable[str]) -> bool:
     """Whether a filter beside the noun is about its rows. "German customers" is not about where orders went."""
     sentence, joins = draft.sentence, draft.context.lexicon.joins
-    past = ("other", "all", "period", *["pause"] * sentence.before(span).is_a("other"))
+    past: tuple[str, ...] = ("other", "all", "period")
+    if sentence.before(span).is_a("other"):
+        past += ("pause",)  # "except A, the other stores"
     beside = [draft.filter_at[s] for s in (sentence.before(span, past), sentence.after(span)) if s in draft.filter_at]
     return any(
         all(joins.place(dataset, draft.definitions.dimension[name]) for name in draft.context.about(condition))

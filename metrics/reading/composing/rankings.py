@@ -93,7 +93,8 @@ def _merged(draft: Draft, spans: list[Span]) -> Rank | None:
     ranks: list[Rank] = [span["rank"] for span in spans]
     if len(ranks) > 1 and ranks[-1].descending is None and not ranks[-1].superlative:  # only a count: "which two?"
         count = ranks.pop().count
-        draft.reject(*spans * (ranks[-1].count not in (None, count)))
+        if ranks[-1].count not in (None, count):
+            draft.reject(*spans)
         ranks[-1] = replace(ranks[-1], count=count)
     if len(ranks) < 2:
         return ranks[0] if ranks else None

@@ -65,7 +65,7 @@ def _is_scope(draft: Draft, span: Span, words: list[Span]) -> bool:
 
 def _stands_at(draft: Draft, span: Span, words: list[Span]) -> bool:
     sentence = draft.sentence
-    after = sentence.after(span, past=("measure",) * sentence.before(span).is_a("group"))
+    after = sentence.after(span, past=("measure",) if sentence.before(span).is_a("group") else ())
     return after in words or sentence.before(span, past=("measure",)) in words
 
 
@@ -91,7 +91,8 @@ def _totalled_within(draft: Draft, is_stated: bool) -> list[str]:
         for span, name in draft.group_at.items()
         if any_is(sentence.trailing(span), "inside") or any_is(sentence.leading(span), "in")
     ]
-    within = inside if 0 < len(inside) < len(draft.groups) else [TIME] * bool(draft.grain and draft.group_by)
+    by_default = [TIME] if draft.grain and draft.group_by else []
+    within = inside if 0 < len(inside) < len(draft.groups) else by_default
     parts = [name for name in draft.groups if name not in within]
     if len(parts) < 2:
         return within

@@ -88,7 +88,8 @@ def _rows_of(draft: Draft, condition: Filter) -> list[Segment]:
 
 def _split(draft: Draft, condition: Filter, rows: list[Segment]) -> None:
     if condition.dimension and all(row.label in map(str, row.filter.values) for row in rows):
-        draft.group_by += [condition.dimension] * (condition.dimension not in draft.group_by)
+        if condition.dimension not in draft.group_by:
+            draft.group_by.append(condition.dimension)
         draft.listed_apart.append(condition.dimension)
     elif draft.segments:
         raise cannot(_("I can set only one list of glossary terms side by side at a time."))
