@@ -13,7 +13,7 @@ from metadata.language import gettext as _
 from metrics.definitions import Definitions
 from metrics.figures import Figures, Output, Role
 from metrics.periods.calendar import DAY, EARLIEST, Grain
-from metrics.query import Aspect, MetricQuery
+from metrics.query import TIME, Aspect, MetricQuery
 from metrics.wording import describe_value
 
 Row = tuple[Any, ...]
@@ -192,6 +192,11 @@ def _opening(result: _Result, of: Output) -> str:
     if (total := _total(result, of)) is not None:
         sentence = _("{metric} came to {value} in total {when}.")
         return sentence.format(metric=of.label, value=_amount(total, of), when=result.when)
+    if ranking and ranking.limit and ranking.within:
+        keys = result.columns("time", "dimension")
+        groups = listed(key.label for key in keys if (key.dimension or TIME) in ranking.within)
+        sentence = _("The table ranks by {metric} within each {dimension} {when}.")
+        return sentence.format(metric=of.label, dimension=groups, when=result.when)
     if result.request.thresholds and not result.figures.truncated and not (ranking and ranking.limit):
         return _("Rows that meet the condition {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
     if len(rows) <= _MOST_NAMES and not result.is_cut:
@@ -209,7 +214,11 @@ def _groups(result: _Result, of: Output) -> Iterator[str]:
         yield sentence.format(name=result.name(rows[0]), metric=of.label, value=value, when=result.when)
         yield from _about_row(result, rows[0], of)
         return
-    if is_ranked and not request.thresholds and (leader := _leader(result, of, with_dates=True)):
+    if (
+        is_ranked
+        and not (request.thresholds or (ranking and ranking.within))
+        and (leader := _leader(result, of, with_dates=True))
+    ):
         yield leader
     else:
         yield _opening(result, of)

@@ -156,3 +156,11 @@ the rows behind a figure:
   columns: [dimension]
   rows: [[1], [Retail]]
   says: "Rows listed from 2026-04-01 to 2026-04-30: 2."
+a ranking within groups:
+  request: {grain: month, ranking: {limit: 1, within: ["@time"]}}
+  period: [2026-03-01, 2026-04-30]
+  columns: [time, dimension, value]
+  rows: [[2026-03-01, 1, 5], [2026-04-01, Retail, 8]]
+  says: >-
+    The table ranks by Sales within each time from 2026-03-01 to 2026-04-30. Apr 2026 / Retail had the highest Sales, at
+    $8.00.
