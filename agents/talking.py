@@ -12,7 +12,8 @@ from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.problems import Code, refuse
 from metrics.calibers import highest
-from metrics.query import Filter, Measure
+from metrics.definitions import Caliber, Metric
+from metrics.query import Filter, Measure, MetricQuery
 from metrics.reading.outcomes import Talk
 from metrics.wording import describe_filter
 
@@ -35,12 +36,10 @@ def talk_reply(talk: Talk, view: SourceView, views: Sequence[SourceView], state:
             lines = [memory.describe() for memory in view.memories.all] or [
                 _("I remember nothing for you. I do so only when you say “remember”.")
             ]
+        case "remember" if talk.meaning:
+            lines = [_remembered(view.memories.add_meaning(view.source, view.definitions, talk.meaning))]
         case "remember":
-            lines = (
-                [_remembered(view.memories.add_meaning(view.source, view.definitions, talk.meaning))]
-                if talk.meaning
-                else remember_calibers(view, state)
-            )
+            lines = remember_calibers(view, state)
         case "forget":
             lines = [_forget(talk, view, state)]
     return Answer(status=Status.ANSWERED, text="\n".join(lines))
@@ -48,31 +47,27 @@ def talk_reply(talk: Talk, view: SourceView, views: Sequence[SourceView], state:
 
 def remember_calibers(view: SourceView, state: State) -> list[str]:
     """Keep the calibers that the asker chose for the last request."""
-    reach, last = view.names.lexicon.reach, state.last if state.last and view.knows(state.last) else None
-    measures = last.measures if last else ()
-    in_play = {name for measure in measures for name in (measure.metric, *reach.operands(measure.metric))}
-    named = (last.calibers if last else {}) | {
-        measure.metric: measure.caliber for measure in measures if measure.caliber
-    }
-    lines = []
-    for metric, name in named.items():
-        if metric in in_play:
-            standing = highest(view.definitions.metric[metric].calibers)
-            if any(caliber.name == name for caliber in standing):
-                lines.append(
-                    _remembered(
-                        view.memories.add_caliber(view.source, view.definitions, Measure(metric=metric, caliber=name))
-                    )
-                )
-            else:
-                lines.append(
-                    _(
-                        "I cannot remember that caliber: {caliber} ranks above it, and answers unless you name another."
-                    ).format(caliber=standing[0].label)
-                )
+    chosen = _chosen_calibers(view, state.last) if state.last and view.knows(state.last) else {}
+    lines = [_remember_caliber(view, Measure(metric=metric, caliber=name)) for metric, name in chosen.items()]
     return lines or [
         _("There is no choice of caliber to remember. For a phrase of your own, say: remember that A means B.")
     ]
+
+
+def _chosen_calibers(view: SourceView, request: MetricQuery) -> dict[str, str]:
+    """By metric, for those that the request shows or that its formulas use."""
+    reach, measures = view.names.lexicon.reach, request.measures
+    in_play = {name for measure in measures for name in (measure.metric, *reach.operands(measure.metric))}
+    named = request.calibers | {measure.metric: measure.caliber for measure in measures if measure.caliber}
+    return {metric: name for metric, name in named.items() if metric in in_play}
+
+
+def _remember_caliber(view: SourceView, measure: Measure) -> str:
+    standing = highest(view.definitions.metric[measure.metric].calibers)
+    if any(caliber.name == measure.caliber for caliber in standing):
+        return _remembered(view.memories.add_caliber(view.source, view.definitions, measure))
+    message = _("I cannot remember that caliber: {caliber} ranks above it, and answers unless you name another.")
+    return message.format(caliber=standing[0].label)
 
 
 def _remembered(memory: Memory) -> str:
@@ -80,15 +75,9 @@ def _remembered(memory: Memory) -> str:
 
 
 def _forget(talk: Talk, view: SourceView, state: State) -> str:
-    subjects = {
-        measure.metric for measure in talk.measures or (state.last.measures if state.last and not talk.meaning else ())
-    }
-    memories = [
-        memory
-        for memory in view.memories.all
-        if memory.source_id == view.source.pk
-        and (memory.subject == talk.meaning.phrase if talk.meaning else memory.subject in subjects)
-    ]
+    measures = talk.measures or (state.last.measures if state.last else ())
+    subjects = {talk.meaning.phrase} if talk.meaning else {measure.metric for measure in measures}
+    memories = [each for each in view.memories.all if each.source_id == view.source.pk and each.subject in subjects]
     if not memories:
         raise refuse(Code.NOT_FOUND, _("I remember nothing about that."))
     view.memories.drop(memories)
@@ -97,25 +86,29 @@ def _forget(talk: Talk, view: SourceView, state: State) -> str:
 
 def _help(views: Sequence[SourceView]) -> Iterator[str]:
     for view in views:
-        dimensions = (
-            d.label
-            for each in view.metrics
-            for caliber in each.calibers
-            for d in caliber.dimensions
-            if d.type != "time"
+        if not view.metrics:
+            continue
+        metrics = [each.metric.label for each in view.metrics]
+        reachable = (
+            dimension for each in view.metrics for caliber in each.calibers for dimension in caliber.dimensions
         )
-        if view.metrics:
-            yield _("In {source} you can ask for: {metrics}.").format(
-                source=view.name, metrics=_some([each.metric.label for each in view.metrics])
-            )
-            yield _("You can split or filter by: {dimensions}.").format(
-                dimensions=_some(list(dict.fromkeys(dimensions)))
-            )
+        dimensions = list(dict.fromkeys(dimension.label for dimension in reachable if dimension.type != "time"))
+        yield _("In {source} you can ask for: {metrics}.").format(source=view.name, metrics=_some(metrics))
+        yield _("You can split or filter by: {dimensions}.").format(dimensions=_some(dimensions))
     yield _("Add a period, a ranking, a share or a comparison, and follow up in a few words.")
 
 
 def _some(labels: list[str]) -> str:
-    return listed(labels[:_MOST_NAMED]) + " …" * (len(labels) > _MOST_NAMED)
+    return f"{listed(labels[:_MOST_NAMED])} …" if len(labels) > _MOST_NAMED else listed(labels)
+
+
+def _describe_caliber(metric: Metric, caliber: Caliber) -> str:
+    owner = caliber.owner and _("owner {owner}").format(owner=caliber.owner)
+    return _("{name} ({standing}): {definition}").format(
+        name=caliber.label if caliber.names else metric.label,
+        standing=listed(filter(None, (level_name(caliber.level), caliber.department, owner))),
+        definition=caliber.definition or _("No definition has been written yet."),
+    )
 
 
 def _definitions(talk: Talk, view: SourceView) -> Iterator[str]:
@@ -125,22 +118,8 @@ def _definitions(talk: Talk, view: SourceView) -> Iterator[str]:
         if name not in open_metrics:
             yield _("{metric} has no caliber that is in force and open to you.").format(metric=metric.label)
             continue
-        for caliber in (each.caliber for each in open_metrics[name].calibers):
-            standing = listed(
-                filter(
-                    None,
-                    (
-                        level_name(caliber.level),
-                        caliber.department,
-                        caliber.owner and _("owner {owner}").format(owner=caliber.owner),
-                    ),
-                )
-            )
-            label = caliber.label if caliber.names else metric.label
-            yield _("{name} ({standing}): {definition}").format(
-                name=label, standing=standing, definition=caliber.definition or _("No definition has been written yet.")
-            )
-    for term in map(view.definitions.term.__getitem__, talk.terms):
+        yield from (_describe_caliber(metric, each.caliber) for each in open_metrics[name].calibers)
+    for term in (view.definitions.term[name] for name in talk.terms):
         conditions = (describe_filter(Filter(**where.model_dump()), view.definitions) for where in term.where)
         yield _("{name}: {definition}").format(
             name=term.label, definition=sentences(filter(None, (term.definition, listed(conditions))))
