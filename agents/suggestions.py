@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from math import ceil
 
 from agents.context import Question
 from agents.source_view import SourceView
@@ -20,7 +21,7 @@ _TRIED = 20
 
 def working_questions(views: Sequence[SourceView], about: Sequence[Measure] = ()) -> list[str]:
     """A few, from the metrics that the user was asking `about` where there are any."""
-    per_source = -(-_OFFERED // max(len(views), 1))
+    per_source = ceil(_OFFERED / max(len(views), 1))
     offers = (
         islice((text for text in islice(_drafts(view, about), _TRIED) if _reads(text, view)), per_source)
         for view in views
@@ -45,13 +46,13 @@ def _answers_plainly(view: SourceView, listed: ListedMetric) -> bool:
     reach = view.names.lexicon.reach
     return (
         len(standing) == 1
-        and any(open.caliber is standing[0] for open in listed.calibers)
+        and any(each.caliber is standing[0] for each in listed.calibers)
         and all(caliber.additive for caliber in reach.aggregates(listed.metric.name))
     )
 
 
 def _questions(view: SourceView, listed: ListedMetric) -> Iterator[str]:
-    caliber = next(open for open in listed.calibers if open.caliber is highest(listed.metric.calibers)[0])
+    caliber = next(each for each in listed.calibers if each.caliber is highest(listed.metric.calibers)[0])
     metric, values = listed.metric.label, view.names.values.by_dimension
     dimensions = sorted(
         (d for d in caliber.dimensions if len(values.get(d.name, ())) > 1), key=lambda d: len(values[d.name]) < 4

@@ -67,10 +67,10 @@ def _unreadness(understanding: Understanding) -> tuple[int, int]:
 def _second_look(question: Question, view: SourceView, unread: Unread) -> Reading | Refusal:
     if not unread.unknown or len(unread.places) > _MOST_UNKNOWN:
         return unread
-    if (values := list(_new_values(question, view, unread))) and not isinstance(
-        outcome := _read(question, view, values), Unread
-    ):
-        return outcome
+    if values := list(_new_values(question, view, unread)):
+        outcome = _read(question, view, values)
+        if not isinstance(outcome, Unread):
+            return outcome
     # Reading each correction as this user also keeps values that they may not see out of the offer.
     corrections = dict.fromkeys(view.names.near.corrections(unread))
     working = [

@@ -71,7 +71,9 @@ def constraints(request: MetricQuery, definitions: Definitions) -> Iterator[tupl
 def describe_measure(measure: Measure, definitions: Definitions) -> str:
     metric = definitions.metric[measure.metric]
     caliber = metric.caliber(measure.caliber or "")
-    label = metric.label if caliber is None else caliber.label if caliber.names else f"{metric.label} ({caliber.name})"
+    label = metric.label
+    if caliber:
+        label = caliber.label if caliber.names else f"{metric.label} ({caliber.name})"
     return _("daily average {metric}").format(metric=label) if measure.daily_average else label
 
 
