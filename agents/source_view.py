@@ -1,5 +1,6 @@
 """A published source as one user sees it, for the length of one request."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -37,7 +38,7 @@ class _Names:
 
 
 _names: dict[int, _Names] = {}  # by source
-_building = Lock()
+_building: defaultdict[int, Lock] = defaultdict(Lock)
 
 
 class SourceView:
@@ -66,7 +67,7 @@ class SourceView:
     @cached_property
     def names(self) -> _Names:
         values = dimension_values(self.source, self.definitions)
-        with _building:
+        with _building[self.source.pk]:
             held = _names.get(self.source.pk)
             if not held or held.values is not values or held.lexicon.definitions is not self.definitions:
                 lexicon = Lexicon(self.definitions, values.by_dimension)
