@@ -1,8 +1,8 @@
 # Written Cantonese, as it reads once simplified. The kinds are those of en.yaml.
 
 words:
-  glue: [系, 嘅, 咗, 啲, 喇, 㗎, 嘞, 咩, 噶, 喎, 啫, 睇, 畀, 俾]
-  filler: [睇睇, "(畀|俾)我", 我哋, 你哋, 嗰个, 呢个, 话我知, 话畀我知, 计下, 计一计, 得唔得, 可唔可以, 有冇]
+  glue: [俾, 畀, 啲, 睇, 噶, 嘅, 喇, 嘞, 咩, 喎, 系, 啫, 咗, 㗎]
+  filler: ["(畀|俾)我", 得唔得, 睇睇, 嗰个, 话畀我知, 话我知, 计下, 计一计, 可唔可以, 呢个, 你哋, 我哋, 有冇]
   greeting: [唔该, 唔该晒, 多谢晒, 早晨]
   possessive: [嘅]
   in: [喺]
