@@ -6,7 +6,7 @@ from metrics.reading.atoms import key_of
 from metrics.reading.context import ReadingContext
 from metrics.reading.cover import cover
 from metrics.reading.outcomes import Alternative
-from metrics.reading.spans import NAMES, Span
+from metrics.reading.spans import NAMES, Span, any_is
 
 _FRAMING = ("pause", "so", "by", "instead", "option", "caliber", "counter")
 
@@ -16,11 +16,8 @@ def pick(reply: str, alternatives: Sequence[Alternative], context: ReadingContex
     if exact := [option for option in alternatives if key_of(option.label) == key_of(reply)]:
         return exact[0]
     text, spans = cover(reply, context)
-    if (
-        len(alternatives) == 1
-        and any(span.is_a("yes") for span in spans)
-        and all(span.is_a("yes") or _frames(span) for span in spans)
-    ):
+    says_yes = any_is(spans, "yes") and all(span.is_a("yes") or _frames(span) for span in spans)
+    if says_yes and len(alternatives) == 1:
         return alternatives[0]
     content = [span for span in spans if not _frames(span) or span.is_a("total")]
     if not content:
@@ -41,9 +38,7 @@ def pick(reply: str, alternatives: Sequence[Alternative], context: ReadingContex
 def names_a_metric(reply: str, context: ReadingContext) -> bool:
     """Whether the reply is no more than metrics and perhaps a period, and so completes a question that lacked them."""
     spans = cover(reply, context)[1]
-    return any(span.is_a("measure") for span in spans) and all(
-        span.is_a("measure", "period", "and") or _frames(span) for span in spans
-    )
+    return any_is(spans, "measure") and all(span.is_a("measure", "period", "and") or _frames(span) for span in spans)
 
 
 def _frames(span: Span) -> bool:

@@ -25,12 +25,8 @@ def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingConte
         return any_is(said, *kinds)
 
     if not sentence.find("measure"):
-        groups = [span["group"] for span in sentence.find("group")]
-        only_lists = (
-            groups and all(group.how != "each" and not group.grain for group in groups) and has("list", "which_many")
-        )
-        narrows = sentence.find("rank", "sort", "bounds", "period", "growth", "compare", "share")
-        return FRESH if only_lists and not narrows and not has("about", "instead", "refers") else FOLLOWS
+        asks_for_a_list = has("list", "which_many") and _only_names_dimensions(sentence)
+        return FRESH if asks_for_a_list and not has("about", "instead", "refers") else FOLLOWS
     has_period, has_shape = bool(sentence.find("period")), bool(sentence.find("group", "selection", "rank"))
     first = next((span for span in said if not span.is_a("pause", "greeting", "filler")), said[0])
     if has("about", "instead", "instead_of"):
@@ -40,14 +36,21 @@ def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingConte
         return (FRESH if first.is_a("versus", "sort") else EITHER) if is_complete else FOLLOWS
     if has_period:
         return FRESH
-    if has("also") or _only_narrows(sentence, context):
+    if has("also") or _only_narrows(sentence):
         return FOLLOWS
     if has_shape or has("total"):
         return FRESH
     return EITHER if has("asks", "many") and not sentence.find("compare", "share") else FOLLOWS
 
 
-def _only_narrows(sentence: Sentence, context: ReadingContext) -> bool:
+def _only_names_dimensions(sentence: Sentence) -> bool:
+    groups = [span["group"] for span in sentence.find("group")]
+    if not groups or sentence.find("rank", "sort", "bounds", "period", "growth", "compare", "share"):
+        return False
+    return all(group.how != "each" and not group.grain for group in groups)
+
+
+def _only_narrows(sentence: Sentence) -> bool:
     """A ranking that names no groups, such as "top 3 by orders", can only be about the last ones."""
     return bool(sentence.find("rank", "sort", "direction", "bounds")) and not sentence.find("group", "selection")
 
@@ -55,9 +58,7 @@ def _only_narrows(sentence: Sentence, context: ReadingContext) -> bool:
 def looks_like_follow_up(question: str, context: ReadingContext) -> bool:
     """For a question that could not be read: whether it was a fragment about the last request."""
     spans = cover(question, context)[1]
-    if any(span.is_a("about", "instead") for span in spans):
-        return True
-    return not any(span.is_a("measure") for span in spans) and sum(span.is_a("period", "asks") for span in spans) == 0
+    return any_is(spans, "about", "instead") or not any_is(spans, "measure", "period", "asks")
 
 
 def restates(question: str, unread: str, context: ReadingContext) -> bool:

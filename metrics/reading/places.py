@@ -6,12 +6,9 @@ from metrics.reading.spans import EDGE, NAMES, SEPARATORS, TRANSPARENT, Span
 from metrics.text import normalise
 
 _NOUNS = (*NAMES, "counted", "noun")
+_NEVER_QUALIFY = {"total", "quote", "pause"}
 # Kinds that a question can lose without any complaint. Where such a word qualifies a name, losing it is a wrong number.
-_EASILY_LOST = (TRANSPARENT | SEPARATORS | {"split", "down", "apart", "details", "filter"}) - {
-    "total",
-    "quote",
-    "pause",
-}
+_EASILY_LOST = (TRANSPARENT | SEPARATORS | {"split", "down", "apart", "details", "filter"}) - _NEVER_QUALIFY
 
 
 def settle_by_place(question: str, text: str, spans: list[Span]) -> list[Span]:

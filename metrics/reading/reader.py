@@ -23,15 +23,8 @@ _MOST_PHRASES = 120  # content spans; what has more is not one request
 _MOST_RIVALS = 4  # words with rival meanings; each can double the work
 _RIVAL_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
 _MEANINGLESS = {"unknown", "role"}  # once the rules have found no use for it
-_NO_RIVALS = {
-    "area",
-    "measured",
-    "counter",
-    "name",
-    "time",
-    "amount",
-    "end",
-}  # the rules tell these from names by their place
+# The rules tell these from names by their place.
+_NO_RIVALS = {"amount", "area", "counter", "end", "measured", "name", "time"}
 
 
 def read(question: str, context: ReadingContext) -> Reading:
@@ -92,10 +85,13 @@ def _settle(text: str, spans: list[Span], context: ReadingContext) -> Request:
             failures.append(failure)
     if not requests:
         raise min(failures, key=lambda failure: [Ambiguity, Refusal, Unread].index(type(failure)))
-    distinct = {request.query.model_dump_json(): request for request in requests} if len(requests) > 1 else {}
-    if len(distinct) < 2:
+    return _one_of(requests, context)
+
+
+def _one_of(requests: list[Request], context: ReadingContext) -> Request:
+    if all(request.query == requests[0].query for request in requests[1:]):
         return requests[0]
-    requests = list(distinct.values())
+    requests = list({request.query.model_dump_json(): request for request in requests}.values())
     alternatives = [
         Alternative(label=describe_request(request.query, context.definitions), decision=str(index))
         for index, request in enumerate(requests)

@@ -43,12 +43,9 @@ def _compare_periods(draft: Draft, span: Span, first: Period, second: Period) ->
     if second.unit and _says_last(draft, span, second):
         # "Against last year" counts from the period under discussion as often as from today.
         in_present_unit = first.start > second.end
-        if (
-            in_present_unit
-            or first == second
-            or _decide(draft, [one_back(second.unit), Comparison(against="period", period=second)]).against != "period"
-        ):
-            draft.comparison = one_back(second.unit)
+        counted_back, that_period = one_back(second.unit), Comparison(against="period", period=second)
+        if in_present_unit or first == second or _decide(draft, [counted_back, that_period]) == counted_back:
+            draft.comparison = counted_back
             return
     earlier, later = sorted((first, second), key=lambda period: period.start)
     if earlier.end >= later.start:
@@ -82,11 +79,8 @@ def read_comparison(draft: Draft) -> None:
         draft.period = _asked_period(draft, draft.comparison.unit)
     # "Compare revenue by store" wants only the rows side by side. "A vs the stores" wants something else.
     for word in sentence.find("versus") if draft.group_at else ():
-        if (
-            sentence.before(word).is_a("edge", "pause", "so")
-            or sentence.after(word).is_a("edge", "pause")
-            or not draft.filter_at
-        ):
+        opens = sentence.before(word).is_a("edge", "pause", "so")
+        if opens or sentence.ends_clause(word) or not draft.filter_at:
             sentence.use(word)
 
 

@@ -23,7 +23,8 @@ def read_filters(draft: Draft) -> None:
     spans = sentence.take("selection")
     for span in spans:
         _check_scope(draft, span)
-        sentence.use(*(word for word in [sentence.before(span)] if word.is_a("by")))  # "sales by Ann"
+        if (word := sentence.before(span)).is_a("by"):
+            sentence.use(word)  # "sales by Ann"
     lists = side_by_side.join_compared(draft, {span: settle(draft, span) for span in spans})
     _check_not_summed(draft, lists)
     stated = {span: [union(picks, span["selection"].negated)] for span, picks in lists.items()}

@@ -57,11 +57,7 @@ def give_rows(draft: Draft, lists: Lists) -> None:
 def _asks_for_rows(draft: Draft, word: Span) -> bool:
     sentence = draft.sentence
     if word.is_a("versus"):
-        return (
-            len(sentence.find("period")) < 2
-            and not sentence.after(word).is_a("compare")
-            and not _leads_to_a_shift(draft, word)
-        )
+        return not _compares_periods(draft, word)
     if word.is_a("each"):  # not "per order", or "each" of something unknown
         names_something = sentence.after(word).is_a("counter", "area", "measure") and not sentence.trailing(word)
         return not names_something or sentence.before(word).is_a("selection")
@@ -70,9 +66,11 @@ def _asks_for_rows(draft: Draft, word: Span) -> bool:
     return word.is_a("apart") or bool(sentence.find("rank"))
 
 
-def _leads_to_a_shift(draft: Draft, word: Span) -> bool:
-    """Whether it compares periods, as in "against a year earlier" or the follow-up "compared with March"."""
+def _compares_periods(draft: Draft, word: Span) -> bool:
+    """As in "against a year earlier" or the follow-up "compared with March"."""
     periods = draft.sentence.find("period")
+    if len(periods) > 1 or draft.sentence.after(word).is_a("compare"):
+        return True
     return bool(periods) and (bool(periods[0]["period"].relative) or (draft.follows and not draft.filter_at))
 
 

@@ -33,17 +33,15 @@ def read_periods(draft: Draft) -> None:
         _set_period(draft, own)
     if other:
         compare_with(draft, other)
-    if (
-        draft.period
-        and draft.period.start > draft.context.today
-        and not all(c.whole_period for c in draft.aggregates())
-    ):
+    is_ahead = draft.period and draft.period.start > draft.context.today
+    if is_ahead and not all(caliber.whole_period for caliber in draft.aggregates()):
         raise cannot(_("That period has not begun, and I make no forecasts."))
     _read_present(draft, bool(spans))
     _read_trend(draft)
     if not draft.grain or all(caliber.to_date or caliber.trailing_days for caliber in draft.aggregates()):
         sentence.take("cumulative")
-    sentence.use(*(word for word in sentence.find("time") if spans))
+    if spans:
+        sentence.take("time")
 
 
 def _recurs(draft: Draft, said: PeriodSpan) -> bool:
@@ -144,13 +142,9 @@ def _joined(draft: Draft, spans: list[Span], periods: list[Period]) -> Period:
         for pair in pairwise(spans)
         for word in sentence.between(*pair)
     )
-    if (
-        not listed
-        or sentence.find("compare")
-        or any(earlier.end + DAY != later.start for earlier, later in pairwise(periods))
-    ):
-        message = _("I can take one period, several that follow one another, or two to compare.")
-        raise cannot(message)
+    has_gaps = any(earlier.end + DAY != later.start for earlier, later in pairwise(periods))
+    if has_gaps or not listed or sentence.find("compare"):
+        raise cannot(_("I can take one period, several that follow one another, or two to compare."))
     unit = periods[0].unit if len({period.unit for period in periods}) == 1 else None
     rows = sentence.find("apart", "versus", "each") or "apart" in draft.cues
     if rows and not draft.grain:

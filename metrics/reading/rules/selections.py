@@ -153,11 +153,8 @@ def _excluded(match: Match) -> Senses | None:
 def further_exclusion(match: Match) -> list[Span] | None:
     """except Boston and online"""
     left, right = match["left"], match["right"]
-    if (
-        not left["selection"].negated
-        or right["selection"].negated
-        or any_is(match.sentence.leading(right), "only", "in")
-    ):
+    starts_anew = right["selection"].negated or any_is(match.sentence.leading(right), "only", "in")
+    if starts_anew or not left["selection"].negated:
         return None
     return [left, right.meaning(selection=replace(right["selection"], negated=True))]
 
