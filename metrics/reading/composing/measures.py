@@ -28,6 +28,7 @@ def read_measures(draft: Draft) -> None:
     read_averages(draft)
     carry_average(draft)
     _check_counting(draft)
+    _check_not_a_test(draft)
     _replace_or_add(draft, asked)
     calibers.read_variants(draft)
     for span, measure in draft.measure_at.items():
@@ -125,6 +126,17 @@ def _check_counting(draft: Draft) -> None:
         if counting and (unit == "percent" or is_currency(unit)):
             draft.reject(*counting)
         sentence.use(*counting)
+
+
+def _check_not_a_test(draft: Draft) -> None:
+    """In "stores that hit target" and "products out of stock" the metric picks the groups, by no stated bound."""
+    sentence = draft.sentence
+    if sentence.find("rank", "sort", "bounds", "growth", "share"):
+        return
+    for span in draft.measure_at:
+        subject = sentence.before(span)
+        if subject.is_a("group") and subject["group"].how != "each" and not sentence.before(subject).is_a("selection"):
+            draft.reject(*(word for word in sentence.leading(span) if word.is_a("attains")))
 
 
 def _replace_or_add(draft: Draft, asked: list[Span]) -> None:

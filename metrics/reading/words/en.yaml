@@ -1,6 +1,7 @@
 # English, and the marks that all languages share. `(a|b|)` stands for each of its choices.
 # A word that could change a number is never listed under a kind that can be passed over (see spans.py).
 # Long lists are in alphabetical order.
+# Long lists are in alphabetical order.
 
 # Plural to singular; the first that fits.
 inflections:
@@ -205,6 +206,7 @@ words:
     lt: [under, below, "(less|fewer|lower|smaller|shorter) than", short of, "<"]
     lte: ["<=", a maximum of, at most, at or below, less than or equal to, "(no|not) (more|greater|higher|larger) than",
       "not (above|over|exceeding)", up to, "≤"]
+  attains: [achieve, achieved, hit, out of, reach, reached] # may test groups against a metric
   bound_after:
     gte: ["(or|and) (more|above|over|higher|greater|up|larger|longer|older)", "+"]
     lte: ["(or|and) (less|below|under|lower|fewer|smaller|shorter|younger)"]
