@@ -2,6 +2,7 @@
 # A word that could change a number is never listed under a kind that can be passed over (see spans.py).
 # Long lists are in alphabetical order.
 # Long lists are in alphabetical order.
+# Long lists are in alphabetical order.
 
 # Plural to singular; the first that fits.
 inflections:
