@@ -43,7 +43,7 @@ class Route(Frozen):
     temperature: float | None = None  # None is the role's own
     context_limit: int = 16_384
     reply_limit: int = 4096
-    timeout: float = 60
+    timeout: float = 60.0
     input_price: Decimal = Decimal(0)  # of a million tokens
     output_price: Decimal = Decimal(0)
     features: Features = Features()

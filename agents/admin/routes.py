@@ -98,9 +98,9 @@ class RouteAdmin(HistoryAdmin, ModelAdmin):  # type: ignore[misc]
     actions_submit_line: Any = ["save_and_test"]
     save_as = True
     fieldsets = [
-        (None, {"fields": [("role", "endpoint"), ("model", "temperature"), "is_fallback"]}),
-        (_("Limits"), {"fields": [("context_limit", "reply_limit", "timeout")]}),
-        (_("Prices"), {"fields": [("input_price", "output_price")]}),
+        (None, {"fields": ["role", "is_fallback", "endpoint", "model", "temperature"]}),
+        (_("Limits"), {"fields": ["context_limit", "reply_limit", "timeout"]}),
+        (_("Prices"), {"fields": ["input_price", "output_price"]}),
         (_("What the endpoint accepts (the test fills this in)"), {"fields": ["tested_at", *FEATURES]}),
     ]
 

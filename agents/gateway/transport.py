@@ -82,7 +82,10 @@ async def _exchange(http: httpx2.AsyncClient, address: Address, request: Request
     )
     async with stream:
         if "text/event-stream" not in stream.response.headers.get("content-type", ""):
-            reply.add(Piece.model_validate_json(await stream.response.aread()))
+            piece = Piece.model_validate_json(await stream.response.aread())
+            if not (piece.choices or piece.data or piece.results):
+                raise ValueError(stream.response.text)  # some proxies send their errors with HTTP 200
+            reply.add(piece)
             return True
         async for chunk in stream:
             reply.add(Piece.model_validate(chunk))

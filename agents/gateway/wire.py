@@ -56,15 +56,6 @@ class Choice(BaseModel):
     finish_reason: str | None = None
 
 
-class Piece(BaseModel):
-    """A whole reply of any kind, or one chunk of a streamed one."""
-
-    choices: list[Choice] | None = None
-    data: "list[Embedding]" = []
-    results: "list[Ranked]" = []
-    usage: Counts | None = None
-
-
 class Embedding(BaseModel):
     index: int = 0
     embedding: list[FiniteFloat]
@@ -73,6 +64,15 @@ class Embedding(BaseModel):
 class Ranked(BaseModel):
     index: int
     relevance_score: FiniteFloat
+
+
+class Piece(BaseModel):
+    """A whole reply of any kind, or one chunk of a streamed one."""
+
+    choices: list[Choice] | None = None
+    data: list[Embedding] | None = None
+    results: list[Ranked] | None = None
+    usage: Counts | None = None
 
 
 @dataclass(slots=True)
@@ -90,8 +90,8 @@ class Reply:
     def add(self, piece: Piece) -> None:
         self.has_begun = True
         self.counts = piece.usage or self.counts
-        self.embeddings += piece.data
-        self.ranked += piece.results
+        self.embeddings += piece.data or []
+        self.ranked += piece.results or []
         for choice in (piece.choices or [])[:1]:
             said = choice.delta or choice.message or Said()
             self.text += said.content or ""

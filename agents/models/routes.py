@@ -168,6 +168,8 @@ class ModelRoute(models.Model):
         ).items():
             field = cls._meta.get_field(name)
             assert isinstance(field, models.Field)
+            if isinstance(value, Decimal):
+                value = f"{value.normalize():f}"  # a release does not keep the zeros of 0.0000
             words = {True: _("Yes"), False: _("No")} if isinstance(value, bool) else dict(field.flatchoices)
             described[str(field.verbose_name)] = "" if value is None else str(words.get(value, value))
         return described

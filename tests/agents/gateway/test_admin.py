@@ -94,6 +94,9 @@ def test_a_tested_route_answers_once_it_is_published(
     assert ("takes a temperature", "", "No") in part.changes[0].fields
     admin_client.post(reverse("admin:agents_release_publish"), {"part-routes": part.digest})
     assert admin_client.get(releases).context["pending_parts"] == []
+    ModelRoute.objects.update(temperature=1)
+    [part] = admin_client.get(releases).context["pending_parts"]
+    assert part.changes[0].fields == [("temperature", "", "1.0")]
     assert "Takes a temperature" in admin_client.get(address(Release.objects.get())).text
     assert "sk-stored" not in str(Release.objects.get().content)
 

@@ -107,6 +107,7 @@ def test_waits_grow_and_follow_retry_after(routed, model_server, monkeypatch):
         (Fail(401), 1, False),
         (Fail(400, "content policy"), 2, False),
         (Fail(200, body=b"<html>"), 1, False),
+        (Fail(200, "no credit"), 1, False),
     ],
 )
 def test_a_lasting_fault_ends_cleanly(routed, model_server, fault, attempts, is_down):
