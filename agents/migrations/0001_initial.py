@@ -206,7 +206,7 @@ class Migration(migrations.Migration):
                 (
                     "timeout",
                     models.FloatField(
-                        default=60,
+                        default=60.0,
                         help_text="For one call, with all its retries.",
                         validators=[
                             django.core.validators.MinValueValidator(1),
@@ -328,6 +328,44 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ReviewItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("caliber_change", "caliber change"),
+                            ("feedback", "feedback"),
+                            ("bot_reply", "bot reply"),
+                        ],
+                        max_length=20,
+                        verbose_name="kind",
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("open", "waiting"), ("accepted", "accepted"), ("rejected", "rejected")],
+                        default="open",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                ("subject", models.CharField(blank=True, max_length=200, verbose_name="about")),
+                ("text", models.TextField(verbose_name="message")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="sent at")),
+                ("resolution", models.TextField(blank=True, verbose_name="resolution")),
+                ("reviewed_at", models.DateTimeField(null=True, verbose_name="reviewed at")),
+            ],
+            options={
+                "verbose_name": "review item",
+                "verbose_name_plural": "review queue",
+                "ordering": ["-created_at"],
+                "default_permissions": ["view", "change"],
+            },
+        ),
+        migrations.CreateModel(
             name="SavedRequest",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -416,8 +454,9 @@ class Migration(migrations.Migration):
             name="Turn",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(db_index=True, max_length=64)),
                 ("context", models.JSONField()),
-                ("answer", models.JSONField()),
+                ("answer", models.JSONField(null=True)),
                 ("access", models.CharField(blank=True, max_length=64)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
@@ -531,7 +570,7 @@ class Migration(migrations.Migration):
                 (
                     "timeout",
                     models.FloatField(
-                        default=60,
+                        default=60.0,
                         help_text="For one call, with all its retries.",
                         validators=[
                             django.core.validators.MinValueValidator(1),

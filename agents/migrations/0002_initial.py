@@ -104,6 +104,38 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="reviewitem",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="sent by",
+            ),
+        ),
+        migrations.AddField(
+            model_name="reviewitem",
+            name="reviewer",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="reviewed by",
+            ),
+        ),
+        migrations.AddField(
+            model_name="reviewitem",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="metadata.source",
+                verbose_name="source",
+            ),
+        ),
+        migrations.AddField(
             model_name="savedrequest",
             name="source",
             field=models.ForeignKey(
