@@ -93,6 +93,7 @@ TEMPLATES = [
         },
     },
 ]
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a checklist of drafts has a box for each column
 STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True  # straight from the installed packages, with no collect step
 

@@ -12,6 +12,7 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("password/", accounts.PasswordView.as_view(), name="password"),
     path("i18n/", include("django.conf.urls.i18n")),
+    path("admin/sources/", include("askdata.admin.onboarding.urls")),
     path("admin/", admin.site.urls),
     path("", include("askdata.chat.urls")),
 ]

@@ -1,5 +1,7 @@
 """What all commands share: a prepared home, and failures as one message."""
 
+import sys
+from io import TextIOWrapper
 from typing import Any
 
 from django.conf import settings
@@ -42,3 +44,9 @@ class HomeCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(str(refusal)) from None
+
+    def write_utf8(self, text: str) -> None:
+        """Whatever the locale, since that is what load_bundle reads."""
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        self.stdout.write(text)

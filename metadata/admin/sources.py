@@ -6,7 +6,8 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseRedirect
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_variables
 from unfold.decorators import action
@@ -79,6 +80,7 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
     search_fields = ["name", "description"]
     actions = ["test_connections", "sync_sources"]
     actions_submit_line: Any = ["save_and_test", "save_and_sync"]
+    change_form_outer_before_template: Any = "admin/onboarding/source.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         url = ["url"] if obj is None or self.has_change_permission(request, obj) else []
@@ -100,6 +102,15 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
         form: Any = super().get_form(request, obj, change, **kwargs)  # a new class for each request
         form.may_name_files = request.user.is_superuser
         return form
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        if source := kwargs.get("obj"):
+            context["job"] = source.jobs.first()
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def response_post_save_add(self, request: HttpRequest, obj: Any) -> HttpResponseRedirect:
+        """The source's own page shows how its first sync is going, and what to do next."""
+        return HttpResponseRedirect(reverse("admin:metadata_source_change", args=[obj.pk]))
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if change:  # a sync may have finished since this instance was read

@@ -1,6 +1,4 @@
-import sys
 from argparse import ArgumentParser
-from io import TextIOWrapper
 from typing import Any
 
 from askdata.management.base import HomeCommand
@@ -15,6 +13,4 @@ class Command(HomeCommand):
         parser.add_argument("source")
 
     def handle(self, *args: Any, source: str, **options: Any) -> None:
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, since that is what load_bundle reads
-        self.stdout.write(dump_bundle(get_source(source)))
+        self.write_utf8(dump_bundle(get_source(source)))
