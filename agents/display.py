@@ -138,7 +138,7 @@ def _compact(number: Decimal) -> str:
 
 def _percentage(number: Decimal) -> str:
     """Two decimals, and more where those would pass for none or all."""
-    places = 2
+    number, places = Context(prec=12).plus(number), 2  # past this lies only the noise of adding floats
     while (rounded := _rounded(number, places)) != number and abs(rounded) in (0, 100) and places < 12:
         places += 1
     if not rounded:

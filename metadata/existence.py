@@ -70,10 +70,10 @@ def conditions(
         tests.append(exp.EQ(this=column_of(table, existence.snapshot, alias), expression=latest))
     if existence.valid and today:
         start, end = existence.valid
-        is_open = exp.Is(this=column_of(table, end, alias), expression=exp.Null())
-        ends_later = exp.GTE(**_against_next_day(table, end, existence, today, alias))
-        tests.append(exp.LT(**_against_next_day(table, start, existence, today, alias)))
-        tests.append(exp.Paren(this=exp.Or(this=is_open, expression=ends_later)))
+        for name, compare in ((start, exp.LT), (end, exp.GTE)):
+            is_open = exp.Is(this=column_of(table, name, alias), expression=exp.Null())
+            holds = compare(**_against_next_day(table, name, existence, today, alias))
+            tests.append(exp.Paren(this=exp.Or(this=is_open, expression=holds)))
     if existence.filter:
         tests.append(own_condition(existence.filter, table, engine, alias))
     return tests

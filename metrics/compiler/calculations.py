@@ -149,5 +149,5 @@ def leaf_of(choice: Choice, model: SemanticModel, is_daily_average: bool = False
         message = _("The caliber {caliber} of {metric} needs repair by its owner. {cause}").format(
             caliber=caliber.label, metric=choice.metric.label, cause=refusal.problem.message
         )
-        raise Refusal(Problem(Code.BROKEN_DEFINITION, message)) from refusal
+        raise Refusal(Problem(Code.BROKEN_DEFINITION, message, refusal.problem.suggestion)) from refusal
     return Leaf(choice, dataset, aggregate, condition, clock, is_daily_average)

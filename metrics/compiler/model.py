@@ -10,7 +10,8 @@ from sqlglot import exp
 from metadata.catalog import Catalog, Column, Kind, Table
 from metadata.existence import Existence
 from metadata.language import gettext as _
-from metadata.problems import Code, did_you_mean, refuse
+from metadata.missing import missing_column, missing_table
+from metadata.problems import Code, Refusal, did_you_mean, refuse
 from metrics.compiler import nodes
 from metrics.compiler.engines import FORMS
 from metrics.compiler.expressions.aggregates import Aggregate, read_aggregate
@@ -60,15 +61,13 @@ class SemanticModel:
         name = _find(self.definitions.dataset, dataset, lambda: _("There is no dataset named {name}.")).table
         if table := self.catalog.table(name):
             return table
-        suggestion = did_you_mean(name, (known.full_name for known in self.catalog.tables))
-        raise refuse(Code.BROKEN_DEFINITION, _("The source has no table named {name}.").format(name=name), suggestion)
+        raise Refusal(missing_table(self.catalog, name, Code.BROKEN_DEFINITION))
 
     def column(self, dataset: str, name: str) -> Column:
         table = self.table(dataset)
         if column := table.column(name):
             return column
-        message = _("The table {table} has no column named {name}.").format(table=table.full_name, name=name)
-        raise refuse(Code.BROKEN_DEFINITION, message, did_you_mean(name, (known.name for known in table.columns)))
+        raise Refusal(missing_column(self.catalog, table, name, Code.BROKEN_DEFINITION))
 
     @_once
     def existence(self, dataset: str) -> Existence:

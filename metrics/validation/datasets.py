@@ -1,9 +1,12 @@
 """Checks of datasets, their joins and their dimensions."""
 
+from dataclasses import replace
+
 from metadata.catalog import Catalog, Table
 from metadata.language import gettext as _
 from metadata.language import listed
-from metadata.problems import Code, Problem, did_you_mean
+from metadata.missing import missing_column, missing_table
+from metadata.problems import Code
 from metrics.definitions import Dataset, Definitions, Join
 from metrics.joins import JoinGraph
 from metrics.validation.names import Path, Problems, dataset_named, invalid, repeated, time_within_reach
@@ -46,9 +49,7 @@ def check_dimensions(definitions: Definitions) -> Problems:
 def _columns_exist(dataset: Dataset, catalog: Catalog, path: Path) -> Problems:
     table = catalog.table(dataset.table)
     if table is None:
-        message = _("The source has no table named {name}.").format(name=dataset.table)
-        near = did_you_mean(dataset.table, (known.full_name for known in catalog.tables))
-        yield Problem(Code.NOT_FOUND, message, _gone(catalog, dataset.table, "") or near, (*path, "table"))
+        yield replace(missing_table(catalog, dataset.table, Code.NOT_FOUND), path=(*path, "table"))
         return
     used: dict[Path, str] = {("key", index): name for index, name in enumerate(dataset.key)} | _row_columns(dataset)
     for index, join in enumerate(dataset.joins):
@@ -68,19 +69,7 @@ def _row_columns(dataset: Dataset) -> dict[Path, str]:
 
 def _column_exists(name: str, table: Table, catalog: Catalog, path: Path) -> Problems:
     if table.column(name) is None:
-        message = _("The table {table} has no column named {name}.").format(table=table.full_name, name=name)
-        near = did_you_mean(name, (column.name for column in table.columns))
-        yield Problem(Code.NOT_FOUND, message, _gone(catalog, table.full_name, name) or near, path)
-
-
-def _gone(catalog: Catalog, table: str, column: str) -> str:
-    for dropped in catalog.dropped:
-        if (dropped.table.casefold(), dropped.column.casefold()) == (table.casefold(), column.casefold()):
-            if dropped.replacement:
-                message = _("It was dropped on {date}; {replacement} replaces it.")
-                return message.format(date=dropped.on, replacement=dropped.replacement)
-            return _("It was dropped on {date}.").format(date=dropped.on)
-    return ""
+        yield replace(missing_column(catalog, table, name, Code.NOT_FOUND), path=path)
 
 
 def _rules_agree(dataset: Dataset, path: Path) -> Problems:

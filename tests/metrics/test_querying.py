@@ -165,7 +165,7 @@ def test_a_dropped_column_stops_the_calibers_that_read_it(shop, ask):
     shop.run("ALTER TABLE order_lines DROP COLUMN discount")
     sync(shop.source)
     assert ask(user, "revenue", calibers={"revenue": "gross"}).rows
-    with pytest.raises(Refusal, match="discount") as refusal:
+    with pytest.raises(Refusal, match=r"discount. It was dropped on") as refusal:
         ask(user, "revenue")
     assert refusal.value.problem.code is Code.BROKEN_DEFINITION
 

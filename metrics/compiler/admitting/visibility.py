@@ -50,7 +50,13 @@ class Visibility:
                 raise self._policy.refusal(table, message.format(name=label))
 
     def _denied(self, table: str, label: str) -> Refusal:
-        return self._policy.refusal(table, _("{name} reads data that you have no access to.").format(name=label))
+        if self._policy.is_closed(table):
+            message = _(
+                "{name} reads a table that is closed until an owner repairs its access rules."
+            )
+        else:
+            message = _("{name} reads data that you have no access to.")
+        return self._policy.refusal(table, message.format(name=label))
 
     def _columns(self, fragment: Fragment) -> list[tuple[str, str]]:
         if self._policy.is_unrestricted:
