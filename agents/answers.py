@@ -71,6 +71,13 @@ class Constraint(Frozen):
     text: str
 
 
+class Reading(Frozen):
+    """What a model took words to mean that the reader did not know."""
+
+    words: str
+    meaning: str
+
+
 class Error(Frozen):
     code: Code
     message: str
@@ -88,6 +95,8 @@ class Answer(Frozen):
     intent: Intent = Intent.DATA
     rung: int = 5  # 1 the reader, 2 an approved query, 3 a model's request, 4 a model's SQL, 5 no answer
     conversation: str = ""
+    turn: str = ""
+    is_unfinished: bool = False  # only in a history: asking again with its `turn` resumes it
     language: Language = "en"
     source: str | None = None
     columns: tuple[AnswerColumn, ...] = ()
@@ -101,6 +110,8 @@ class Answer(Frozen):
     request: MetricQuery | None = None
     constraints: tuple[Constraint, ...] = ()
     notes: tuple[str, ...] = ()  # caveats; `text` ends with them
+    readings: tuple[Reading, ...] = ()
+    analysis: str | None = None  # a model's wording, once asked for; empty where it strayed from the facts
     options: tuple[Option, ...] = ()
     error: Error | None = None
     usage: Usage = Usage()

@@ -4,20 +4,24 @@ import logging
 import re
 import uuid
 from collections.abc import Callable
+from contextlib import nullcontext
 from datetime import date
 
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from agents.analysis import may_analyse
 from agents.answers import Answer
 from agents.context import QueryContext, State
-from agents.conversations import last_state, save_turn
+from agents.conversations import last_state, saved_turn
 from agents.desk import Desk
-from agents.dispatcher import respond
-from agents.releases import Published, published
+from agents.graph import flow
+from agents.graph.running import running
+from agents.releases import published
 from agents.replies import figures_reply, refusal_reply
 from agents.source_view import SourceView, no_source, views_for
 from agents.suggestions import working_questions
+from agents.tracing import Recording, traced
 from metadata import rate
 from metadata.language import Language, current_language, language_of, listed, speaking
 from metadata.language import gettext as _
@@ -39,44 +43,82 @@ def ask(
     source: str | None = None,
     conversation: str | None = None,
     today: date | None = None,
+    turn: str | None = None,
     on_step: Callable[[str], None] | None = None,
 ) -> Answer:
-    """Answer one question. A `Refusal` is raised only where no turn could begin."""
-    state = last_state(user, conversation) if conversation else State()
-    release = published()
-    context = opening(question, state, release, source, today)
+    """Answer one question. A `Refusal` is raised only where no turn could begin.
+
+    A turn that the caller names can be stopped by that name. Asked again under it, it gives the stored answer, or
+    goes on from its last step if it was interrupted.
+    """
+    with running(user, turn) if turn else nullcontext() as cancel:
+        saved = saved_turn(user, turn) if turn else None
+        if saved and saved.question != _clipped(question):
+            raise refuse(Code.INVALID, _("This turn belongs to another question."))
+        if saved and saved.answer:
+            return saved.answer
+        release = published()
+        context = saved or opening(question, last_state(user, conversation) if conversation else State(), source, today)
+        if not saved:
+            ids = {"turn": turn or context.turn, "conversation": conversation or str(uuid.uuid4())}
+            context = context.but(**ids, is_first=not conversation)
+        rate.spend(user)
+        return take_turn(context, Desk(user, release, context, cancel=cancel, on_step=on_step))[0]
+
+
+def analyse(user: User, turn: str) -> Answer:
+    """The turn's answer with its `analysis`, where a model may word it. It is paid for once."""
+    context = saved_turn(user, turn)
+    if not (context and context.answer):
+        raise refuse(Code.NOT_FOUND, _("You have no answered turn with this id."))
     rate.spend(user)
-    desk = Desk(user, release, context, on_step=on_step)
-    answer, context = take_turn(context, desk)
-    answer = answer.model_copy(update={"conversation": conversation or str(uuid.uuid4())})
-    access = next((view.policy.fingerprint for view in desk.views if view.name == answer.source), "")
-    save_turn(user, context, answer, access, is_first=not conversation)
-    return answer
+    return with_analysis(context, Desk(user, published(), context))
 
 
-def opening(question: str, state: State, release: Published, source: str | None, today: date | None) -> QueryContext:
-    if not question.strip():
+def opening(question: str, state: State, source: str | None, today: date | None) -> QueryContext:
+    if not (question := _clipped(question)):
         raise refuse(Code.INVALID, _("The question is empty."))
-    # One character past the limit is enough to refuse it, and the rest need not be stored.
-    question = question.strip()[: LONGEST_QUESTION + 1]
     language = _language_of(question, state)
     return QueryContext(
-        question=question, language=language, source=source, today=today, release=release.number, state=state
+        question=question, language=language, turn=uuid.uuid4().hex, source=source, today=today, state=state
     )
 
 
 def take_turn(context: QueryContext, desk: Desk) -> tuple[Answer, QueryContext]:
-    trace_id, state = uuid.uuid4().hex, context.state
-    with speaking(context.language):
+    if context.release != desk.release.number:  # what was planned under another release is not resumed
+        context = context.but(release=desk.release.number, case=None)
+    with speaking(context.language), traced(desk.user, store=desk.keeps_trace) as trace:
         try:
-            answer, state = respond(context, desk)
+            context = flow.run(context, desk)
         except Exception:
-            logger.exception("Turn %s failed", trace_id)
+            logger.exception("Turn %s failed", trace.id)
             message = _("Something went wrong on our side. The log has the details under {trace}.")
-            answer = refusal_reply(refuse(Code.INTERNAL, message.format(trace=trace_id)))
-    stamp = {"language": context.language, "release": context.release, "trace_id": trace_id}
-    state = state.model_copy(update={"language": context.language})
-    return answer.model_copy(update=stamp), context.model_copy(update={"state": state})
+            context = context.answered(
+                refusal_reply(refuse(Code.INTERNAL, message.format(trace=trace.id))), source=None
+            )
+        assert context.answer
+        stamp = context.model_dump(include={"conversation", "turn", "language", "release"})
+        answer = context.answer.model_copy(update=stamp | {"usage": desk.usage, "trace_id": trace.id})
+        _note(trace, answer, desk.access_to(answer.source))
+        context = context.but(answer=answer, state=context.state.but(language=context.language))
+        desk.save(context)
+    return answer, context
+
+
+def with_analysis(context: QueryContext, desk: Desk) -> Answer:
+    assert context.answer
+    if not may_analyse(context.answer, desk):
+        return context.answer
+    with (
+        speaking(context.language),
+        traced(desk.user, "analysis", continuing=context.answer.trace_id, store=desk.keeps_trace) as trace,
+    ):
+        trace.made_under(context.answer.source, desk.access_to(context.answer.source))
+        answer = (flow.run(context.but(wants_analysis=True), desk).answer or context.answer).model_copy(
+            update={"usage": desk.usage}
+        )
+        desk.save(context.but(answer=answer))
+    return answer
 
 
 def answer_request(user: User, request: MetricQuery, *, source: str | None = None, today: date | None = None) -> Answer:
@@ -84,10 +126,11 @@ def answer_request(user: User, request: MetricQuery, *, source: str | None = Non
     rate.spend(user)
     release = published()
     view = _view_for(request, views_for(user, release, source, today))
-    answer = figures_reply(request, view.run(request), view)
-    return answer.model_copy(
-        update={"language": current_language(), "release": release.number, "trace_id": uuid.uuid4().hex}
-    )
+    with traced(user, "request") as trace:
+        stamp = {"language": current_language(), "release": release.number, "trace_id": trace.id}
+        answer = figures_reply(request, view.run(request), view).model_copy(update=stamp)
+        _note(trace, answer, view.policy.fingerprint)
+    return answer
 
 
 def read_periods(user: User, text: str, today: date | None, source: str | None = None) -> list[PeriodSpan]:
@@ -106,6 +149,17 @@ def metric_listing(user: User, source: str | None = None) -> dict[str, list[List
 
 def starter_questions(user: User) -> list[str]:
     return working_questions(views_for(user, published()))
+
+
+def _note(trace: Recording, answer: Answer, access: str) -> None:
+    trace.made_under(answer.source, access)
+    trace.root.set(status=str(answer.status), intent=str(answer.intent), rung=answer.rung, release=answer.release)
+    trace.root.set(snapshot=answer.snapshot_version)
+
+
+def _clipped(question: str) -> str:
+    """One character past the limit is enough to refuse it, and the rest need not be stored."""
+    return question.strip()[: LONGEST_QUESTION + 1]
 
 
 def _view_for(request: MetricQuery, views: list[SourceView]) -> SourceView:

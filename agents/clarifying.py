@@ -1,18 +1,20 @@
 """Asking back, and resuming the question once the asker has chosen."""
 
 from agents.answers import Answer
-from agents.context import Pending, Question, State
+from agents.context import Pending, Planned, Question, State
 from agents.replies import clarification_reply
 from agents.source_view import SourceView
 from agents.understanding import SPELLING
 from metadata.language import gettext as _
+from metadata.language import listed
 from metrics.calibers import TiedCalibers
+from metrics.query import MetricQuery
 from metrics.reading.choices import names_a_metric, pick
 from metrics.reading.continuity import restates
 from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Request
 from metrics.wording import describe_request
 
-_SKIPPED = "skipped"
+_SKIPPED, _DROPPED = "skipped", "dropped"
 _CALIBER = "caliber:"  # with a metric's name, the topic of a tie between its calibers
 
 
@@ -52,6 +54,17 @@ def confirm_skipping(question: Question, read: Request, view: SourceView, state:
         return None
     if restates(question.text, state.skipped, view.reading_context(question)):
         return None
-    prompt = _("I could not apply “{words}”. Shall I go on without it?").format(words=state.skipped)
-    detail = describe_request(read.query, view.definitions)
-    return Ambiguity(_SKIPPED, prompt, (Alternative(label=_("Go on without it"), decision="yes", detail=detail),))
+    return _going_on_without(_SKIPPED, state.skipped, read.query, view)
+
+
+def confirm_dropping(question: Question, planned: Planned, view: SourceView) -> Ambiguity | None:
+    """Only the asker may say that a word does not matter."""
+    if not planned.dropped or _DROPPED in question.decisions:
+        return None
+    return _going_on_without(_DROPPED, listed(planned.dropped), planned.request, view)
+
+
+def _going_on_without(topic: str, words: str, request: MetricQuery, view: SourceView) -> Ambiguity:
+    prompt = _("I could not apply “{words}”. Shall I go on without it?").format(words=words)
+    detail = describe_request(request, view.definitions)
+    return Ambiguity(topic, prompt, (Alternative(label=_("Go on without it"), decision="yes", detail=detail),))

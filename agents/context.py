@@ -1,19 +1,38 @@
-"""The one value that the steps of a turn share. It is saved with the turn, and the next turn starts from its state."""
+"""The one value that the agents share. It is saved after each costly step, and the next turn starts from its state."""
 
 from datetime import date
+from enum import StrEnum
+from typing import Any, Self
 
+from agents.answers import Answer, Intent, Reading, Usage
+from agents.exploring.state import Earlier, Progress
 from metadata.frozen import Frozen
 from metadata.language import Language
-from metrics.query import MetricQuery
-from metrics.reading.outcomes import Alternative
+from metrics.query import Measure, MetricQuery
+from metrics.reading.outcomes import Alternative, Unread
 
 
-class Question(Frozen):
+class _Changing(Frozen):
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Planned(Frozen):
+    """A model's request that has passed the checks."""
+
+    request: MetricQuery
+    follows: bool = False
+    readings: tuple[Reading, ...] = ()
+    dropped: tuple[str, ...] = ()  # words that it does nothing about
+
+
+class Question(_Changing):
     """A question with all that has been settled about it, so that it can be read again."""
 
     text: str
     last: MetricQuery | None = None  # the request that it may be following up
     decisions: dict[str, str] = {}
+    planned: Planned | None = None  # kept so that asking back costs no second call
 
 
 class Pending(Frozen):
@@ -24,21 +43,79 @@ class Pending(Frozen):
     alternatives: tuple[Alternative, ...]
 
 
-class State(Frozen):
+class State(_Changing):
     """All that a conversation carries from turn to turn. The transcript is not part of it."""
 
     source: str | None = None
     last: MetricQuery | None = None
+    earlier: Earlier | None = None  # in place of `last`, after an answer that was not a typed request
     chosen: dict[str, str] = {}  # calibers, by metric; they outlast a fresh question
     pending: Pending | None = None
-    skipped: str | None = None  # a follow-up to `last` that could not be read, and so changed nothing
+    skipped: str | None = None  # a follow-up that could not be read, and so changed nothing
     language: Language | None = None
 
 
-class QueryContext(Frozen):
+class Step(StrEnum):
+    READ = "read"
+    CLASSIFY = "classify"
+    PLAN = "plan"
+    RUN_PLAN = "run_plan"
+    EXPLORE = "explore"
+    DEFINE = "define"
+    CONSULT = "consult"
+    PASS_ON = "pass_on"
+    TURN_AWAY = "turn_away"
+    EXPLAIN = "explain"
+    ANALYSE = "analyse"
+
+
+class Report(Frozen):
+    """What a step that gave no answer tells the dispatcher."""
+
+    step: Step
+    problem: str = ""  # for a model to mend; none where the step has only handed the question on
+    answer: Answer | None = None  # what to say if nothing better comes
+
+
+class Case(_Changing):
+    """A question that code alone has not answered."""
+
+    question: Question
+    unread: Unread
+    intent: Intent | None = None  # None until rules or a model have decided
+    by_rule: bool = False
+    about: tuple[Measure, ...] = ()
+    earlier: Earlier | None = None  # set where it follows up an answer that was not a typed request
+    reports: tuple[Report, ...] = ()
+    progress: Progress = Progress()
+
+
+class QueryContext(_Changing):
     question: str
     language: Language
+    turn: str = ""
+    conversation: str = ""
+    is_first: bool = False
     source: str | None = None  # set where the asker named one
     today: date | None = None  # set where the asker named one; otherwise each source has its own
     release: int | None = None
     state: State = State()
+    case: Case | None = None
+    usage: Usage = Usage()  # what was spent before it was last saved
+    answer: Answer | None = None
+    wants_analysis: bool = False
+
+    @property
+    def open_case(self) -> Case:
+        assert self.case, "only the dispatcher's first step runs without a case"
+        return self.case
+
+    def with_case(self, **changes: Any) -> Self:
+        return self.but(case=self.open_case.but(**changes))
+
+    def reporting(self, report: Report) -> Self:
+        return self.with_case(reports=(*self.open_case.reports, report))
+
+    def answered(self, answer: Answer, state: State | None = None, **stamp: Any) -> Self:
+        state = state or self.state
+        return self.but(answer=answer.model_copy(update={"source": state.source} | stamp), state=state)

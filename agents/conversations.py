@@ -1,5 +1,7 @@
 """Stored conversations. Each is private to its user."""
 
+from collections.abc import Sequence
+
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -31,34 +33,46 @@ def last_state(user: User, conversation: str) -> State:
 
 def history(user: User, conversation: str) -> list[tuple[str, Answer]]:
     """The questions and their answers. An answer that the user's present access does not cover is withheld."""
-    turns = [(str(turn), Answer.model_validate(turn.answer), turn.access) for turn in _turns(user, conversation)]
+    turns = list(_turns(user, conversation))
     if not turns:
         raise _not_found()
-    sources = Source.objects.filter(name__in={answer.source for _question, answer, _access in turns})
-    policies = {source.name: policy_for(user, source) for source in sources}
-    return [
-        (
-            question,
-            answer
-            if not answer.source or (answer.source in policies and policies[answer.source].covers(access))
-            else _withheld(answer),
-        )
-        for question, answer, access in turns
-    ]
+    return [(str(turn), answer or _unfinished(turn)) for turn, answer in zip(turns, _answers(user, turns), strict=True)]
 
 
-def save_turn(user: User, context: QueryContext, answer: Answer, access: str, *, is_first: bool) -> None:
+def saved_turn(user: User, key: str) -> QueryContext | None:
+    """As it was last saved: with its answer, or else ready to be resumed."""
+    turn = Turn.objects.filter(key=key, conversation__user=user).first()
+    return turn and QueryContext.model_validate(turn.context).but(answer=_answers(user, [turn])[0])
+
+
+def save_turn(user: User, context: QueryContext, access: str, *, is_new: bool) -> None:
+    left_out = {"answer", "case"} if context.answer else {"answer"}
+    fields = {
+        "context": context.model_dump(mode="json", exclude_defaults=True, exclude=left_out),
+        "answer": context.answer and context.answer.model_dump(mode="json", exclude_defaults=True),
+        "access": access,
+    }
+    if not is_new:
+        Turn.objects.filter(conversation_id=context.conversation, key=context.turn).update(**fields)
+        return
     with transaction.atomic():
-        if is_first:
-            Conversation.objects.create(id=answer.conversation, user=user, title=context.question[:_TITLE_LENGTH])
+        if context.is_first:
+            Conversation.objects.create(id=context.conversation, user=user, title=context.question[:_TITLE_LENGTH])
         else:
-            Conversation.objects.filter(id=answer.conversation).update(updated_at=timezone.now())
-        Turn.objects.create(
-            conversation_id=answer.conversation,
-            context=context.model_dump(mode="json", exclude_defaults=True),
-            answer=answer.model_dump(mode="json", exclude_defaults=True),
-            access=access,
-        )
+            Conversation.objects.filter(id=context.conversation).update(updated_at=timezone.now())
+        Turn.objects.create(conversation_id=context.conversation, key=context.turn, **fields)
+
+
+def _answers(user: User, turns: Sequence[Turn]) -> list[Answer | None]:
+    answers = [Answer.model_validate(turn.answer) if turn.answer else None for turn in turns]
+    sources = Source.objects.filter(name__in={answer.source for answer in answers if answer})
+    policies = {source.name: policy_for(user, source) for source in sources}
+
+    def shown(answer: Answer, access: str) -> Answer:
+        is_covered = not answer.source or (answer.source in policies and policies[answer.source].covers(access))
+        return answer if is_covered else _withheld(answer)
+
+    return [answer and shown(answer, turn.access) for answer, turn in zip(answers, turns, strict=True)]
 
 
 def _turns(user: User, conversation: str) -> QuerySet[Turn]:
@@ -75,4 +89,13 @@ def _not_found() -> Refusal:
 def _withheld(answer: Answer) -> Answer:
     with speaking(answer.language):
         text = _("Your access has changed since this was answered. Ask again to see what you may see now.")
-    return Answer(status=Status.DECLINED, text=text, conversation=answer.conversation, language=answer.language)
+    return Answer(
+        status=Status.DECLINED, text=text, conversation=answer.conversation, turn=answer.turn, language=answer.language
+    )
+
+
+def _unfinished(turn: Turn) -> Answer:
+    language = turn.context["language"]
+    with speaking(language):
+        text = _("This question has no answer yet.")
+    return Answer(status=Status.FAILED, text=text, turn=turn.key, language=language, is_unfinished=True)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from django.contrib.auth.models import User
 
+from agents.answers import Usage
 from agents.context import QueryContext
+from agents.conversations import save_turn
+from agents.gateway import Gateway, Message, Role
 from agents.memory import Memories
 from agents.releases import Published
-from agents.source_view import views_for
+from agents.source_view import SourceView, no_source, views_for
 from metadata.connectors import Cancel
-
-Step = Callable[[str], None]
 
 
 class Desk:
@@ -22,10 +23,42 @@ class Desk:
         *,
         memories: Memories | None = None,
         cancel: Cancel | None = None,
-        on_step: Step | None = None,
+        on_step: Callable[[str], None] | None = None,
         keeps: bool = True,
     ) -> None:
-        self.user, self.release, self.cancel = user, release, cancel or Cancel()
-        self.keeps = keeps  # false in a rehearsal, which must leave nothing behind
-        self.views = views_for(user, release, context.source, context.today, memories)
+        self.user, self.release, self.turn, self.cancel = user, release, context.turn, cancel or Cancel()
+        self.keeps = self.keeps_trace = keeps  # false in a rehearsal, which must leave nothing behind
         self.on_step = on_step or (lambda step: None)
+        self.gateway = Gateway(user, release, context.conversation or None, self.cancel)
+        self.views = views_for(
+            user, release, context.source, context.today, memories, unpublished=self.gateway.has(Role.SQL)
+        )
+        self._spent = context.usage
+        self.has_saved = context.case is not None or context.answer is not None
+
+    @property
+    def usage(self) -> Usage:
+        """With what the turn had spent before it was resumed."""
+        now, before = self.gateway.usage, self._spent
+        return Usage(model_calls=before.model_calls + now.model_calls, tokens=before.tokens + now.tokens)
+
+    def find(self, source: str | None) -> SourceView | None:
+        return next((view for view in self.views if view.name == source), None)
+
+    def view(self, source: str | None) -> SourceView:
+        if view := self.find(source):
+            return view
+        raise no_source()
+
+    def access_to(self, source: str | None) -> str:
+        view = self.find(source)
+        return view.policy.fingerprint if view else ""
+
+    def messages(self, instructions: str, material: str) -> list[Message]:
+        return [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
+
+    def save(self, context: QueryContext) -> None:
+        if self.keeps:
+            access = self.access_to(context.answer.source if context.answer else context.state.source)
+            save_turn(self.user, context.but(usage=self.usage), access, is_new=not self.has_saved)
+            self.has_saved = True

@@ -1,96 +1,192 @@
-"""One turn: settle what was asked, send it to whatever can answer, and say what state it leaves."""
+"""The dispatcher: settles what was asked, picks each step from what the last one reported, or explains."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 
 from agents.answers import Answer, Intent
-from agents.clarifying import ask_back, confirm_skipping, picked_calibers, resumed, which_caliber
-from agents.context import QueryContext, Question, State
-from agents.desk import Desk, Step
-from agents.memory import describe_meaning
-from agents.replies import figures_reply, refusal_reply, unread_reply
+from agents.assembly.packing import fenced
+from agents.clarifying import ask_back, resumed
+from agents.context import Case, QueryContext, Question, State, Step
+from agents.desk import Desk
+from agents.follow_ups import is_fragment, restated
+from agents.gateway import Role
+from agents.intents import intent_by_rules
+from agents.planning.form import Routing
+from agents.prompts import render
+from agents.query_agent import answer_approved, answer_typed
+from agents.recognition import Recognition, recognise
+from agents.replies import refusal_reply, sentences, unread_reply
+from agents.retrieval import Kind, search_in
 from agents.source_view import SourceView, no_source
 from agents.suggestions import working_questions
-from agents.talking import remember_calibers, talk_reply
+from agents.talking import talk_reply
 from agents.understanding import understand
 from agents.unread import count_unread
 from metadata.language import gettext as _
-from metadata.problems import Refusal
-from metrics.calibers import TiedCalibers
+from metadata.problems import Code, Refusal
 from metrics.reading.continuity import looks_like_follow_up
-from metrics.reading.outcomes import Ambiguity, Request, Talk, Unread
+from metrics.reading.outcomes import Ambiguity, Reading, Request, Talk, Unread
 from metrics.reading.reader import check_length
+from metrics.text import normalise
+
+# Where each intent but DATA goes. A skill or a new agent takes over an intent by its step here and in `graph.flow`.
+ROUTES = {
+    Intent.CALIBER: Step.DEFINE,
+    Intent.KNOWLEDGE: Step.CONSULT,
+    Intent.CALIBER_CHANGE: Step.PASS_ON,
+    Intent.CHAT: Step.TURN_AWAY,
+    Intent.OUT_OF_SCOPE: Step.TURN_AWAY,
+}
 
 
-def respond(context: QueryContext, desk: Desk) -> tuple[Answer, State]:
-    views, on_step = desk.views, desk.on_step
-    on_step(_("Reading the question"))
-    state = context.state
+def next_step(context: QueryContext, desk: Desk) -> Step | None:
+    if context.answer:
+        return Step.ANALYSE if context.wants_analysis else None
+    if (case := context.case) is None:
+        return Step.READ
+    if desk.find(context.state.source) is None:  # it was closed to the asker while the turn was interrupted
+        return Step.EXPLAIN
+    if case.intent in ROUTES:
+        return ROUTES[case.intent]
+    return Step.RUN_PLAN if case.question.planned else _next_rung(context, case, desk)
+
+
+def _next_rung(context: QueryContext, case: Case, desk: Desk) -> Step:
+    """A typed request first, then SQL. Whichever fails first, there is one more plan and no more."""
+    view = desk.view(context.state.source)
+    tried = [report.step for report in case.reports]
+    may_plan = desk.gateway.has(Role.PLAN) and view.metrics and not case.earlier
+    if may_plan and (not tried or (tried.count(Step.PLAN) == 1 and case.reports[-1].problem)):
+        return Step.PLAN
+    if not (desk.gateway.has(Role.SQL) and view.policy.may_run_sql) or Step.EXPLORE in tried:
+        return Step.EXPLAIN
+    return Step.CLASSIFY if case.intent is None and not tried and desk.gateway.has(Role.DISPATCH) else Step.EXPLORE
+
+
+def read(context: QueryContext, desk: Desk) -> QueryContext:
+    """All that code can do alone: an approved query or the reader answers, or a case is opened."""
+    desk.on_step(_("Reading the question"))
+    check_length(context.question)
+    if not desk.views:
+        raise no_source()
+    question = _question(context, desk)
+    if question.planned:
+        return context.but(case=Case(question=question, unread=Unread((), question.text)))
+    view, outcome = understand(question, desk.views, context.state.source)
+    earlier, current = context.state.earlier, desk.find(context.state.source)
+    if earlier and current and is_fragment(question, outcome, current):
+        case = Case(question=question, unread=_unread(question, outcome), intent=Intent.DATA, earlier=earlier)
+        whole = restated(earlier, question.text, current)
+        return (answer_approved(context, whole, [current], desk) if whole else None) or context.but(case=case)
+    if not (isinstance(outcome, Request) and outcome.follows) and (
+        verified := answer_approved(context, question.text, desk.views, desk, exact=isinstance(outcome, Request | Talk))
+    ):
+        return verified
+    if isinstance(outcome, Talk):
+        answer = talk_reply(outcome, view, desk.views, context.state)
+        intent = Intent.CALIBER if outcome.intent == "define" else Intent.CHAT
+        return context.answered(answer, source=view.name, intent=intent, rung=1)
+    if isinstance(outcome, Unread):
+        view = _likeliest_source(question, outcome, view, desk)
+    if view.name != context.state.source:
+        question, context = question.but(last=None), context.but(state=State(source=view.name))
+    if isinstance(outcome, Request):
+        return context.answered(*answer_typed(question, outcome, view, context.state, desk))
+    return _unanswered(context, question, outcome, view, desk)
+
+
+def classify(context: QueryContext, desk: Desk) -> QueryContext:
+    """Only where rules cannot tell and no plan will be made: a plan names the intent in the same call."""
+    messages = desk.messages(render(desk.release, "dispatch"), fenced(context.open_case.question.text))
     try:
-        check_length(context.question)
-        if not views:
-            raise no_source()
-        question = _question(context, views)
-        view, outcome = understand(question, views, state.source)
-        if isinstance(outcome, Talk):
-            return talk_reply(outcome, view, views, state).model_copy(
-                update={
-                    "source": view.name,
-                    "rung": 1,
-                    "intent": Intent.CALIBER if outcome.intent == "define" else Intent.CHAT,
-                }
-            ), state
+        intent = desk.gateway.structured(Role.DISPATCH, messages, Routing, key=f"{desk.turn}/dispatch").meant
     except Refusal as refusal:
-        return refusal_reply(refusal), state
-    if view.name != state.source:
-        question, state = question.model_copy(update={"last": None}), State(source=view.name)
-    if isinstance(outcome, Request) and (doubt := confirm_skipping(question, outcome, view, state)):
-        answer, state = ask_back(question, doubt, state)
-    elif isinstance(outcome, Request):
-        answer, state = _answer(question, outcome, view, state, on_step)
-    else:
-        answer, state = _unanswered(question, outcome, view, state, desk.keeps)
-    return answer.model_copy(update={"source": view.name}), state
+        if refusal.problem.code is not Code.MODEL_REPLY_UNUSABLE:
+            raise
+        intent = Intent.DATA
+    return context.with_case(intent=intent)
 
 
-def _question(context: QueryContext, views: Sequence[SourceView]) -> Question:
+def explain(context: QueryContext, desk: Desk) -> QueryContext:
+    case, view = context.open_case, desk.view(context.state.source)
+    told = next((report.answer for report in reversed(case.reports) if report.answer), None)
+    return _leaving_unanswered(context, desk, told or unread_reply(case.unread, _offers(view, case)))
+
+
+def ask_asker(context: QueryContext, desk: Desk, ambiguity: Ambiguity) -> QueryContext:
+    state = _state_without_answer(context, desk).but(earlier=context.open_case.earlier)
+    return context.answered(*ask_back(context.open_case.question, ambiguity, state))
+
+
+def give_up(context: QueryContext, desk: Desk, refusal: Refusal) -> QueryContext:
+    if context.answer:
+        return context.but(wants_analysis=False)
+    answer, case = refusal_reply(refusal), context.case
+    if case is None:
+        return context.answered(answer, source=None)
+    if refusal.problem.code in (Code.MODEL_UNAVAILABLE, Code.RATE_LIMITED):
+        unread = unread_reply(case.unread, _offers(desk.view(context.state.source), case))
+        answer = answer.model_copy(update={"text": sentences([answer.text, unread.text]), "options": unread.options})
+    return _leaving_unanswered(context, desk, answer)
+
+
+def _question(context: QueryContext, desk: Desk) -> Question:
     state = context.state
-    view = next((view for view in views if view.name == state.source), None)
+    view = desk.find(state.source)
     waiting = resumed(state.pending, context.question, view) if state.pending and view else None
     return waiting or Question(text=context.question, last=state.last)
 
 
-def _answer(question: Question, read: Request, view: SourceView, before: State, on_step: Step) -> tuple[Answer, State]:
-    choices = read.choices | picked_calibers(question)
-    request = read.query.model_copy(update={"calibers": view.defined(before.chosen | read.query.calibers | choices)})
-    state = State(source=view.name, last=request, chosen=view.defined(before.chosen | choices))
-    on_step(_("Querying {source}").format(source=view.name))
-    try:
-        figures = view.run(request)
-        notes = [*read.notes, *(describe_meaning(meaning, view.definitions) for meaning in read.meanings)]
-        notes += remember_calibers(view, state) if read.remember else []
-    except TiedCalibers as tie:
-        return ask_back(question, which_caliber(tie), state)
-    except Refusal as refusal:
-        if refusal.problem.code.is_fault:
-            return refusal_reply(refusal), state
-        # A change that was declined is undone. A new question stays, so that a follow-up can mend it.
-        state = State(source=view.name, last=question.last if read.follows else request, chosen=before.chosen)
-        return refusal_reply(refusal, working_questions([view], request.measures)), state
-    on_step(_("Writing the answer"))
-    return figures_reply(request, figures, view, notes, offer_periods=read.vague_period), state
+def _likeliest_source(question: Question, unread: Unread, view: SourceView, desk: Desk) -> SourceView:
+    """The reader can say nothing for a source that has no definitions, so there its tables speak for it."""
+    if unread.measures or len(desk.views) == 1 or all(each.definitions.metrics for each in desk.views):
+        return view
+    hits = search_in(desk.views, desk.release, question.text, kinds=[Kind.TABLE], limit=1)
+    return desk.view(hits[0].source) if hits else view
+
+
+def _unread(question: Question, outcome: Reading | Refusal) -> Unread:
+    return outcome if isinstance(outcome, Unread) else Unread((), normalise(question.text))
 
 
 def _unanswered(
-    question: Question, outcome: Ambiguity | Unread | Refusal, view: SourceView, state: State, keeps: bool
-) -> tuple[Answer, State]:
-    # After a new question that got no answer, "and last year?" must not quietly return to an older one.
-    follows = question.last and looks_like_follow_up(question.text, view.reading_context(question))
-    last, skipped = (question.last, question.text) if follows else (None, None)
-    state = State(source=view.name, last=last, skipped=skipped, chosen=state.chosen)
+    context: QueryContext, question: Question, outcome: Ambiguity | Unread | Refusal, view: SourceView, desk: Desk
+) -> QueryContext:
+    said = Recognition(question.text)
+    with suppress(Refusal):
+        said = recognise(question.text, view.reading_context(question))
+    intent = intent_by_rules(said)
+    if intent is Intent.OUT_OF_SCOPE and not isinstance(outcome, Refusal):
+        intent = None  # the reader found another use for the word
+    about = tuple(meaning for each in said.measures for meaning in each.meanings)
+    case = Case(question=question, unread=_unread(question, outcome), intent=intent, by_rule=True, about=about)
+    context = context.but(case=case)
+    if intent in ROUTES and intent is not Intent.OUT_OF_SCOPE:
+        return context
+    if isinstance(outcome, Refusal):
+        offers = [] if outcome.problem.code.is_fault else working_questions([view])
+        return _leaving_unanswered(context, desk, refusal_reply(outcome, offers))
     if isinstance(outcome, Ambiguity):
-        count_unread(view.source, outcome.unknown_words if keeps else ())
-        return ask_back(question, outcome, state)
-    if isinstance(outcome, Unread):
-        count_unread(view.source, outcome.words if outcome.unknown and keeps else ())
-        return unread_reply(outcome, working_questions([view], outcome.measures)), state
-    return refusal_reply(outcome, [] if outcome.problem.code.is_fault else working_questions([view])), state
+        count_unread(view.source, outcome.unknown_words if desk.keeps else ())
+        return ask_asker(context, desk, outcome)
+    if desk.keeps and outcome.unknown and view.definitions.metrics:
+        count_unread(view.source, outcome.words)
+    return context.with_case(by_rule=False)
+
+
+def _leaving_unanswered(context: QueryContext, desk: Desk, answer: Answer) -> QueryContext:
+    return context.answered(
+        answer, _state_without_answer(context, desk), intent=context.open_case.intent or Intent.DATA
+    )
+
+
+def _state_without_answer(context: QueryContext, desk: Desk) -> State:
+    """After a new question that got no answer, "and last year?" must not quietly return to an older one."""
+    case, state = context.open_case, State(source=context.state.source, chosen=context.state.chosen)
+    question, view = case.question, desk.find(state.source)
+    if view and question.last and looks_like_follow_up(question.text, view.reading_context(question)):
+        return state.but(last=question.last, skipped=question.text)
+    return state
+
+
+def _offers(view: SourceView, case: Case) -> list[str]:
+    return working_questions([view], case.unread.measures)

@@ -5,7 +5,7 @@ from datetime import date
 from django.contrib.auth.models import User
 
 from agents.answers import Answer
-from agents.asking import opening, take_turn
+from agents.asking import opening, take_turn, with_analysis
 from agents.context import State
 from agents.desk import Desk
 from agents.memory import Memories
@@ -28,14 +28,17 @@ class Rehearsal:
         source: str | None = None,
         today: date | None = None,
         cancel: Cancel | None = None,
+        keep_traces: bool = False,
     ) -> None:
         self._user, self._release, self._source, self._today = user, release, source, today
         self._cancel, self._memories = cancel or Cancel(), Memories(user, keeps=False)
+        self._keep_traces = keep_traces
         self.state = State()
 
-    def ask(self, question: str) -> Answer:
-        context = opening(question, self.state, self._release, self._source, self._today)
+    def ask(self, question: str, *, analyse: bool = False) -> Answer:
+        context = opening(question, self.state, self._source, self._today)
         desk = Desk(self._user, self._release, context, memories=self._memories, cancel=self._cancel, keeps=False)
+        desk.keeps_trace = self._keep_traces
         answer, context = take_turn(context, desk)
         self.state = context.state
-        return answer
+        return with_analysis(context, desk) if analyse else answer

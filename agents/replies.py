@@ -62,7 +62,7 @@ def clarification_reply(ambiguity: Ambiguity) -> Answer:
 
 
 def unread_reply(unread: Unread, offers: Sequence[str]) -> Answer:
-    words = listed(f"“{text[:40]}”" for text in unread.words[:_MOST_WORDS_NAMED])
+    words = listed(f"“{text[:40]}”" for text in unread.words[:_MOST_WORDS_NAMED] or [unread.text])
     wording = (
         _("I do not know {words}, and will not guess.")
         if unread.unknown

@@ -15,6 +15,7 @@ from agents.memory import Memories, Remembered
 from agents.releases import Published
 from metadata.access.grants import policy_for, visible_sources
 from metadata.access.policy import Policy
+from metadata.connectors import Cancel
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, Refusal, did_you_mean, refuse
@@ -23,7 +24,7 @@ from metrics.compiler.directory import ListedMetric
 from metrics.definitions import Definitions
 from metrics.figures import Figures
 from metrics.query import Filter, MetricQuery
-from metrics.querying import list_metrics, run_request
+from metrics.querying import admit_request, list_metrics, run_request
 from metrics.reading.context import ReadingContext
 from metrics.reading.lexicon import Lexicon, Stored
 from metrics.reading.near import NearNames
@@ -86,9 +87,18 @@ class SourceView:
             self.names.lexicon, self.today, last, question.decisions, meanings, looked_up, self._may_see
         )
 
-    def run(self, request: MetricQuery) -> Figures:
-        asker = Asker(frozenset(self.user.groups.values_list("name", flat=True)), self.remembered.calibers)
-        return run_request(request, self.definitions, self.source, self.user, asker=asker, today=self.today)
+    @cached_property
+    def asker(self) -> Asker:
+        return Asker(frozenset(self.user.groups.values_list("name", flat=True)), self.remembered.calibers)
+
+    def run(self, request: MetricQuery, cancel: Cancel | None = None) -> Figures:
+        return run_request(
+            request, self.definitions, self.source, self.user, asker=self.asker, today=self.today, cancel=cancel
+        )
+
+    def check(self, request: MetricQuery) -> None:
+        """Raises what `run` would for its calibers, dimensions and access, and runs nothing."""
+        admit_request(request, self.definitions, self.source, self.policy, asker=self.asker, today=self.today)
 
     def knows(self, request: MetricQuery) -> bool:
         """Whether every name in the request is defined here."""
@@ -123,11 +133,24 @@ def no_source() -> Refusal:
     return refuse(Code.PERM_DENIED, _("No published source is open to you."), _("Ask a data owner."))
 
 
+@cache
+def no_definitions(source: str) -> Definitions:
+    """Always the same object, since much is cached by the identity of definitions."""
+    return Definitions(source=source)
+
+
 def views_for(
-    user: User, release: Published, name: str | None = None, today: date | None = None, memories: Memories | None = None
+    user: User,
+    release: Published,
+    name: str | None = None,
+    today: date | None = None,
+    memories: Memories | None = None,
+    *,
+    unpublished: bool = False,
 ) -> list[SourceView]:
     """The user's published sources, or just the named one. One that is closed to them is as good as missing."""
-    sources = [source for source in visible_sources(user) if source.name in release.definitions]
+    answerable = release.definitions.keys() | release.content.approved.keys()
+    sources = [source for source in visible_sources(user) if unpublished or source.name in answerable]
     if name is not None:
         known = [source.name for source in sources]
         if name not in known and (user.is_superuser or known):
@@ -135,4 +158,7 @@ def views_for(
             raise refuse(Code.NOT_FOUND, message, did_you_mean(name, known))
         sources = [source for source in sources if source.name == name]
     memories = memories or Memories(user)
-    return [SourceView(user, source, release.definitions[source.name], today, memories) for source in sources]
+    return [
+        SourceView(user, source, release.definitions.get(source.name) or no_definitions(source.name), today, memories)
+        for source in sources
+    ]

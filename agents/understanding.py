@@ -29,6 +29,7 @@ class Understanding(NamedTuple):
 def understand(question: Question, views: Sequence[SourceView], current: str | None) -> Understanding:
     """The question's words choose the source. `current` is the conversation's, which `question.last` belongs to."""
     views = [view for view in views if view.name == question.decisions.get(SOURCE, view.name)]
+    views = [view for view in views if view.definitions.metrics] or views[:1]
     asked = {view: question if view.name == current else question.model_copy(update={"last": None}) for view in views}
     found = sorted((Understanding(view, _read(asked[view], view)) for view in views), key=_unreadness)
     if isinstance(unread := found[0].outcome, Unread):

@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from sqlglot import exp
 
 from metadata.access.grants import policy_for
+from metadata.access.policy import Policy
 from metadata.catalog import Catalog
 from metadata.connectors import Cancel
 from metadata.executor import MOST_ROWS, SYSTEM, Result, run_query
@@ -18,6 +19,9 @@ from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
 from metadata.snapshots import catalog_of
 from metrics.calibers import Asker
+from metrics.compiler.admitting.admission import admit
+from metrics.compiler.admitting.visibility import Visibility
+from metrics.compiler.calculations import Calculations
 from metrics.compiler.compiling import Compiled, compile_request
 from metrics.compiler.context import Context, Rows
 from metrics.compiler.days.history import History
@@ -77,6 +81,14 @@ def run_request(
         result.snapshot_version,
         compiled.rows(lapsed),
     )
+
+
+def admit_request(
+    request: MetricQuery, definitions: Definitions, source: Source, policy: Policy, *, asker: Asker, today: date
+) -> None:
+    """Refuse a request for its calibers, its reach or the asker's access, with no query."""
+    model = _prepared(_Same(definitions), catalog_of(source), source.time_zone).model
+    admit(request, Calculations(request, model, asker, today).leaves, model, Visibility(model, policy))
 
 
 def list_metrics(definitions: Definitions, source: Source, user: User, today: date) -> list[ListedMetric]:

@@ -1,7 +1,9 @@
 from agents.models.conversations import Conversation, Turn
+from agents.models.embeddings import Embedding
 from agents.models.memory import Memory
 from agents.models.prompts import Prompt, Skill
 from agents.models.releases import Release
+from agents.models.review import ReviewItem
 from agents.models.routes import ModelEndpoint, ModelRoute
 from agents.models.saved import ApprovedQuery, DraftQuery, Lesson, SavedRequest
 from agents.models.traces import Trace
@@ -12,6 +14,7 @@ __all__ = [
     "ApprovedQuery",
     "Conversation",
     "DraftQuery",
+    "Embedding",
     "Lesson",
     "Memory",
     "ModelAllowance",
@@ -20,6 +23,7 @@ __all__ = [
     "ModelRoute",
     "Prompt",
     "Release",
+    "ReviewItem",
     "SavedRequest",
     "Skill",
     "Trace",

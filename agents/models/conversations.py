@@ -26,8 +26,9 @@ class Turn(models.Model):
     """One question and its answer."""
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns")
+    key = models.CharField(max_length=64, db_index=True)  # names it to be stopped or resumed; its asker may choose it
     context = models.JSONField()  # a QueryContext, with the state that the turn left
-    answer = models.JSONField()
+    answer = models.JSONField(null=True)  # none while it runs, or if it was interrupted
     access = models.CharField(max_length=64, blank=True)  # the fingerprint of the access that it was answered under
     created_at = models.DateTimeField(auto_now_add=True)
 

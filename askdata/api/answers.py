@@ -1,13 +1,18 @@
 """Answers, to a question or to a typed request."""
 
+from typing import Annotated
+
 from django.contrib.auth.models import User
 from pydantic import Field
 
 from agents import asking
 from agents.answers import Answer
+from agents.graph import running
 from askdata.api.endpoints import SourceName, Today, endpoint
 from metadata.frozen import Frozen
 from metrics.query import MetricQuery
+
+TurnId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
 class Question(Frozen):
@@ -15,6 +20,11 @@ class Question(Frozen):
     source: SourceName | None = None
     conversation: str | None = Field(None, max_length=100, description="From an earlier answer, to follow it up.")
     today: Today | None = None
+    turn: TurnId | None = Field(None, description="An id of your choosing, by which to stop or resume this turn.")
+
+
+class NamedTurn(Frozen):
+    turn: TurnId
 
 
 class TypedRequest(MetricQuery):
@@ -26,7 +36,22 @@ class TypedRequest(MetricQuery):
 def ask(user: User, given: Question) -> Answer:
     """Answer a question in Chinese or English. The reply is 200 whatever the answer's `status`."""
     conversation = given.conversation or None
-    return asking.ask(user, given.question, source=given.source, conversation=conversation, today=given.today)
+    return asking.ask(
+        user, given.question, source=given.source, conversation=conversation, today=given.today, turn=given.turn
+    )
+
+
+@endpoint("POST")
+def stop(user: User, given: NamedTurn) -> NamedTurn:
+    """Stop one of your turns. Its own call then answers, declined with the code `CANCELLED`."""
+    running.stop(user, given.turn)
+    return given
+
+
+@endpoint("POST")
+def analysis(user: User, given: NamedTurn) -> Answer:
+    """The answer of one of your turns, with a model's wording of its figures in `analysis`."""
+    return asking.analyse(user, given.turn)
 
 
 @endpoint("POST")

@@ -8,6 +8,8 @@ schema = SpectacularJSONAPIView.as_view(renderer_classes=[Renderer])
 
 urlpatterns = [
     path("ask", answers.ask),
+    path("stop", answers.stop),
+    path("analysis", answers.analysis),
     path("query", answers.query),
     path("sql", sql.sql),
     path("metrics", metrics.metrics),

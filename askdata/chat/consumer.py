@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from typing import TypeVar
 
@@ -13,12 +14,13 @@ from django.db import close_old_connections
 from django.http import HttpRequest
 from pydantic import ValidationError
 
-from askdata.chat.turns import Message, take_turn
+from askdata.chat.turns import Message, analysis_fragment, take_turn
 from askdata.pools import turn_pool
 
 Result = TypeVar("Result")
 SIGNED_OUT = 4401  # chat.js reloads the page on this code
 UNREADABLE = 1003
+_analyses: set[asyncio.Task[None]] = set()  # the loop holds its tasks only weakly
 
 
 class ChatConsumer(AsyncWebsocketConsumer):
@@ -46,7 +48,16 @@ class ChatConsumer(AsyncWebsocketConsumer):
         turn.add_done_callback(lambda _: fragments.put_nowait(None))
         while (fragment := await fragments.get()) is not None:
             await self.send(fragment)
-        await turn
+        answer = await turn
+        if answer.rows and answer.rung != 1:
+            # Apart, so that the next question does not wait for it either.
+            _analyses.add(task := asyncio.create_task(self._send_analysis(user, message)))
+            task.add_done_callback(_analyses.discard)
+
+    async def _send_analysis(self, user: User, message: Message) -> None:
+        if fragment := await _in_pool(lambda: analysis_fragment(user, message)):
+            with suppress(OSError, RuntimeError):  # the browser has gone, and will find it in the history
+                await self.send(fragment)
 
     def _is_from_our_page(self) -> bool:
         """Stricter than Channels' check of the host name: a page on another port gets our cookies too."""

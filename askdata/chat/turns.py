@@ -1,6 +1,7 @@
 """One turn of the chat, as the fragments that the page swaps in."""
 
 import logging
+import uuid
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
 from agents.answers import Answer, Status
-from agents.asking import ask
+from agents.asking import analyse, ask
 from askdata.chat.sidebar import recent_conversations
 from askdata.middleware import core_language
 from metadata.language import speaking
@@ -25,20 +26,25 @@ class Message(BaseModel):
 
     question: str
     conversation: str = Field("", pattern=r"^[\w-]{0,100}$")
+    turn: str = Field(default_factory=lambda: uuid.uuid4().hex, pattern=r"^[A-Za-z0-9_-]{1,64}$")  # sent to resume
     language: str = Field("en", pattern="^(en|zh-hans)$")
 
 
-def take_turn(user: User, message: Message, emit: Callable[[str], object]) -> None:
+def take_turn(user: User, message: Message, emit: Callable[[str], object]) -> Answer:
     def show(fragment: str, **context: Any) -> None:
         with translation.override(message.language):
             emit(render_to_string(f"chat/live/{fragment}.html", context))
 
     question = message.question.replace("\x00", "")
-    show("question", question=question)
+    show("question", question=question, turn=message.turn, resumes="turn" in message.model_fields_set)
     with translation.override(message.language), speaking(core_language()):
         try:
             answer = ask(
-                user, question, conversation=message.conversation or None, on_step=lambda step: show("step", step=step)
+                user,
+                question,
+                conversation=message.conversation or None,
+                turn=message.turn,
+                on_step=lambda step: show("step", step=step),
             )
         except Refusal as refusal:
             answer = Answer(status=Status.DECLINED, text=str(refusal))
@@ -49,3 +55,14 @@ def take_turn(user: User, message: Message, emit: Callable[[str], object]) -> No
             )
         conversation = answer.conversation or message.conversation
         show("answer", question=question, answer=answer, conversation=conversation, recent=recent_conversations(user))
+    return answer
+
+
+def analysis_fragment(user: User, message: Message) -> str:
+    """Nothing, where no model may word the answer or it has strayed from the facts."""
+    try:
+        answer = analyse(user, message.turn)
+    except Refusal:
+        return ""
+    with translation.override(message.language):
+        return render_to_string("chat/live/analysis.html", {"answer": answer}) if answer.analysis else ""

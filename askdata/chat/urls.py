@@ -5,6 +5,7 @@ from askdata.chat import views
 urlpatterns = [
     path("", views.chat, name="chat"),
     path("c/<str:conversation>/", views.chat, name="conversation"),
+    path("turns/<slug:turn>/stop", views.stop_turn, name="stop"),
     path("memory/", views.memory, name="memory"),
     path("memory/<int:pk>/forget", views.forget_memory, name="forget"),
 ]

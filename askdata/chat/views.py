@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from agents.asking import starter_questions
 from agents.conversations import history
+from agents.graph.running import stop
 from agents.memory import forget, memories_of
 from askdata.accounts.roles import may_enter_admin
 from askdata.chat.sidebar import recent_conversations
@@ -43,6 +44,14 @@ def memory(request: HttpRequest) -> HttpResponse:
 def forget_memory(request: HttpRequest, pk: int) -> HttpResponse:
     forget(cast(User, request.user), pk)
     return redirect("memory")
+
+
+@require_POST
+@login_required
+def stop_turn(request: HttpRequest, turn: str) -> HttpResponse:
+    """Over HTTP, since the socket is busy with the turn."""
+    stop(cast(User, request.user), turn)
+    return HttpResponse(status=204)
 
 
 def _page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:

@@ -45,6 +45,7 @@ document.addEventListener("htmx:wsClose", (event) => {
   const pending = document.getElementById("pending");
   if (!pending) return;
   pending.querySelector("#steps").remove();
+  pending.querySelector(".stop").remove();
   pending.removeAttribute("id");
   pending.removeAttribute("aria-busy");
   pending.classList.add("lost");

@@ -1,0 +1,44 @@
+"""The analysis agent: a model words facts that code computed. Where it strays, the computed summary stands."""
+
+from agents.answers import Answer
+from agents.assembly.packing import fenced
+from agents.context import QueryContext
+from agents.desk import Desk
+from agents.display import show_cell, show_period
+from agents.faithfulness import unsupported
+from agents.gateway import Role
+from agents.prompts import prompt_version, render
+from agents.tracing import span
+
+_MOST_ROWS = 15
+_MOST_COLUMNS = 10
+_LONGEST_CELL = 60
+
+
+def analyse(context: QueryContext, desk: Desk) -> QueryContext:
+    answer, context = context.answer, context.but(wants_analysis=False)
+    assert answer
+    facts = facts_of(answer)
+    instructions = render(desk.release, "analysis", language="Chinese" if answer.language == "zh" else "English")
+    text = desk.gateway.text(Role.ANALYSIS, desk.messages(instructions, fenced(facts)), key=f"{desk.turn}/analysis")
+    with span("check") as traced:
+        strayed = unsupported(text, facts)
+        traced.set(faithful=not strayed, prompt_version=prompt_version(desk.release, "analysis"))
+        traced.keep(unsupported=strayed)
+    return context.but(answer=answer.model_copy(update={"analysis": "" if strayed else text}))
+
+
+def may_analyse(answer: Answer, desk: Desk) -> bool:
+    is_due = bool(answer.rows) and answer.analysis is None and desk.gateway.has(Role.ANALYSIS)
+    return is_due and desk.view(answer.source).source.model_sees_results
+
+
+def facts_of(answer: Answer) -> str:
+    """The computed summary, and the first rows as the asker sees them."""
+    grain, columns = answer.request.grain if answer.request else None, answer.columns[:_MOST_COLUMNS]
+    lines = [answer.text, show_period(answer.period), " | ".join(column.label for column in columns)]
+    for row in answer.rows[:_MOST_ROWS]:
+        cells = (show_cell(cell, column, grain) for cell, column in zip(row, columns, strict=False))
+        lines.append(" | ".join(cell[:_LONGEST_CELL] for cell in cells))
+    is_cut = answer.truncated or len(answer.rows) > _MOST_ROWS
+    return "\n".join([*lines, *["(further rows are not shown)"] * is_cut])

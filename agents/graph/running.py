@@ -1,0 +1,81 @@
+"""The turns that are running now: stopping one from any process, and how many may wait on a model.
+
+A turn holds a short lease in the cache. It lapses if the process dies, and the turn can then be resumed.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache as once
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.cache import cache
+
+from metadata.connectors import Cancel
+from metadata.language import gettext as _
+from metadata.problems import Code, refuse
+
+logger = logging.getLogger(__name__)
+
+_LEASE_SECONDS = 10
+_STOP_SECONDS = 60  # a stop can arrive while its turn is still queued
+_WATCH_SECONDS = 0.2
+_running: dict[str, Cancel] = {}
+
+
+def stop(user: User, turn: str) -> None:
+    """Stop one of the user's turns. It ends soon, declined with the code CANCELLED."""
+    cache.set(f"stop:{user.pk}:{turn}", True, _STOP_SECONDS)
+
+
+@contextmanager
+def running(user: User, turn: str) -> Iterator[Cancel]:
+    name = f"{user.pk}:{turn}"
+    if not cache.add(f"turn:{name}", True, _LEASE_SECONDS):
+        raise refuse(Code.RATE_LIMITED, _("This question is still being answered."), _("Try again in a moment."))
+    _start_watching()
+    _running[name] = cancel = Cancel()
+    try:
+        if cache.get(f"stop:{name}"):
+            cancel.cancel()
+        yield cancel
+    finally:
+        del _running[name]
+        cache.delete_many([f"turn:{name}", f"stop:{name}"])
+
+
+@contextmanager
+def model_seat() -> Iterator[None]:
+    """Half of a process's threads are never given to a model. Waiting for a seat would hold one of those."""
+    seats = _seats(settings.ASKDATA_THREADS // 2)
+    if not seats.acquire(blocking=False):
+        raise refuse(Code.RATE_LIMITED, _("The model is busy with other questions."), _("Try again in a moment."))
+    try:
+        yield
+    finally:
+        seats.release()
+
+
+@once
+def _seats(count: int) -> threading.Semaphore:
+    return threading.Semaphore(count)
+
+
+@once
+def _start_watching() -> None:
+    threading.Thread(target=_watch, name="turn-watch", daemon=True).start()
+
+
+def _watch() -> None:
+    while True:
+        time.sleep(_WATCH_SECONDS)
+        try:
+            for name, cancel in _running.copy().items():
+                cache.touch(f"turn:{name}", _LEASE_SECONDS)
+                if cache.get(f"stop:{name}"):
+                    cancel.cancel()
+        except Exception:  # the watch must outlive a lost connection to the cache
+            logger.exception("Running turns could not be checked")

@@ -1,0 +1,45 @@
+"""What kind of message a question is, by its wording. Only questions that the reader could not answer come here."""
+
+import re
+
+from agents.answers import Intent
+from agents.recognition import Recognition
+
+_DEFINITION = r"(?:\b(?:definition|caliber|calibre|formula)\b|口径|定义|算法|公式|计算方式)"
+_INCLUDES = r"(?:include|exclude|count|cover|contain|leave out)"
+_CHANGE = re.compile(
+    rf"\b(?:change|update|revise|amend|fix|correct)\b(?: (?!to\b)\S+){{0,4}} {_DEFINITION}|\bredefine\b"
+    rf"|{_DEFINITION}.{{0,40}}\b(?:should|needs? to|must|is wrong)\b|\bshould(?: not|n't| also)? {_INCLUDES}\b"
+    rf"|{_DEFINITION}.{{0,6}}(?:改|调整|变更|应该|应当|不对|有误)|(?:修改|调整|变更|更新)(?![为成到]).{{0,20}}{_DEFINITION}"
+    r"|(?:应该|应当|不应|不该).{0,2}(?:包含|包括|剔除|扣除|排除|算上|计入)"
+)
+_PASS_ON = re.compile(r"^(?:request a caliber change|申请修改口径) ?:")  # as AskData itself offers it
+_CALIBER = re.compile(
+    rf"^(?:does|do|should)\b.*\b{_INCLUDES}\b|^(?:is|are)\b.*\b(?:included|excluded|counted) in\b"
+    r"|含不含|包不包|算不算|是否(?:包含|包括|含|计入|剔除)|(?:包含|包括|含|算上|剔除|扣除)[^多几]*[吗么]\??$"
+)
+_KNOWLEDGE = re.compile(
+    r"\b(?:polic(?:y|ies)|procedures?|guidelines?|handbook|manual|rules? (?:for|on|about)|how (?:do|can) i)\b"
+    r"|制度|政策|流程|规定|规范|手册|(?:怎么|如何)(?:申请|办理|处理)"
+)
+
+
+def intent_by_rules(said: Recognition) -> Intent | None:
+    """None where the wording does not tell."""
+    if _PASS_ON.search(said.text) or (said.measures and not said.periods and _CHANGE.search(said.text)):
+        return Intent.CALIBER_CHANGE
+    if said.measures and not said.periods and _CALIBER.search(said.text):
+        return Intent.CALIBER
+    if said.cued("forecast", "write"):
+        return Intent.OUT_OF_SCOPE
+    if not said.periods and not said.cued("many") and _KNOWLEDGE.search(_without_names(said)):
+        return None if said.measures else Intent.KNOWLEDGE
+    return Intent.DATA if said.measures or said.values or said.dimensions or said.cued("many") else None
+
+
+def _without_names(said: Recognition) -> str:
+    """An insurer's "policy type" is a dimension."""
+    text = said.text
+    for name in (*said.measures, *said.dimensions, *said.values):
+        text = text.replace(name.words, " ")
+    return text

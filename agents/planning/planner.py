@@ -1,0 +1,51 @@
+"""One call to the planning model, and the checked request that comes of it."""
+
+from functools import partial
+
+from agents.context import Planned, Question
+from agents.desk import Desk
+from agents.gateway import Role, count_tokens
+from agents.planning.building import Builder
+from agents.planning.checking import account_for
+from agents.planning.form import Plan
+from agents.planning.menu import menu
+from agents.planning.settling import settled
+from agents.prompts import prompt_version, render
+from agents.recognition import Recognition
+from agents.source_view import SourceView
+from agents.tracing import span
+from metrics.query import MetricQuery
+from metrics.values import look_up
+
+MENU_TOKENS = 1700  # with the instructions, the schema and the reply, a call stays under 3,000
+
+
+def ask_for_plan(question: Question, said: Recognition, view: SourceView, desk: Desk, feedback: str) -> Plan:
+    instructions = render(desk.release, "plan")
+    room = desk.gateway.context_limit(Role.PLAN) - count_tokens(f"{instructions}{Plan.model_json_schema()}")
+    with span("assemble") as traced:
+        package = menu(said, view, view.reading_context(question).last, feedback, min(MENU_TOKENS, room))
+        traced.keep(package=package)
+        traced.set(version=package.version, prompt_version=prompt_version(desk.release, "plan"))
+    messages = desk.messages(instructions, package.text)
+    return desk.gateway.structured(Role.PLAN, messages, Plan, key=f"{desk.turn}/{'re' * bool(feedback)}plan")
+
+
+def checked(plan: Plan, question: Question, said: Recognition, view: SourceView) -> Planned:
+    """Raises MODEL_REPLY_UNUSABLE where the plan is not true to the question."""
+    context = view.reading_context(question)
+    follows = context.last is not None and _follows(plan, said)
+    last = context.last if context.last and follows else MetricQuery()
+    find = partial(look_up, view.source, view.definitions, view.user)
+    request = Builder(said, context, lambda dimension, value: find(dimension, [value])).build(plan, last)
+    readings, dropped = account_for(request, last, plan.words, settled(said, context, request.measures), context)
+    return Planned(request=request, follows=follows, readings=tuple(readings), dropped=tuple(dropped))
+
+
+def _follows(plan: Plan, said: Recognition) -> bool:
+    """The model's word counts only where the wording leaves it open."""
+    if said.cued("afresh"):
+        return False
+    if said.cued("about", "instead", "refers") or not plan.metrics:
+        return True
+    return plan.follows and not (said.measures and said.periods)

@@ -1,0 +1,139 @@
+"""The query agent: the steps that get figures, on rungs 1 to 4. One that gets none reports back to the dispatcher."""
+
+from collections.abc import Sequence
+
+from agents.answers import Answer, Intent, Status
+from agents.approved import answer_match, match
+from agents.clarifying import ask_back, confirm_dropping, confirm_skipping, picked_calibers, which_caliber
+from agents.context import QueryContext, Question, Report, State, Step
+from agents.desk import Desk
+from agents.exploring.state import Earlier, Task
+from agents.memory import describe_meaning
+from agents.planning.planner import ask_for_plan, checked
+from agents.planning.settling import known_part, settled
+from agents.recognition import Recognition, recognise
+from agents.replies import figures_reply, refusal_reply
+from agents.source_view import SourceView
+from agents.suggestions import working_questions
+from agents.talking import remember_calibers
+from agents.tracing import span
+from metadata.language import gettext as _
+from metadata.problems import Code, Refusal
+from metrics.calibers import TiedCalibers
+from metrics.query import Measure
+from metrics.reading.continuity import looks_like_follow_up
+from metrics.reading.outcomes import Request
+
+
+def answer_typed(
+    question: Question, read: Request, view: SourceView, before: State, desk: Desk
+) -> tuple[Answer, State]:
+    """Rungs 1 and 3: whoever wrote the request, the compiler answers it."""
+    if doubt := confirm_skipping(question, read, view, before):
+        return ask_back(question, doubt, before)
+    choices = read.choices | picked_calibers(question)
+    request = read.query.model_copy(update={"calibers": view.defined(before.chosen | read.query.calibers | choices)})
+    state = State(source=view.name, last=request, chosen=view.defined(before.chosen | choices))
+    desk.on_step(_("Querying {source}").format(source=view.name))
+    try:
+        with span("query_metrics", kind="tool") as traced:
+            figures = view.run(request, desk.cancel)
+            traced.keep(sql=figures.sql)
+        notes = [*read.notes, *(describe_meaning(meaning, view.definitions) for meaning in read.meanings)]
+        notes += remember_calibers(view, state) if read.remember else []
+    except TiedCalibers as tie:
+        return ask_back(question, which_caliber(tie), state)
+    except Refusal as refusal:
+        if refusal.problem.code.is_fault or refusal.problem.code is Code.CANCELLED:
+            return refusal_reply(refusal), state
+        # A change that was declined is undone. A new question stays, so that a follow-up can mend it.
+        state = State(source=view.name, last=question.last if read.follows else request, chosen=before.chosen)
+        return refusal_reply(refusal, working_questions([view], request.measures)), state
+    desk.on_step(_("Writing the answer"))
+    return figures_reply(request, figures, view, notes, offer_periods=read.vague_period), state
+
+
+def answer_approved(
+    context: QueryContext, text: str, views: Sequence[SourceView], desk: Desk, *, exact: bool = False
+) -> QueryContext | None:
+    """Rung 2. Where the reader has an answer too, only an `exact` match overrules it."""
+    tries = ((view, strictly) for strictly in (True, False)[: 1 if exact else 2] for view in views)
+    for view, strictly in tries:
+        if found := match(text, view, desk.release, exact=strictly):
+            desk.on_step(_("Running an approved query"))
+            answer = answer_match(found, view, desk.release, desk.cancel)
+            state = State(source=view.name, last=answer.request, chosen=view.defined(context.state.chosen))
+            earlier = None if answer.request else Earlier(question=text, sql=answer.sql or "")
+            return context.answered(answer, state.but(earlier=earlier), rung=2)
+    return None
+
+
+def plan(context: QueryContext, desk: Desk) -> QueryContext:
+    case, view = context.open_case, desk.view(context.state.source)
+    said = _fit_for_a_model(context, view)
+    desk.on_step(_("Asking the model to read it again") if case.reports else _("Asking the model to read it"))
+    try:
+        reply = ask_for_plan(case.question, said, view, desk, case.reports[-1].problem if case.reports else "")
+        if reply.intent == "data":
+            planned = checked(reply, case.question, said, view)
+            return context.with_case(intent=Intent.DATA, question=case.question.but(planned=planned))
+    except Refusal as refusal:
+        if refusal.problem.code is not Code.MODEL_REPLY_UNUSABLE:
+            raise
+        with span("check") as traced:
+            traced.keep(problem=str(refusal))
+        return context.reporting(Report(step=Step.PLAN, problem=str(refusal)))
+    about = case.about or tuple(Measure(metric=name) for name in reply.metrics if name in view.definitions.metric)
+    return context.with_case(intent=reply.meant, about=about).reporting(Report(step=Step.PLAN))
+
+
+def run_plan(context: QueryContext, desk: Desk) -> QueryContext:
+    question, view = context.open_case.question, desk.view(context.state.source)
+    planned = question.planned
+    if not (planned and view.knows(planned.request)):  # a release came between the plan and the asker's reply
+        return context.but(question=question.text, case=None, state=context.state.but(pending=None))
+    if doubt := confirm_dropping(question, planned, view):
+        raise doubt
+    notes = [
+        _("The model read “{words}” as: {meaning}.").format(words=each.words, meaning=each.meaning)
+        for each in planned.readings
+    ]
+    notes += [_("“{words}” was not applied.").format(words=words) for words in planned.dropped]
+    answer, state = answer_typed(
+        question, Request(planned.request, planned.follows, tuple(notes)), view, context.state, desk
+    )
+    stamp = {"rung": 3, "readings": planned.readings} if answer.status is Status.ANSWERED else {}
+    return context.answered(answer, state, **stamp)
+
+
+def write_sql(context: QueryContext, desk: Desk) -> QueryContext:
+    case, view = context.open_case, desk.view(context.state.source)
+    question, said = case.question, _fit_for_a_model(context, view)
+    chosen = view.defined(context.state.chosen | picked_calibers(question))
+    earlier = case.earlier
+    if question.last and looks_like_follow_up(question.text, view.reading_context(question)):
+        earlier = Earlier(in_force=question.last)
+    from agents.exploring.agent import explore
+
+    found = explore(
+        Task(question.text, said, earlier, chosen, question.decisions),
+        view,
+        desk,
+        progress=case.progress,
+        save=lambda progress: desk.save(context.with_case(progress=progress)),
+    )
+    if found.answer.status is Status.ANSWERED:
+        return context.answered(found.answer, State(source=view.name, earlier=found.earlier, chosen=chosen), rung=4)
+    problem = f"No SQL could answer it: {found.answer.error.message}" if found.answer.error else ""
+    return context.reporting(Report(step=Step.EXPLORE, problem=problem, answer=found.answer))
+
+
+def _fit_for_a_model(context: QueryContext, view: SourceView) -> Recognition:
+    """What the reader recognised. Where that alone is a tie or would be refused, no model is asked."""
+    question = context.open_case.question
+    reading = view.reading_context(question)
+    said = settled(recognise(question.text, reading, context.open_case.unread), reading)
+    if said.measures:
+        calibers = view.defined(context.state.chosen | picked_calibers(question))
+        view.check(known_part(said, reading).model_copy(update={"calibers": calibers}))
+    return said
