@@ -7,6 +7,7 @@ import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
 
+import agents.models.embeddings
 import agents.models.routes
 
 
@@ -501,6 +502,23 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "conversations",
                 "ordering": ["-updated_at"],
                 "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Embedding",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("shelf", models.CharField(max_length=100)),
+                ("model", models.CharField(max_length=200)),
+                ("digest", models.CharField(max_length=32)),
+                ("size", models.PositiveIntegerField()),
+                ("vector", agents.models.embeddings.VectorField()),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [
+                    models.UniqueConstraint(fields=("shelf", "model", "digest"), name="one_vector_a_passage")
+                ],
             },
         ),
         migrations.CreateModel(

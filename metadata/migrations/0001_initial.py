@@ -628,7 +628,9 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("sync", "Sync"), ("daily", "Daily sync")], max_length=30, verbose_name="kind"
+                        choices=[("sync", "Sync"), ("daily", "Daily sync"), ("embed", "Embeddings")],
+                        max_length=30,
+                        verbose_name="kind",
                     ),
                 ),
                 (
