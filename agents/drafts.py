@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from agents.approved import releasing
 from agents.models import ModelRoute, Prompt, Skill
 from agents.models.prompts import ShippedText
 from agents.prompts.checking import prompt_problems, skill_problems
@@ -65,6 +66,10 @@ def _named(name: str, problems: Iterable[Problem]) -> Iterable[Problem]:
 
 # By the name of the field in `Content`.
 PARTS = {
+    "approved": Part(
+        _("Approved queries"), releasing.draft_approved, releasing.describe_approved, releasing.approved_problems
+    ),
+    "lessons": Part(_("Lessons"), releasing.draft_lessons, releasing.describe_lessons),
     "routes": Part(_("Model routes"), _draft_routes, _describe_routes),
     "prompts": Part(
         _("Prompts"),

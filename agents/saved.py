@@ -20,6 +20,7 @@ class Template(Frozen):
     note: str = ""  # shown with each answer
     keywords: tuple[str, ...] = ()
     tables: tuple[str, ...] = ()
+    is_draft: bool = False  # the asker's own, which nobody has reviewed
 
 
 class Advice(Frozen):

@@ -21,6 +21,11 @@ def daily(job_id: int) -> None:
     jobs.perform(job_id, _refresh)
 
 
+@app.task(name=JobKind.EMBED.value)
+def embed(job_id: int) -> None:
+    jobs.perform(job_id, upkeep.embed)
+
+
 def _refresh(job: Job, progress: jobs.Progress) -> str:
     assert job.source, "these kinds are always queued for a source"
     upkeep.forget_own_records(job.source)

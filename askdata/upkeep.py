@@ -5,17 +5,20 @@ from datetime import datetime, time, timedelta
 from django.db.models import Max, Q
 from django.utils import timezone
 
+from agents.gateway import Gateway, Role
+from agents.models import Release
 from agents.releases import published
 from agents.tracing import forget_old_traces
 from askdata.demo.nightly import keep_demo_current
 from metadata import jobs
 from metadata.language import gettext as _
-from metadata.models import AuditEntry, Job, JobKind, Source
+from metadata.models import AuditEntry, Job, JobKind, JobStatus, Source
 from metadata.runs.repeats import forget_old_results
 from metadata.sources import Refreshed, refresh
 from metrics import health
 
 DAILY_AT = time(6)  # in the source's zone: after nightly loads, before the working day
+RETRY_AFTER = timedelta(minutes=15)
 OWN_RECORDS_KEPT = timedelta(days=30)
 
 
@@ -34,9 +37,17 @@ def queue_due_work() -> None:
     for source in Source.objects.annotate(last_daily=Max("jobs__queued_at", filter=Q(jobs__kind=JobKind.DAILY))):
         if (source.last_daily or source.created_at) < _last_due(source):
             jobs.queue(JobKind.DAILY, source)
+    _queue_embedding()
     forget_old_results()
     forget_old_traces()
     keep_demo_current()
+
+
+def embed(job: Job, progress: jobs.Progress) -> str:
+    from agents.retrieval.embedding import embed_source  # NumPy is slow to import
+
+    assert job.source, "this kind is always queued for a source"
+    return _("New embeddings: {count:,}.").format(count=embed_source(job.source, published(), progress))
 
 
 def forget_own_records(source: Source) -> None:
@@ -44,6 +55,18 @@ def forget_own_records(source: Source) -> None:
     before = timezone.now() - OWN_RECORDS_KEPT
     AuditEntry.objects.filter(source=source, username="", at__lt=before).delete()
     Job.objects.filter(source=source, finished_at__lt=before).delete()
+
+
+def _queue_embedding() -> None:
+    """After each release and each sync, and now and then while the model fails."""
+    if not Gateway(None, published()).has(Role.EMBED):
+        return
+    released = Release.objects.latest("number").published_at
+    for source in Source.objects.all():
+        last = source.jobs.filter(kind=JobKind.EMBED).first()
+        is_due = last is None or last.queued_at < max(released, source.synced_at or released)
+        if is_due or (last and last.status == JobStatus.FAILED and last.queued_at < timezone.now() - RETRY_AFTER):
+            jobs.queue(JobKind.EMBED, source)
 
 
 def _last_due(source: Source) -> datetime:

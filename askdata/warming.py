@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from agents.asking import read_periods
 from agents.releases import published
+from agents.retrieval import search
 from agents.source_view import views_for
 from metadata.problems import Refusal
 from metadata.runs.connections import connector_for
@@ -22,10 +23,11 @@ def load_code() -> None:
 
 
 def load_sources() -> None:
-    """Each published source's names and database driver. No warehouse is queried."""
+    """Each published source's names and database driver, and the search indexes. No warehouse is queried."""
     try:
         for view in views_for(User(is_superuser=True), published()):
             with suppress(Refusal):  # a question about this source will report it
                 _ = view.names, view.metrics, connector_for(view.source)
+        search(User(is_superuser=True), None, "warm 预热")
     except Exception:
         logger.exception("The sources could not be loaded ahead of the first question")

@@ -122,7 +122,7 @@ def _changes(request: MetricQuery, gap: Gap, fill: Fill) -> dict[str, object]:
         if len(old) > 1 or any(each.op not in ("in", "not_in") for each in old):
             raise Unfit
         new = Filter(dimension=gap.subject, op=old[0].op if old else "in", values=fill.values)
-        return {"filters": (*(each for each in request.filters if each not in old), new)}
+        return {"filters": tuple(new if each in old else each for each in request.filters) + (() if old else (new,))}
     ranking = request.ranking if request.ranking and request.ranking.limit else None
     if gap.name == "number" and ranking and not request.thresholds and _is_count(fill.values[0]):
         return {"ranking": ranking.model_copy(update={"limit": fill.values[0]})}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agents.saved import GAP, Fill
+from metadata.catalog import Catalog, Column, Table
 from metrics.definitions import Definitions
 from metrics.reading.context import ReadingContext
 from metrics.reading.spans import Span
@@ -21,6 +22,10 @@ class Gap:
     @property
     def placeholder(self) -> str:
         return re.sub(r"\W", "_", self.name)
+
+    def column_in(self, catalog: Catalog) -> tuple[Table, Column] | None:
+        name, _dot, column_name = self.subject.rpartition(".")
+        return (table, column) if (table := catalog.table(name)) and (column := table.column(column_name)) else None
 
 
 def gap_named(name: str, definitions: Definitions) -> Gap | None:

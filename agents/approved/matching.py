@@ -121,10 +121,9 @@ def _confirmed(template: Template, filled: Filled, question: str, view: SourceVi
 
 def _stored(gap: Gap, words: str, question: str, view: SourceView) -> Fill | None:
     """Words fill a column's gap only if a row that the asker may see holds them. Anything else would answer 0."""
-    name, _dot, column_name = gap.subject.rpartition(".")
-    table = catalog_of(view.source).table(name)
-    if not table or not (column := table.column(column_name)):
+    if not (found := gap.column_in(catalog_of(view.source))):
         return None
+    table, column = found
     typed = re.search(re.escape(words), question, re.IGNORECASE)
     spellings = dict.fromkeys([typed[0] if typed else words, words, words.title(), words.upper()])
     query = select_from(table, reference(column)).distinct()

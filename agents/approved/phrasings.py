@@ -12,7 +12,7 @@ from metrics.reading.cover import cover
 from metrics.reading.spans import Span
 from metrics.text import normalise
 
-_CLOSING = " ?.!。"
+_CLOSING = " ?.!。？！"
 # The reader passes over more than these, but only because its rules know the shape of a request. Here "list" and
 # "how many", or "from" and "to", may be all that tells two queries apart.
 _COURTESIES = {"filler", "greeting", "quote", "pause", "asks"}
@@ -35,12 +35,12 @@ class Said:
 
 
 def bare(text: str) -> str:
-    return normalise(text).rstrip(_CLOSING)
+    return text.rstrip(_CLOSING)
 
 
 def said_in(question: str, context: ReadingContext, *, exact: bool) -> Said:
     """Unless `exact`, courtesies are left out, and each of a thing's names gives the same token."""
-    text, spans = cover(question.rstrip(_CLOSING + "？！") if exact else question, context)
+    text, spans = cover(bare(question), context)
     said = Said(text)
     for span in spans:
         meant = tuple((kind, span[kind]) for kind in _MEANT if span.is_a(kind))
@@ -58,7 +58,7 @@ def said_in(question: str, context: ReadingContext, *, exact: bool) -> Said:
 def pattern_of(phrasing: str, definitions: Definitions, context: ReadingContext | None = None) -> list[Token]:
     """Tokens and gaps: for an exact match, or with a context for a loose one."""
     pattern: list[Token] = []
-    pieces = GAP.split(phrasing.rstrip(_CLOSING + "？！"))
+    pieces = GAP.split(bare(phrasing))
     for at, piece in enumerate(pieces):
         if at % 2:
             pattern.append(gap_named(piece, definitions))  # None, if its dimension has gone, matches nothing

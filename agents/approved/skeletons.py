@@ -13,7 +13,7 @@ from itertools import product
 
 from sqlglot import exp
 
-from agents.approved.filling import Unfit, operand_of, period_literal
+from agents.approved.filling import Unfit, fill_request, operand_of, period_literal
 from agents.approved.gaps import Gap, fill_from
 from agents.context import Question
 from agents.retrieval.needs import mentions
@@ -23,6 +23,7 @@ from metadata.catalog import Catalog, Kind, Table
 from metadata.snapshots import catalog_of
 from metadata.verbatim import parse
 from metrics.periods.calendar import Period
+from metrics.query import MetricQuery
 from metrics.reading.cover import cover
 from metrics.reading.spans import Span
 from metrics.text import normalise
@@ -54,7 +55,7 @@ def skeleton_of(question: str, sql: str, view: SourceView, *, anonymous: bool) -
         gaps = [_numbered(gap, cuts) for gap in _possible_gaps(span, view)]
         fills = [(gap, fill) for gap in gaps if (fill := fill_from(span, gap, context))]
         bound = next((gap for gap, fill in fills if _bind(tree, gap, fill, view)), None)
-        if gap := bound or (gaps[0] if anonymous and gaps and _is_the_askers(span, text) else None):
+        if gap := bound or (gaps[0] if anonymous and gaps and _is_the_askers(span) else None):
             cuts[span.start, span.end] = gap.name
     for literal, gap in list(_column_values(tree, tables)):
         said = re.search(rf"(?<![a-z0-9]){re.escape(normalise(literal.name))}(?![a-z0-9])", text)
@@ -62,11 +63,23 @@ def skeleton_of(question: str, sql: str, view: SourceView, *, anonymous: bool) -
         if said and ((is_free and gap.name not in cuts.values()) or cuts.get(said.span()) == gap.name):
             cuts[said.span()] = gap.name
             literal.replace(_placeholder(gap.placeholder))
-    for (start, end), name in sorted(cuts.items(), reverse=True):
-        text = f"{text[:start]}{{{name}}}{text[end:]}"
+    phrasing = _cut(text, cuts) if cuts or anonymous else question
     if anonymous:
-        text = scrubbed(text, blank_literals(tree, view))
-    return Skeleton(text if cuts or anonymous else question, printed(tree, catalog), tuple(t.full_name for t in tables))
+        phrasing = scrubbed(phrasing, blank_literals(tree, view), f"{{{BLANK}}}")
+    return Skeleton(phrasing, printed(tree, catalog), tuple(table.full_name for table in tables))
+
+
+def phrasing_for(question: str, request: MetricQuery, view: SourceView) -> str:
+    """With a gap wherever filling in what the question says would leave the request as it is."""
+    context = view.reading_context(Question(text=question))
+    text, spans = cover(question, context)
+    cuts: dict[tuple[int, int], str] = {}
+    for span in spans:
+        for gap in [_numbered(gap, cuts) for gap in _possible_gaps(span, view)]:
+            with suppress(Unfit):
+                if (fill := fill_from(span, gap, context)) and fill_request(request, {gap: fill}) == request:
+                    cuts[span.start, span.end] = gap.name
+    return _cut(text, cuts) if cuts else question
 
 
 def tables_in(tree: exp.Expr, catalog: Catalog) -> list[Table]:
@@ -98,11 +111,17 @@ def blank_literals(tree: exp.Expr, view: SourceView) -> list[str]:
     return taken
 
 
-def scrubbed(text: str, literals: list[str]) -> str:
+def scrubbed(text: str, literals: list[str], blank: str = BLANK) -> str:
     for literal in sorted(filter(None, literals), key=len, reverse=True):
         for spelling in (literal, normalise(literal)):
-            text = re.sub(rf"(?<![a-z0-9_{{]){re.escape(spelling)}(?![a-z0-9_}}])", BLANK, text, flags=re.IGNORECASE)
-    return _LONG_NUMBER.sub(BLANK, text)
+            text = re.sub(rf"(?<![a-z0-9_{{]){re.escape(spelling)}(?![a-z0-9_}}])", blank, text, flags=re.IGNORECASE)
+    return _LONG_NUMBER.sub(blank, text)
+
+
+def _cut(text: str, cuts: dict[tuple[int, int], str]) -> str:
+    for (start, end), name in sorted(cuts.items(), reverse=True):
+        text = f"{text[:start]}{{{name}}}{text[end:]}"
+    return text
 
 
 def _possible_gaps(span: Span, view: SourceView) -> Iterator[Gap]:
@@ -115,7 +134,7 @@ def _possible_gaps(span: Span, view: SourceView) -> Iterator[Gap]:
         yield Gap("percent", "percent") if number.is_percent else Gap("number", "number")
 
 
-def _is_the_askers(span: Span, text: str) -> bool:
+def _is_the_askers(span: Span) -> bool:
     return span.is_a("value") or (span.is_a("period") and not span["period"].all_time)
 
 

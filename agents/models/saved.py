@@ -47,6 +47,7 @@ class SavedRequest(models.Model):
             note=self.note,
             keywords=self.keywords,
             tables=self.tables,
+            is_draft=self.purpose == self.Purpose.DRAFT,
         )
 
 

@@ -12,12 +12,9 @@ from agents.releases import Published, published
 from agents.retrieval.hits import Hit, Kind
 from agents.retrieval.terms import mark, question_terms
 from agents.saved import Template
-from agents.source_view import SourceView
-from metadata.access.grants import visible_sources
-from metadata.language import gettext as _
+from agents.source_view import SourceView, views_for
 from metadata.models import Source
-from metadata.problems import Code, Refusal, refuse
-from metrics.definitions import Definitions
+from metadata.problems import Refusal
 from metrics.reading.cover import cover
 from metrics.reading.reader import check_length
 
@@ -33,10 +30,8 @@ def search(
     release: Published | None = None,
 ) -> list[Hit]:
     """Up to `limit` hits of each kind, best first, in one source or in all that are open to the user."""
-    release, sources = release or published(), list(visible_sources(user))
-    if source is not None and not (sources := [each for each in sources if each.name == str(source)]):
-        raise refuse(Code.NOT_FOUND, _("No source named {name} is open to you.").format(name=source))
-    views = [SourceView(user, s, release.definitions.get(s.name) or Definitions(source=s.name), None) for s in sources]
+    release = release or published()
+    views = views_for(user, release, None if source is None else str(source), unpublished=True)
     return search_in(views, release, text, kinds=kinds, limit=limit, gateway=gateway)
 
 
@@ -50,14 +45,14 @@ def search_in(
     gateway: Gateway | None = None,
 ) -> list[Hit]:
     """The same within a turn, which has its views. The asker's own drafts count among the approved queries."""
-    from agents.retrieval.ranking import rank, seen_shelves  # NumPy is slow to import
+    from agents.retrieval.ranking import Meaning, rank, seen_shelves  # NumPy is slow to import
 
     check_length(text)
     terms = question_terms(text) | {found: 1.0 for view in views for found in _recognised(text, view)}
-    hits = []
+    hits, meaning = [], Meaning(text, gateway)
     for kind in map(Kind, kinds if views else ()):
         shelves = [seen for view in views for seen in seen_shelves(kind, view, release, _drafts(kind, view))]
-        hits += rank(kind, shelves, terms, limit)
+        hits += rank(kind, shelves, terms, meaning, limit)
     return hits
 
 

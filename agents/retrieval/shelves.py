@@ -42,9 +42,9 @@ class Seen:
 
 
 class Shelf:
-    def __init__(self, source: Source, entries: Iterable[Entry], joins: Iterable[Join] = ()) -> None:
+    def __init__(self, source: Source, kind: str, entries: Iterable[Entry], joins: Iterable[Join] = ()) -> None:
         entries = list(entries)
-        self.source = source
+        self.source_name, self.key = source.name, f"{source.pk} {kind}"
         self.names = [entry.name for entry in entries]
         self.templates = [entry.template for entry in entries]
         self.passages = [entry.passages for entry in entries]
@@ -72,14 +72,14 @@ _shelves: defaultdict[tuple[int, Kind], Recent] = defaultdict(lambda: Recent(_MO
 def shelf_of(kind: Kind, source: Source, definitions: Definitions, approved: Sequence[Template]) -> Shelf:
     recent = _shelves[source.pk, kind]
     if kind is Kind.CALIBER:
-        return recent.get(source.name, [definitions], lambda: Shelf(source, caliber_entries(definitions)))
+        return recent.get(source.name, [definitions], lambda: Shelf(source, kind, caliber_entries(definitions)))
     if kind is Kind.APPROVED:
-        return recent.get(source.name, [approved, definitions], lambda: Shelf(source, template_entries(approved)))
+        return recent.get(source.name, [approved, definitions], lambda: Shelf(source, kind, template_entries(approved)))
     catalog = catalog_of(source)
     return recent.get(
         (source.revision, source.profiled_at),
-        [definitions] if definitions.datasets else [],
-        lambda: Shelf(source, table_entries(source, catalog, definitions), joins_of(catalog, definitions)),
+        [definitions],
+        lambda: Shelf(source, kind, table_entries(source, catalog, definitions), joins_of(catalog, definitions)),
     )
 
 

@@ -13,7 +13,8 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _HAN = "\u3400-\u9fff\U00020000-\U000323af"
 _RUN = re.compile(rf"([{_HAN}]+)|\d+|[^\W\d_{_HAN}]+")
 _MOST_TERMS = 200
-CHARACTER, PAIR, JOINED = 0.3, 0.5, 1.0  # beside a whole word's 1
+_JOINED = "+"  # marks two neighbouring words as one term
+CHARACTER, PAIR = 0.75, 0.15  # beside a whole word's 1
 _stemming = Lock()  # a stemmer keeps state while it works
 
 
@@ -28,6 +29,8 @@ def question_terms(text: str) -> dict[str, float]:
     for term, weight in _weighted(text):
         if term in found or len(found) < _MOST_TERMS:
             found[term] = max(weight, found.get(term, 0))
+            if term.isascii():  # "zip code" finds `zipcode`, and "zipcode" finds `zip_code`
+                found.setdefault(term[1:] if term[0] == _JOINED else _JOINED + term, weight)
     return found
 
 
@@ -51,7 +54,7 @@ def _weighted(text: str) -> Iterator[tuple[str, float]]:
         elif run[0] not in _stop_words():
             yield _stem(run[0]), 1
             if before and run[0].isalpha():
-                yield _stem(before + run[0]), JOINED  # "zip code" finds `zipcode`
+                yield _JOINED + _stem(before + run[0]), 1
         before = run[0] if not run[1] and run[0].isalpha() and run[0] not in _stop_words() else ""
 
 

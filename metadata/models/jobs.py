@@ -13,6 +13,7 @@ class JobKind(models.TextChoices):
 
     SYNC = "sync", _("Sync")
     DAILY = "daily", _("Daily sync")
+    EMBED = "embed", _("Embeddings")
 
 
 class JobStatus(models.TextChoices):

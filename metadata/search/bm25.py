@@ -7,11 +7,14 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from metadata.search.glued import GluedWords
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Need = TypeVar("Need", bound=Hashable)
 
 SATURATION = 1.2  # BM25's k1
+GLUED = 0.5  # a match with one end of a longer word, beside a whole word's 1
 
 
 class Field(NamedTuple):
@@ -39,6 +42,7 @@ class Index(Generic[Need]):
                 (document, fields.setdefault(field, len(fields)), len(terms), needs.setdefault(need, len(needs)))
             )
             occurrences += [self._terms.setdefault(term, len(self._terms)) for term in terms]
+        self._glued = GluedWords(self._terms)
         self._needs, self._fields = list(needs), list(fields)
         self._document, self._field, self._length, self._need = np.array(rows, np.intp).reshape(-1, 4).T.copy()
         term_ids = np.array(occurrences, np.intp)
@@ -56,12 +60,19 @@ class Index(Generic[Need]):
                 weights[chosen] = field.weight / (1 - field.dilution + field.dilution * relative)
 
         def frequencies(term: str) -> Floats | None:
-            if (number := self._terms.get(term)) is None:
+            whole, inside = self._parts_with([term]), self._parts_with(self._glued.holding(term))
+            if not len(parts := np.concatenate([whole, inside])):
                 return None
-            parts = self._postings[self._starts[number] : self._starts[number + 1]]
-            return np.bincount(self._document[parts], weights[parts], self.size).astype(float, copy=False)
+            found = np.concatenate([weights[whole], GLUED * weights[inside]])
+            return np.bincount(self._document[parts], found, self.size).astype(float, copy=False)
 
         return Sight(np.bincount(self._document[visible], minlength=self.size) > 0, frequencies)
+
+    def _parts_with(self, terms: Iterable[str]) -> NDArray[np.int32]:
+        numbers = (self._terms[term] for term in terms if term in self._terms)
+        return np.concatenate(
+            [self._postings[:0], *(self._postings[self._starts[n] : self._starts[n + 1]] for n in numbers)]
+        )
 
 
 @dataclass(frozen=True, slots=True)

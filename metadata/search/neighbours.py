@@ -10,7 +10,6 @@ SEEDS = 100  # the best tables by their own words, whose neighbours are looked a
 MOST_CONSIDERED = 400
 BORROWED = 0.7  # what a term counts for when it is one join further away
 STEPS = 2
-OWN = 0.0
 
 
 class Links:
@@ -34,7 +33,7 @@ class Links:
             offered = np.maximum.reduceat(reach[:, givers], starts, axis=1)
             reach[:, takers] = np.maximum(reach[:, takers], BORROWED * offered)
         scores = own.copy()
-        scores[near] = (1 - OWN) * reach.sum(axis=0) + OWN * own[near]
+        scores[near] = reach.sum(axis=0)
         return scores
 
     def _around(self, own: Floats) -> Ints:
