@@ -6,6 +6,7 @@ from metadata.language import gettext as _
 from metrics.query import Measure
 from metrics.reading.composing.draft import Draft
 from metrics.reading.outcomes import METRIC, Alternative, Ambiguity
+from metrics.reading.spans import any_is
 from metrics.wording import describe_request
 
 _METRICS_OFFERED = 6
@@ -51,6 +52,8 @@ def widen_to_total(draft: Draft) -> None:
         queries = (draft.last.model_copy(update={"filters": ()}), draft.last)
         options = [(describe_request(query, draft.definitions), list(query.filters)) for query in queries]
         draft.filters = draft.choose("overall", _("Which of these do you mean?"), options)
+    elif not draft.measure_at and not any_is(draft.sentence.spans, "period", "group"):
+        draft.reject(*draft.sentence.find("total"))  # the sum of earlier answers, perhaps
 
 
 def settle_shape(draft: Draft) -> None:
