@@ -18,6 +18,10 @@ def lift_constraints(draft: Draft) -> None:
             sentence.use(word, target)
             sentence.use_beside(target, "filter", "split")
             sentence.use_beside(word, "filter")
+    for word in sentence.find("instead"):  # A改成B
+        old, new = sentence.neighbours(word)
+        if old in sentence.find("selection") and new.is_a("selection") and _lift(draft, word, old):
+            sentence.use(old)
     everything = sentence.find("all")
     shows_all = any(not word.is_a("everywhere") for word in everything)
     if shows_all and draft.last_picked and _says_only_all(draft):
@@ -62,7 +66,7 @@ def _lift(draft: Draft, word: Span, target: Span) -> bool:
     if target.is_a("selection"):
         lifted, before = union(settle(draft, target)), draft.filters
         draft.filters = [left for condition in before if (left := minus(condition, lifted))]
-        if word.is_a("replace", "instead_of") and any(left not in before for left in draft.filters):
+        if word.is_a("replace", "instead", "instead_of") and any(left not in before for left in draft.filters):
             draft.cues |= {"also"}  # the new value joins what is left of the list
         return before != draft.filters
     if target.is_a("time", "period"):
