@@ -1,0 +1,135 @@
+"""The one chart spec, for the chat and the admin. It is data, never code; `templates/chart.html` draws it."""
+
+import json
+from decimal import Decimal
+from enum import StrEnum
+from itertools import accumulate, pairwise
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from agents.display import EXACT, MISSING, show_number, show_unit
+from metadata.frozen import Frozen
+from metadata.language import gettext as _
+
+MOST_POINTS = 1000
+MOST_SERIES = 10  # as many as there are colours that can be told apart
+
+# A canvas takes floats, which end near 1e308.
+Amount = Annotated[Decimal, Field(allow_inf_nan=False, gt=Decimal("-1e300"), lt=Decimal("1e300"))]
+
+
+class ChartKind(StrEnum):
+    FIGURE = "figure"  # one value, and perhaps the earlier one after it
+    LINE = "line"
+    BARS = "bars"
+    STACKED = "stacked"
+    SHARE = "share"
+    WATERFALL = "waterfall"  # a total, the changes to it, and the total that they lead to
+
+
+class Tone(StrEnum):
+    """A colour that carries a meaning."""
+
+    GOOD = "good"
+    BAD = "bad"
+    CAUTION = "caution"
+    QUIET = "quiet"
+
+
+class Series(Frozen):
+    name: str
+    values: tuple[Amount | None, ...]  # one for each label; None is a gap, not a zero
+    tone: Tone | None = None
+
+
+class Change(NamedTuple):
+    text: str
+    tone: Tone
+
+
+class Chart(Frozen):
+    kind: ChartKind
+    title: str
+    labels: tuple[str, ...] = Field(min_length=1, max_length=MOST_POINTS)
+    series: tuple[Series, ...] = Field(min_length=1, max_length=MOST_SERIES)
+    unit: str = ""  # `percent` shows fractions as percentages
+    higher_is_better: bool | None = None  # colours a change
+
+    @model_validator(mode="after")
+    def _is_drawable(self) -> Self:
+        if any(len(series.values) != len(self.labels) for series in self.series):
+            raise ValueError("each series needs one value for each label")
+        if not self.suits(self.kind):
+            raise ValueError(f"these values cannot be drawn truthfully as {self.kind}")
+        return self
+
+    def suits(self, kind: ChartKind) -> bool:
+        values = self.series[0].values
+        known = [value for value in values if value is not None]
+        is_single = len(self.series) == 1
+        match kind:
+            case ChartKind.FIGURE:
+                return is_single and len(values) <= 2
+            case ChartKind.SHARE:
+                return is_single and len(values) <= MOST_SERIES and any(known) and min(known) >= 0
+            case ChartKind.WATERFALL:
+                return is_single and len(known) == len(values) >= 2 and _adds_up(known)
+        return True
+
+    @property
+    def figure(self) -> str:
+        return show_number(self.series[0].values[0], self.unit, compact=True)
+
+    @property
+    def change(self) -> Change | None:
+        """A figure against the earlier one. Two rates differ by points, anything else by its growth."""
+        now, before = (*self.series[0].values, None)[:2]
+        if now is None or before is None:
+            return None
+        step = EXACT.subtract(now, before)
+        if self.unit == "percent":
+            text = _("{number} pts").format(number=show_number(step * 100))
+        elif before:
+            text = show_number(step / abs(before), "percent")
+        else:
+            text = show_number(step, self.unit, compact=True)
+        return Change(f"+{text}" if step > 0 else text, self._tone(step))
+
+    @property
+    def rows(self) -> list[tuple[str, list[str]]]:
+        """Each label with its exact values: what tooltips show, and what a screen reader is given."""
+        return [(label, [self._exact(s.values[at]) for s in self.series]) for at, label in enumerate(self.labels)]
+
+    @property
+    def drawing(self) -> str:
+        """What charts.js reads. Floats only place the marks: every number that it prints arrives as text."""
+        series = [self._drawn(series) for series in self.series]
+        return json.dumps({"kind": self.kind, "unit": self.unit, "labels": self.labels, "series": series})
+
+    def _drawn(self, series: Series) -> dict[str, object]:
+        drawn = {"name": series.name, "tone": series.tone, "exact": [self._exact(value) for value in series.values]}
+        if self.kind is not ChartKind.WATERFALL:
+            return drawn | {"data": [None if value is None else float(value) for value in series.values]}
+        first, *steps, last = (value or Decimal(0) for value in series.values)
+        levels = [float(level) for level in accumulate([first, *steps], EXACT.add)]
+        bars = [(0, levels[0]), *pairwise(levels), (0, float(last))]
+        tones = [Tone.GOOD if (step > 0) == (self.higher_is_better is not False) else Tone.BAD for step in steps]
+        return drawn | {"data": bars, "tones": [Tone.QUIET, *tones, Tone.QUIET]}
+
+    def _tone(self, step: Decimal) -> Tone:
+        if not step or self.higher_is_better is None:
+            return Tone.QUIET
+        return Tone.GOOD if (step > 0) == self.higher_is_better else Tone.BAD
+
+    def _exact(self, value: Decimal | None) -> str:
+        if value is None:
+            return MISSING
+        if self.unit == "percent":
+            return f"{EXACT.normalize(EXACT.scaleb(value, 2)):,f}%"
+        return f"{value:,f} {show_unit(self.unit)}".rstrip()
+
+
+def _adds_up(values: list[Decimal]) -> bool:
+    """Within the noise of floats, since the steps of a rate are not exact."""
+    return abs(sum(values[:-1]) - values[-1]) <= max(map(abs, values)) * Decimal("1e-9")
