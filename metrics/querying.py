@@ -48,14 +48,8 @@ def run_request(
     limit: int = 500,
     cancel: Cancel | None = None,
 ) -> Figures:
-    def look_up(query: exp.Select) -> Rows:
-        result = run_query(source, query, SYSTEM, purpose="dates", limit=MOST_ROWS, cancel=cancel)
-        if result.truncated:
-            raise refuse(Code.TOO_LARGE, _("The period is too long."))
-        return result.rows
-
     prepared = _prepared(_Same(definitions), catalog_of(source), source.time_zone)
-    context = Context(today, look_up, asker, policy_for(user, source))
+    context = context_for(source, user, asker, today, cancel)
     compiled = compile_request(request, prepared.model, context)
     failures = failed_keys(source)
     for dataset in sorted(compiled.datasets.intersection(failures)):
@@ -91,11 +85,23 @@ def admit_request(
     admit(request, Calculations(request, model, asker, today).leaves, model, Visibility(model, policy))
 
 
+def context_for(source: Source, user: User, asker: Asker, today: date, cancel: Cancel | None) -> Context:
+    def look_up(query: exp.Select) -> Rows:
+        result = run_query(source, query, SYSTEM, purpose="dates", limit=MOST_ROWS, cancel=cancel)
+        if result.truncated:
+            raise refuse(Code.TOO_LARGE, _("The period is too long."))
+        return result.rows
+
+    return Context(today, look_up, asker, policy_for(user, source))
+
+
+def model_of(definitions: Definitions, source: Source) -> SemanticModel:
+    return _prepared(_Same(definitions), catalog_of(source), source.time_zone).model
+
+
 def list_metrics(definitions: Definitions, source: Source, user: User, today: date) -> list[ListedMetric]:
     """The metrics that the user can ask for, with their calibers in force and the dimensions that each reaches."""
-    return metrics_for(
-        _prepared(_Same(definitions), catalog_of(source), source.time_zone).model, policy_for(user, source), today
-    )
+    return metrics_for(model_of(definitions, source), policy_for(user, source), today)
 
 
 def _shows_nothing(result: Result) -> bool:
