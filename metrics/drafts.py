@@ -26,17 +26,15 @@ PARTS: dict[type[Draft], tuple[str, type[Draft]]] = {
     models.Term: ("where", models.Condition),
 }
 MODELS: list[type[Draft]] = [models.Calendar, *SECTIONS.values(), *(part for _key, part in PARTS.values())]
+Rows = dict[tuple[type[Draft], int | None], list[Draft]]  # by their model and what they belong to
 
 
 class Drafts:
     """All of a source's rows in memory, where an edit can be tried before it is saved."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, rows: Rows | None = None) -> None:
         self.source = source
-        self._rows: dict[tuple[type[Draft], int | None], list[Draft]] = defaultdict(list)
-        for model in MODELS:
-            for row in model._default_manager.filter(**{model.source_path: source}):
-                self._siblings(row).append(row)
+        self._rows = _read_rows([source]) if rows is None else rows
 
     def rows(self, model: type[Draft], parent: Source | Draft) -> list[Draft]:
         return self._rows[model, parent.pk]
@@ -61,6 +59,9 @@ class Drafts:
             entry[key] = [self._entry(row) for row in self.rows(model, self.source)]
         return entry
 
+    def definitions(self) -> Definitions:
+        return Definitions.model_validate(self.entry())
+
     def locate(self, path: Sequence[str | int]) -> tuple[Draft | None, Sequence[str | int]]:
         """The row that a problem's path leads to, and the rest of the path."""
         match path:
@@ -84,8 +85,23 @@ class Drafts:
         return self._rows[type(row), getattr(row, f"{row.belongs_to}_id")]
 
 
+def _read_rows(sources: Sequence[Source]) -> Rows:
+    rows: Rows = defaultdict(list)
+    for model in MODELS:
+        for row in model._default_manager.filter(**{f"{model.source_path}__in": sources}):
+            rows[model, getattr(row, f"{row.belongs_to}_id")].append(row)
+    return rows
+
+
+def drafts_of(sources: Iterable[Source]) -> list[Drafts]:
+    """In as many queries as one source takes."""
+    sources = list(sources)
+    rows = _read_rows(sources)
+    return [Drafts(source, rows) for source in sources]
+
+
 def draft_definitions(source: Source) -> Definitions:
-    return Definitions.model_validate(Drafts(source).entry())
+    return Drafts(source).definitions()
 
 
 @dataclass

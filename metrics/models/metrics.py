@@ -1,5 +1,6 @@
 """Drafts of metrics and their calibers."""
 
+from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -21,6 +22,13 @@ class Metric(Draft):
         blank=True,
         choices=[("higher", _("Higher")), ("lower", _("Lower"))],
         help_text=_("What best and worst mean in a ranking. Left empty, AskData asks."),
+    )
+    owners = models.ManyToManyField(
+        settings.AUTH_USER_MODEL,
+        blank=True,
+        related_name="+",
+        verbose_name=_("owners"),
+        help_text=_("Data owners who may edit this metric and its calibers without owning the whole source."),
     )
 
     class Meta(Draft.Meta):
