@@ -17,13 +17,20 @@ def settle_by_place(question: str, text: str, spans: list[Span]) -> list[Span]:
     settled = list(spans)
     for index, span in enumerate(spans):
         if span.is_a("value") and not span.is_a("measure", "dimension", "period"):
-            if text[span.start : span.end] in proper or _qualifies(text, spans, index):
+            is_proper = text[span.start : span.end] in proper
+            if is_proper or _leads_its_dimension(spans, index) or _qualifies(text, spans, index):
                 settled[index] = span.meaning(value=span["value"])
             elif span.is_a("growth") and index and spans[index - 1].is_a("compare"):
                 settled[index] = span.meaning(growth=span["growth"])
         elif not span.is_a(*NAMES, "number", "period") and _qualifies(text, spans, index):
             settled[index] = span.meaning(unknown="")
     return settled
+
+
+def _leads_its_dimension(spans: list[Span], index: int) -> bool:
+    """annual plan"""
+    named = {name for span in spans[index + 1 : index + 2] for name in span.senses.get("dimension", ())}
+    return any(stored.dimension in named for stored in spans[index]["value"])
 
 
 def _qualifies(text: str, spans: list[Span], index: int) -> bool:

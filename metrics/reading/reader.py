@@ -21,6 +21,7 @@ from metrics.wording import describe_request
 LONGEST_QUESTION = 2000
 _MOST_PHRASES = 120  # content spans; what has more is not one request
 _MOST_RIVALS = 4  # words with rival meanings; each can double the work
+_MOST_DOUBTS = 2  # followed up within one rival reading
 _RIVAL_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
 _MEANINGLESS = {"unknown", "role"}  # once the rules have found no use for it
 # The rules tell these from names by their place.
@@ -57,10 +58,7 @@ def _settle_or_ask(text: str, spans: list[Span], context: ReadingContext) -> Req
     except Ambiguity as doubt:
         if doubt.topic == METRIC:
             raise
-        failures = [
-            _left_unread(text, spans, replace(context, decisions={**context.decisions, doubt.topic: option.decision}))
-            for option in doubt.alternatives
-        ]
+        failures = [_left_unread(text, spans, decided) for decided in _decided(context, doubt)]
         if failures[0] and all(failures):
             raise failures[0] from None
         raise
@@ -78,14 +76,38 @@ def _left_unread(text: str, spans: list[Span], context: ReadingContext) -> Unrea
 def _settle(text: str, spans: list[Span], context: ReadingContext) -> Request:
     requests: list[Request] = []
     failures: list[Ambiguity | Refusal | Unread] = []
+    doubtful: list[tuple[Span, ...]] = []
     for reading in _readings(text, spans):
         try:
             requests += _requests(Sentence(text, reading), context)
         except (Ambiguity, Refusal, Unread) as failure:
             failures.append(failure)
+            if isinstance(failure, Ambiguity):
+                doubtful.append(reading)
     if not requests:
         raise min(failures, key=lambda failure: [Ambiguity, Refusal, Unread].index(type(failure)))
+    for reading in doubtful:
+        requests += _however_decided(text, reading, context, _MOST_DOUBTS)
     return _one_of(requests, context)
+
+
+def _however_decided(text: str, reading: tuple[Span, ...], context: ReadingContext, doubts: int) -> list[Request]:
+    """What a reading could come to. Needing a decision does not make it less likely than a reading that needs none."""
+    try:
+        return _requests(Sentence(text, reading), context)
+    except (Refusal, Unread):
+        return []
+    except Ambiguity as doubt:
+        if not doubts or doubt.topic == METRIC:
+            return []
+        return [
+            found for each in _decided(context, doubt) for found in _however_decided(text, reading, each, doubts - 1)
+        ]
+
+
+def _decided(context: ReadingContext, doubt: Ambiguity) -> Iterator[ReadingContext]:
+    for option in doubt.alternatives:
+        yield replace(context, decisions={**context.decisions, doubt.topic: option.decision})
 
 
 def _one_of(requests: list[Request], context: ReadingContext) -> Request:
