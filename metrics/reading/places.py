@@ -2,7 +2,7 @@
 
 import re
 
-from metrics.reading.spans import EDGE, NAMES, SEPARATORS, TRANSPARENT, Span
+from metrics.reading.spans import EDGE, NAMES, SEPARATORS, TRANSPARENT, Span, any_is
 from metrics.text import normalise
 
 _NOUNS = (*NAMES, "counted", "noun")
@@ -18,7 +18,12 @@ def settle_by_place(question: str, text: str, spans: list[Span]) -> list[Span]:
     for index, span in enumerate(spans):
         if span.is_a("value") and not span.is_a("measure", "dimension", "period"):
             is_proper = text[span.start : span.end] in proper
-            if is_proper or _leads_its_dimension(spans, index) or _qualifies(text, spans, index):
+            if _is_ordinary_word(spans, index):
+                others = {kind: sense for kind, sense in span.senses.items() if kind != "value"}
+                settled[index] = span.meaning(**others or {"unknown": ""})
+            elif index == 0 and span.is_a("command"):
+                continue  # "check fees" is read both ways
+            elif is_proper or _stands_as_a_value(spans, index) or _qualifies(text, spans, index):
                 settled[index] = span.meaning(value=span["value"])
             elif span.is_a("growth") and index and spans[index - 1].is_a("compare"):
                 settled[index] = span.meaning(growth=span["growth"])
@@ -31,6 +36,26 @@ def _leads_its_dimension(spans: list[Span], index: int) -> bool:
     """annual plan"""
     named = {name for span in spans[index + 1 : index + 2] for name in span.senses.get("dimension", ())}
     return any(stored.dimension in named for stored in spans[index]["value"])
+
+
+def _is_ordinary_word(spans: list[Span], index: int) -> bool:
+    """export the tickets; email me the fees; is satisfaction low"""
+    if index == 0:
+        return any_is(spans[1:2], "article", "pronoun")
+    is_last = all(span.is_a("pause") for span in spans[index + 1 :])
+    return is_last and spans[0].is_a("copula") and spans[index - 1].is_a("measure")
+
+
+def _stands_as_a_value(spans: list[Span], index: int) -> bool:
+    return _leads_its_dimension(spans, index) or _is_listed(spans, index)
+
+
+def _is_listed(spans: list[Span], index: int) -> bool:
+    """by chat and urgent"""
+    sides = (spans[index + 1 : index + 3], spans[:index][::-1][:2])
+    return spans[index].is_transparent and any(
+        any_is(side[:1], "and", "or") and any_is(side[1:], "value", "term") for side in sides
+    )
 
 
 def _qualifies(text: str, spans: list[Span], index: int) -> bool:

@@ -114,6 +114,8 @@ words:
     something else, moving on, start over]
   qualifies: [are, by, for, from, in, is, of, on, via, was, were, with] # what follows may be a qualifier
   pronoun: [us, it, me, who] # also names, in capitals or where a name would stand
+  command: [chart, check, plot, present, print, report, view] # may open a question
+  copula: [is, are, was, were]
   article: [a, an, the, our, my, their]
   adjective: [aggregate, available, back, even, inside, name, next, pick up, put, records, repeat, right, rows, running,
     same]
