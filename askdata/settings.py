@@ -21,7 +21,7 @@ PACKAGE = Path(__file__).resolve().parent
 
 ASKDATA_HOME = Path(env.str("ASKDATA_HOME", "") or platformdirs.user_data_dir("askdata")).expanduser().resolve()
 ASKDATA_USER_RATE_LIMIT: int = environment.count("ASKDATA_USER_RATE_LIMIT", 120)
-ASKDATA_THREADS: int = environment.count("ASKDATA_THREADS", 32, least=1)
+ASKDATA_THREADS: int = environment.count("ASKDATA_THREADS", 32, least=2)
 ASKDATA_REDIS_URL: str = environment.url("ASKDATA_REDIS_URL", "redis", "rediss")
 ASKDATA_TRACE_DAYS: int = environment.count("ASKDATA_TRACE_DAYS", 30, least=1)
 ASKDATA_OTLP_URL: str = environment.url("ASKDATA_OTLP_URL", "https", "http")
