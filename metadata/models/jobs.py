@@ -13,6 +13,7 @@ class JobKind(models.TextChoices):
 
     SYNC = "sync", _("Sync")
     DAILY = "daily", _("Daily sync")
+    EVALUATE = "evaluate", _("Evaluation")
     EMBED = "embed", _("Embeddings")
 
 

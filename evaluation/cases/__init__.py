@@ -1,0 +1,1 @@
+"""Golden cases: their form, their files, and who may see them."""

@@ -1,0 +1,1 @@
+"""Runs of the golden cases on a release, and their scores."""
