@@ -43,7 +43,7 @@ def figures_reply(
         truncated=figures.truncated,
         sql=figures.sql,
         calibers=tuple(f"{choice.metric.name}:{choice.caliber.name}" for choice in figures.choices),
-        caliber_cards=tuple(map(_card, figures.choices)),
+        caliber_cards=tuple(map(caliber_card, figures.choices)),
         period=_days(figures.period),
         previous_period=_days(figures.previous_period),
         request=request,
@@ -111,7 +111,7 @@ def _column(output: Output, definitions: Definitions) -> AnswerColumn:
     )
 
 
-def _card(choice: Choice) -> CaliberCard:
+def caliber_card(choice: Choice) -> CaliberCard:
     reasons = {
         "only": _("It is the only caliber in force."),
         "named": _("You named it."),

@@ -1,6 +1,6 @@
 """What a metric can be split and filtered by, known from the definitions alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from metrics.calibers import highest
 from metrics.definitions import Caliber, Definitions
@@ -22,6 +22,15 @@ class MetricReach:
         """The joins from the metric to the dimension, added up over a formula's operands; None if out of reach."""
         distances = (self._distance(standing, dimension) for standing in self._standing(metric, caliber))
         return min((distance for distance in distances if distance is not None), default=None)
+
+    def nearest(self, dimensions: Sequence[str], measures: Sequence[tuple[str, str | None]]) -> list[str]:
+        """Those with the fewest joins from any of the (metric, caliber) pairs; with no pair, all of them."""
+        closest: set[str] = set()
+        for metric, caliber in measures:
+            joins = {name: self.reach(metric, name, caliber) for name in dimensions}
+            fewest = min((count for count in joins.values() if count is not None), default=None)
+            closest |= {name for name in dimensions if joins[name] == fewest}
+        return [name for name in dimensions if name in closest or not closest]
 
     def time_dimensions(self, metric: str, caliber: str | None = None) -> frozenset[str]:
         """The dimensions by which a period is applied to the metric. A current figure has none."""

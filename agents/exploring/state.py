@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from agents.answers import Answer
-from agents.assembly import Package
+from agents.assembly import Need, Part
 from agents.recognition import Recognition
 from metadata.frozen import Frozen
 from metadata.problems import Problem
@@ -15,30 +15,13 @@ from metrics.query import MetricQuery
 class WordReading(BaseModel, frozen=True):
     words: str
     meaning: str = ""
-    uses: tuple[str, ...] = Field((), description="Each a table, or table.column.")
+    uses: tuple[str, ...] = ()  # each a table, a table.column or a caliber's id
 
 
 class Reply(BaseModel, frozen=True):
-    """What the model writes."""
-
     readings: tuple[WordReading, ...] = ()
     sql: str | None = None
     cannot_answer: str | None = None
-
-
-class Attempt(Frozen):
-    reply: Reply
-    problems: tuple[Problem, ...] = ()  # none until it has been tried and has failed
-    empty: Answer | None = None  # its result, where the only doubt was that it had no rows
-
-
-class Progress(Frozen):
-    """The state after a costly step. Given back to `explore`, none of it is paid for again."""
-
-    package: Package | None = None
-    attempts: tuple[Attempt, ...] = ()
-    answer: Answer | None = None
-    access: str = ""  # the fingerprint of the policy that all this was made under
 
 
 class Earlier(Frozen):
@@ -46,6 +29,7 @@ class Earlier(Frozen):
 
     question: str = ""
     sql: str = ""
+    tables: tuple[str, ...] = ()
     in_force: MetricQuery = MetricQuery()
     readings: tuple[WordReading, ...] = ()
 
@@ -59,7 +43,29 @@ class Task:
     decisions: dict[str, str] = field(default_factory=dict)  # answers to earlier ambiguities, by topic
 
 
-@dataclass(frozen=True, slots=True)
-class Exploration:
+class Exploration(Frozen):
     answer: Answer
     earlier: Earlier | None = None  # for the next turn, where a query answered
+
+
+class Briefing(Frozen):
+    """All that was looked up for the model. Each call's package is assembled from it."""
+
+    parts: tuple[Part, ...]
+    needs: tuple[Need, ...]
+
+
+class Attempt(Frozen):
+    reply: Reply
+    problems: tuple[Problem, ...] = ()  # none until it has been tried and has failed
+    reached_source: bool = False
+    empty: Exploration | None = None  # its outcome, where the only doubt was that it had no rows
+
+
+class Progress(Frozen):
+    """The state after a costly step. Given back to `explore`, none of it is paid for again."""
+
+    briefing: Briefing | None = None
+    attempts: tuple[Attempt, ...] = ()
+    outcome: Exploration | None = None
+    access: str = ""  # the fingerprint of the policy that all this was made under

@@ -11,6 +11,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, get_type_hints
 from django.contrib.auth.models import User
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
+from agents.gateway import Gateway
 from agents.releases import Published
 from agents.tracing import span
 from metadata.connectors import Cancel
@@ -34,6 +35,7 @@ class ToolContext:
     release: Published
     today: date | None = None
     cancel: Cancel | None = None
+    gateway: Gateway | None = None  # for a search by meaning, where a model is routed
 
 
 @dataclass(frozen=True)

@@ -90,12 +90,8 @@ class Draft:
         """Of the dimensions that `words` could mean, the one with the fewest joins from every measure."""
         if len(dimensions) == 1:
             return dimensions[0]
-        closest: set[str] = set()
-        for measure in self.measures:
-            joins = {name: self.context.reach.reach(measure.metric, name, measure.caliber) for name in dimensions}
-            fewest = min((count for count in joins.values() if count is not None), default=None)
-            closest |= {name for name in dimensions if joins[name] == fewest}
-        named = [self.definitions.dimension[name] for name in dimensions if name in {*(closest or dimensions), *also}]
+        closest = self.context.reach.nearest(dimensions, [(each.metric, each.caliber) for each in self.measures])
+        named = [self.definitions.dimension[name] for name in dimensions if name in {*closest, *also}]
         return self.which_named(words, [Alternative.of(dimension) for dimension in named])
 
     def query(self) -> MetricQuery:

@@ -1,0 +1,117 @@
+"""An exploration's outcome in words. Code writes every figure; the model's own words never carry one."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlglot import exp
+
+from agents.answers import Answer, AnswerColumn, Constraint, Days, Status
+from agents.display import show_cell, show_period
+from agents.exploring.bench import Bench
+from agents.exploring.briefing import caliber_id
+from agents.exploring.checks import Draft
+from agents.exploring.state import Earlier, Exploration, Reply
+from agents.replies import caliber_card, refusal_reply, sentences
+from metadata.cells import to_json
+from metadata.connectors import ResultColumn
+from metadata.executor import Result
+from metadata.language import gettext as _
+from metadata.language import listed
+from metadata.problems import Code, Problem, refuse
+from metrics.wording import constraints
+
+_MOST_CELLS = 4
+_LONGEST_REMARK = 200
+
+
+def answered(bench: Bench, draft: Draft, reply: Reply, result: Result) -> Exploration:
+    expected, view = draft.expected, bench.view
+    outputs = [output for _name, output in draft.flow.roots[0].outputs]
+    matched: Sequence[exp.Expr | None] = (
+        outputs if len(outputs) == len(result.columns) else [None] * len(result.columns)
+    )
+    columns = tuple(_column(column, output, draft) for column, output in zip(result.columns, matched, strict=True))
+    is_withheld = result.lacks_attribute and not any(any(row) for row in result.rows)
+    rows = () if is_withheld else tuple(tuple(map(to_json, row)) for row in result.rows)
+    days = [Days(start=period.start, end=period.end) for period in expected.periods]
+    as_run = expected.in_force.model_copy(update={"period": next(iter(expected.periods), None)})
+    notes = (*_readings(draft), *expected.notes, *result.notes)
+    answer = Answer(
+        status=Status.ANSWERED,
+        trust="exploratory",
+        rung=4,
+        text="",
+        source=view.name,
+        columns=columns,
+        rows=rows,
+        truncated=result.truncated,
+        sql=result.sql,
+        calibers=tuple(map(caliber_id, expected.choices)),
+        caliber_cards=tuple(map(caliber_card, expected.choices)),
+        period=next(iter(days), None),
+        previous_period=days[1] if len(days) == 2 else None,
+        constraints=tuple(Constraint(kind=kind, text=text) for kind, text in constraints(as_run, view.definitions)),
+        notes=notes,
+        snapshot_version=result.snapshot_version,
+    )
+    scope = _("Period: {days}.").format(days=listed(map(show_period, days or [None])))
+    earlier = Earlier(
+        question=bench.task.question,
+        sql=reply.sql or "",
+        tables=result.tables,
+        in_force=expected.in_force,
+        readings=(*expected.kept, *draft.readings),
+    )
+    text = sentences([_summary(answer), scope, *notes])
+    return Exploration(answer=answer.model_copy(update={"text": text}), earlier=earlier)
+
+
+def cannot_answer(reason: str) -> Exploration:
+    """A reason with a digit in it could pass for an answer, and is not shown."""
+    reason = " ".join(reason.split())[:_LONGEST_REMARK]
+    said = (
+        "" if not reason or any(map(str.isdigit, reason)) else _("The model's reason: {reason}").format(reason=reason)
+    )
+    return _declined(_("I found no way to answer this from the data that is open to you."), said)
+
+
+def gave_up(problem: Problem) -> Exploration:
+    return _declined(_("I could not write a query that passes the checks, so I give no number."), problem.message)
+
+
+def ask_about(words: Sequence[str]) -> Exploration:
+    text = _("I cannot tell what {words} means in this data. Please say it another way, or ask without it.")
+    quoted = listed(f"“{each[:40]}”" for each in words)
+    return Exploration(answer=Answer(status=Status.NEEDS_CLARIFICATION, text=text.format(words=quoted)))
+
+
+def _declined(message: str, detail: str) -> Exploration:
+    return Exploration(answer=refusal_reply(refuse(Code.UNANSWERABLE, message, detail)))
+
+
+def _column(column: ResultColumn, output: exp.Expr | None, draft: Draft) -> AnswerColumn:
+    if output is None or not any(each.find(exp.AggFunc) for each in draft.flow.shown):
+        return AnswerColumn(name=column.name, label=column.name, type=column.kind)
+    if not (output.find(exp.AggFunc) and column.kind.is_number):
+        return AnswerColumn(name=column.name, label=column.name, type=column.kind, role="dimension")
+    value = draft.value(output)
+    unit = next((f.choice.metric.unit for f in draft.expected.formulas if draft.value(f.expression) == value), "")
+    return AnswerColumn(name=column.name, label=column.name, type=column.kind, role="value", unit=unit)
+
+
+def _summary(answer: Answer) -> str:
+    if not answer.rows or all(cell is None for row in answer.rows for cell in row):
+        return _("The query found no rows.")
+    if answer.truncated:
+        return _("Only the first {count:,} rows are shown.").format(count=len(answer.rows))
+    if len(answer.rows) > 1 or len(answer.columns) > _MOST_CELLS:
+        return _("Rows in the result: {count:,}.").format(count=len(answer.rows))
+    cells = (f"{c.label} {show_cell(cell, c)}" for c, cell in zip(answer.columns, answer.rows[0], strict=True))
+    return _("Result: {cells}.").format(cells=listed(cells))
+
+
+def _readings(draft: Draft) -> Iterator[str]:
+    for reading in draft.readings:
+        meaning = " ".join(reading.meaning.split())[:_LONGEST_REMARK].rstrip(".。")
+        yield _("I read “{words}” as: {meaning} ({columns}).").format(
+            words=reading.words[:60], meaning=meaning, columns=listed(reading.uses)
+        )

@@ -1,0 +1,128 @@
+"""Tools that find tables and say what they and the calibers are. They show only what the user may see."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from agents.retrieval import Kind, search
+from agents.tools.registry import Scope, ToolContext, tool
+from metadata.access.grants import policy_for, visible_sources
+from metadata.catalog import Table
+from metadata.frozen import Frozen
+from metadata.language import gettext as _
+from metadata.models import Source
+from metadata.notes import columns_of
+from metadata.problems import Code, did_you_mean, refuse
+from metadata.snapshots import catalog_of
+from metrics.definitions import Caliber, Level
+from metrics.querying import list_metrics
+
+
+class FoundTable(Frozen):
+    source: str
+    table: str
+
+
+class ColumnSchema(Frozen):
+    name: str
+    type: str
+    description: str = ""
+    unit: str = ""
+    is_masked: bool = False
+
+
+class TableSchema(Frozen):
+    name: str
+    description: str = ""
+    layer: str = ""
+    columns: tuple[ColumnSchema, ...]
+    snapshot_version: int
+
+
+class CaliberDefinition(Frozen):
+    id: str
+    label: str
+    level: Level
+    unit: str
+    caliber: Caliber
+
+
+def open_source(context: ToolContext, name: str) -> Source:
+    for source in visible_sources(context.user):
+        if source.name == name:
+            return source
+    raise refuse(Code.NOT_FOUND, _("No source named {name} is open to you.").format(name=name))
+
+
+@tool(Scope.METADATA)
+def search_table_by_business(
+    context: ToolContext, text: str, source: str | None = None, limit: int = 10
+) -> list[FoundTable]:
+    """The tables that a business question or a few keywords are about, best first."""
+    hits = search(
+        context.user, source, text, kinds=[Kind.TABLE], limit=limit, gateway=context.gateway, release=context.release
+    )
+    return [FoundTable(source=hit.source, table=hit.name) for hit in hits]
+
+
+@tool(Scope.METADATA)
+def get_table_schema(context: ToolContext, source: str, tables: list[str]) -> list[TableSchema]:
+    """The columns of these tables, with their types and what the owners have noted about them."""
+    found = open_source(context, source)
+    catalog, policy = catalog_of(found), policy_for(context.user, found)
+    known: list[Table] = []
+    for name in tables:
+        if (table := catalog.table(name)) is None or not policy.can_read(table.full_name):
+            raise refuse(Code.NOT_FOUND, _("No table named {name} is open to you.").format(name=name))
+        known.append(table)
+    names = [table.full_name for table in known]
+    notes = {row.name: row for row in found.tables.filter(name__in=names)}
+    noted: dict[tuple[str, str], tuple[str, str]] = defaultdict(lambda: ("", ""))
+    described = columns_of(found).filter(table__name__in=names).exclude(description="", unit="")
+    noted.update({row[:2]: row[2:] for row in described.values_list("table__name", "name", "description", "unit")})
+
+    def columns(table: Table) -> Iterator[ColumnSchema]:
+        for column in table.columns:
+            if policy.can_read(table.full_name, column.name):
+                description, unit = noted[table.full_name, column.name]
+                yield ColumnSchema(
+                    name=column.name,
+                    type=column.native_type or column.kind,
+                    description=description or column.comment,
+                    unit=unit,
+                    is_masked=policy.is_masked(table.full_name, column.name),
+                )
+
+    return [
+        TableSchema(
+            name=table.full_name,
+            description=notes[table.full_name].description or table.comment,
+            layer=notes[table.full_name].layer,
+            columns=tuple(columns(table)),
+            snapshot_version=catalog.version,
+        )
+        for table in known
+    ]
+
+
+@tool(Scope.METADATA)
+def get_metric_definition(context: ToolContext, source: str, metrics: list[str]) -> list[CaliberDefinition]:
+    """The calibers in force for these metrics: each one's level, definition, formula, filter and time dimension."""
+    found = open_source(context, source)
+    definitions = context.release.definitions.get(source)
+    listing = list_metrics(definitions, found, context.user, context.today or found.today()) if definitions else []
+    by_name = {listed.metric.name: listed for listed in listing}
+    for name in (name for name in metrics if name not in by_name):
+        raise refuse(
+            Code.NOT_FOUND, _("There is no metric named {name}.").format(name=name), did_you_mean(name, by_name)
+        )
+    return [
+        CaliberDefinition(
+            id=f"{metric.name}:{each.caliber.name}",
+            label=each.caliber.label if each.caliber.names else metric.label,
+            level=each.caliber.level,
+            unit=metric.unit,
+            caliber=each.caliber,
+        )
+        for metric, calibers in ((by_name[name].metric, by_name[name].calibers) for name in dict.fromkeys(metrics))
+        for each in calibers
+    ]
