@@ -628,7 +628,12 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("sync", "Sync"), ("daily", "Daily sync"), ("embed", "Embeddings")],
+                        choices=[
+                            ("sync", "Sync"),
+                            ("daily", "Daily sync"),
+                            ("evaluate", "Evaluation"),
+                            ("embed", "Embeddings"),
+                        ],
                         max_length=30,
                         verbose_name="kind",
                     ),

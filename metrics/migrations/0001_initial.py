@@ -1000,6 +1000,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "owners",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="Data owners who may edit this metric and its calibers without owning the whole source.",
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="owners",
+                    ),
+                ),
+                (
                     "source",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
