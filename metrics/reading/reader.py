@@ -59,7 +59,7 @@ def _settle_or_ask(text: str, spans: list[Span], context: ReadingContext) -> Req
         if doubt.topic == METRIC:
             raise
         failures = [_left_unread(text, spans, decided) for decided in _decided(context, doubt)]
-        if failures[0] and all(failures):
+        if failures and failures[0] and all(failures):
             raise failures[0] from None
         raise
 

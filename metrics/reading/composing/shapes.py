@@ -20,7 +20,7 @@ def ask_for_measure(draft: Draft) -> None:
     if decided := draft.definitions.metric.get(context.decisions.get(METRIC, "")):
         draft.measures = [Measure(metric=decided.name)]
         return
-    if not sentence.find("selection", "period", "group", "rank"):
+    if not sentence.find("selection", "period", "group", "rank", "direction"):
         draft.reject(*(span for span in sentence.spans if not span.is_transparent))
     needed = [set(span["group"].dimensions) for span in sentence.find("group") if not span["group"].grain]
     for span in sentence.find("selection"):
@@ -34,7 +34,7 @@ def ask_for_measure(draft: Draft) -> None:
 
 
 def _lists_values(draft: Draft) -> bool:
-    if draft.sentence.find("period", "rank", "sort", "bounds", "compare", "growth", "share", "versus"):
+    if draft.sentence.find("period", "rank", "sort", "direction", "bounds", "compare", "growth", "share", "versus"):
         return False
     groups = [span["group"] for span in draft.sentence.find("group")]
     if draft.shape == "values":
