@@ -17,12 +17,14 @@ from django.urls import re_path
 django_application: Any = get_wsgi_application()  # sets Django up, which the imports below need
 
 from askdata.chat.consumer import ChatConsumer  # noqa: E402
-from askdata.intake import WholeBody, healthz  # noqa: E402
+from askdata.intake import LargeBodies, WholeBody, healthz  # noqa: E402
 from askdata.pools import turn_pool  # noqa: E402
+from metadata.uploads.files import MAX_MEGABYTES  # noqa: E402
 
 PAGE_THREADS = 8
 API_BODY_BYTES = 2**20
 PAGE_BODY_BYTES = 16 * 2**20
+FILE_BODY_BYTES = MAX_MEGABYTES * 2**20 + 2**16  # with room for the rest of its form
 
 
 def _router(routes: dict[str, Any]) -> URLRouter:
@@ -33,6 +35,11 @@ pages = WSGIMiddleware(django_application, workers=PAGE_THREADS)
 api = WSGIMiddleware(django_application)
 api.executor = turn_pool
 
-http = {"^healthz$": healthz, "^api/": WholeBody(api, API_BODY_BYTES), "": WholeBody(pages, PAGE_BODY_BYTES)}
+http = {
+    "^healthz$": healthz,
+    "^api/": WholeBody(api, API_BODY_BYTES),
+    "^admin/sources/": LargeBodies(WholeBody(pages, PAGE_BODY_BYTES), FILE_BODY_BYTES),
+    "": WholeBody(pages, PAGE_BODY_BYTES),
+}
 websocket = {"^ws/chat$": CookieMiddleware(ChatConsumer.as_asgi()), "": WebsocketDenier.as_asgi()}
 application = ProtocolTypeRouter({"http": _router(http), "websocket": _router(websocket)})

@@ -4,6 +4,7 @@ from askdata import upkeep
 from metadata import jobs
 from metadata.broker import app
 from metadata.models import Job, JobKind
+from metadata.uploads.loading import load_upload
 
 
 @app.task(name="tick")
@@ -24,6 +25,15 @@ def daily(job_id: int) -> None:
 @app.task(name=JobKind.EMBED.value)
 def embed(job_id: int) -> None:
     jobs.perform(job_id, upkeep.embed)
+
+
+@app.task(name=JobKind.UPLOAD.value)
+def upload(job_id: int) -> None:
+    jobs.perform(job_id, _load)
+
+
+def _load(job: Job, progress: jobs.Progress) -> str:
+    return f"{load_upload(job, progress)} {_refresh(job, progress)}"
 
 
 def _refresh(job: Job, progress: jobs.Progress) -> str:

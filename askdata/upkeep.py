@@ -15,6 +15,7 @@ from metadata.language import gettext as _
 from metadata.models import AuditEntry, Job, JobKind, JobStatus, Source
 from metadata.runs.repeats import forget_old_results
 from metadata.sources import Refreshed, refresh
+from metadata.uploads.loading import forget_old_files
 from metrics import health
 
 DAILY_AT = time(6)  # in the source's zone: after nightly loads, before the working day
@@ -39,6 +40,7 @@ def queue_due_work() -> None:
             jobs.queue(JobKind.DAILY, source)
     _queue_embedding()
     forget_old_results()
+    forget_old_files()
     forget_old_traces()
     keep_demo_current()
 

@@ -42,15 +42,7 @@ def add_source(
 
     `managed` is for a file that AskData itself has built under `warehouses_folder()`. Never take it from a request.
     """
-    source = Source(name=name, is_managed=managed)
-    set_url(source, url)
-    source.time_zone = time_zone or source.time_zone
-    try:
-        source.clean_fields(exclude=["synced_at"])
-    except ValidationError as error:
-        raise refuse(Code.INVALID, " ".join(error.messages)) from None
-    if Source.objects.filter(name=name).exists():
-        raise _name_taken(name)
+    source = new_source(name, url, time_zone=time_zone, managed=managed)
     reading = read_source(source)
     try:
         with transaction.atomic():
@@ -62,6 +54,20 @@ def add_source(
     # The source is usable by now, and the daily job tries the profiles again.
     with suppress(Refusal):
         take_profiles(source)
+    return source
+
+
+def new_source(name: str, url: str, *, time_zone: str = "", managed: bool = False) -> Source:
+    """Checked, but neither connected nor saved."""
+    source = Source(name=name, is_managed=managed)
+    set_url(source, url)
+    source.time_zone = time_zone or source.time_zone
+    try:
+        source.clean_fields(exclude=["synced_at"])
+    except ValidationError as error:
+        raise refuse(Code.INVALID, " ".join(error.messages)) from None
+    if Source.objects.filter(name=name).exists():
+        raise _name_taken(name)
     return source
 
 

@@ -5,11 +5,16 @@ from typing import Any, cast
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponseRedirect
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_variables
+from django.views.decorators.http import require_POST
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminPasswordWidget
 
@@ -80,10 +85,12 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
     search_fields = ["name", "description"]
     actions = ["test_connections", "sync_sources"]
     actions_submit_line: Any = ["save_and_test", "save_and_sync"]
+    list_before_template: Any = "admin/onboarding/sources.html"
     change_form_outer_before_template: Any = "admin/onboarding/source.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        url = ["url"] if obj is None or self.has_change_permission(request, obj) else []
+        can_connect = obj is None or (self.has_change_permission(request, obj) and not obj.is_uploaded)
+        url = ["url", "connection_test"] if can_connect else []
         return [
             (None, {"fields": ["name", *url, "time_zone", "description"]}),
             *([(_("State"), {"fields": STATE})] if obj else []),
@@ -94,7 +101,29 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Source | None = None) -> list[str]:
-        return ["name", *STATE] if obj else []  # releases know a source by its name
+        return ["connection_test", *(["name", *STATE] if obj else [])]  # releases know a source by its name
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.test_view))
+        return [path("<int:pk>/test/", view, name="metadata_source_test"), *super().get_urls()]
+
+    @admin.display(description=_("Connection"))
+    def connection_test(self, source: Source) -> str:
+        address = reverse("admin:metadata_source_test", args=[source.pk or 0])
+        return render_to_string("admin/onboarding/test.html", {"address": address})
+
+    def test_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        """Try the connection that the form holds, and save nothing. A source that is being added has the id 0."""
+        source = get_object_or_404(self.get_queryset(request), pk=pk) if pk else None
+        if not (self.has_change_permission(request, source) if source else self.has_add_permission(request)):
+            raise PermissionDenied
+        form = self.get_form(request, source, fields=sorted(CONNECTION))(request.POST, instance=source)
+        if not form.is_valid():
+            lines = [(messages.ERROR, error) for errors in form.errors.values() for error in errors]
+        else:
+            lines = _tested(form.instance)
+        marked = (("✓" if level == messages.SUCCESS else "⚠", text) for level, text in lines)
+        return HttpResponse(format_html_join(" ", "<span>{} {}</span>", marked))
 
     def get_form(self, request: HttpRequest, obj: Source | None = None, change: bool = False, **kwargs: Any) -> Any:
         if obj and not self.has_change_permission(request, obj):
@@ -152,15 +181,18 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
         self._sync(request, source)
 
     def _test(self, request: HttpRequest, source: Source) -> None:
-        try:
-            report = check_connection(source)
-        except Refusal as refusal:
-            messages.error(request, f"{source}: {refusal}")
-            return
-        messages.success(request, _("{name} answers. It runs {version}.").format(name=source, version=report.version))
-        for warning in report.warnings:
-            messages.warning(request, f"{source}: {warning}")
+        for level, text in _tested(source):
+            messages.add_message(request, level, f"{source}: {text}")
 
     def _sync(self, request: HttpRequest, source: Source) -> None:
         jobs.queue(JobKind.SYNC, source, cast(User, request.user))
         messages.info(request, _("A sync of {name} is queued. The jobs page shows its progress.").format(name=source))
+
+
+def _tested(source: Source) -> list[tuple[int, str]]:
+    try:
+        report = check_connection(source)
+    except Refusal as refusal:
+        return [(messages.ERROR, str(refusal))]
+    answers = _("The database answers. It runs {version}.").format(version=report.version)
+    return [(messages.SUCCESS, answers), *((messages.WARNING, warning) for warning in report.warnings)]

@@ -3,6 +3,7 @@ from metadata.models.audit import AuditEntry, KeptResult, Outcome
 from metadata.models.catalog import CatalogColumn, CatalogTable, Detected, Layer, Sensitivity, Snapshot, TableProfile
 from metadata.models.jobs import Job, JobKind, JobStatus
 from metadata.models.sources import Source
+from metadata.models.uploads import Upload
 
 __all__ = [
     "AccessGrant",
@@ -20,5 +21,6 @@ __all__ = [
     "Snapshot",
     "Source",
     "TableProfile",
+    "Upload",
     "UserAttribute",
 ]

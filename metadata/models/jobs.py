@@ -13,6 +13,7 @@ class JobKind(models.TextChoices):
 
     SYNC = "sync", _("Sync")
     DAILY = "daily", _("Daily sync")
+    UPLOAD = "upload", _("Loading a file")
     EVALUATE = "evaluate", _("Evaluation")
     EMBED = "embed", _("Embeddings")
 

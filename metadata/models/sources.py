@@ -3,6 +3,7 @@
 import uuid
 import zoneinfo
 from datetime import date
+from pathlib import PurePath
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -33,6 +34,8 @@ def validate_time_zone(name: str) -> None:
 
 class Source(models.Model):
     """Fetch it anew for each request: `revision` tells the copies held in memory when they are out of date."""
+
+    UPLOADED = "uploaded"  # the folder, among the managed files, of those that are built from people's own
 
     name = models.CharField(
         _("name"),
@@ -131,6 +134,10 @@ class Source(models.Model):
 
     def store_url(self, url: str) -> None:
         self.encrypted_url = encrypt(url.encode())
+
+    @property
+    def is_uploaded(self) -> bool:
+        return self.is_managed and PurePath(self.address).parent.name == self.UPLOADED
 
     @property
     def zone(self) -> zoneinfo.ZoneInfo:

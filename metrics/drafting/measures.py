@@ -60,7 +60,9 @@ def _counts(role: Role) -> Iterator[Measure]:
 def _count_names(noun: str) -> list[str]:
     if is_chinese(noun):
         return [f"{noun}数"]
-    return [f"number of {plural(noun)}", plural(noun), f"{noun} count"]
+    # Whoever asks for "sales" or "refunds" may well mean money.
+    is_money = any(hint.fits(plural(noun)) for hint in (Hint.AMOUNT, Hint.CHARGE, Hint.MONEY))
+    return [f"number of {plural(noun)}", *([] if is_money else [plural(noun)]), f"{noun} count"]
 
 
 def _figures(found: Field, role: Role) -> Iterator[Measure]:

@@ -67,29 +67,40 @@ def _shape(table: Table, engine: Engine, evidence: Evidence) -> Shape:
 
 
 def _metrics(measures: Sequence[Measure], dimensions: Dimensions, engine: Engine) -> tuple[Metric, ...]:
-    """A name that would stand for two metrics is given to neither."""
+    """A name that would stand for two metrics is given to neither, unless all but one are from summary tables."""
     plain = Counter(name for measure in measures for name in measure.names)
     spoken = [
         spoken_names(m.names, m.role, plain) if m.field or any(plain[name] > 1 for name in m.names) else m.names
         for m in measures
     ]
     uses = Counter(name for names in spoken for name in names)
+    detailed = Counter(name for measure in measures for name in _if_detailed(measure))
     if len({measure.role for measure in measures if measure.field}) > 1:
         # Among several tables, a bare "amount" could be anyone's.
         uses.update(name for name in plain if Hint.VAGUE.fits(name) and not Hint.QUANTITY.fits(name))
     taken: set[str] = set()
     metrics = []
     for measure, names in zip(measures, spoken, strict=True):
-        own = [name for name in names if uses[name] == 1] or [f"{measure.role.name} {names[0]}"]
+        own = [name for name in names if uses[name] == 1 or (detailed[name] == 1 and name in _if_detailed(measure))]
+        own = own or [f"{measure.role.name} {names[0]}"]
         name = identifier(next((name for name in own if name.isascii()), own[0]), taken)
         caliber = _caliber(measure, dimensions, engine)
         metrics.append(Metric(name=name, names=tuple(own), unit=measure.unit, calibers=(caliber,)))
     return tuple(metrics)
 
 
+def _if_detailed(measure: Measure) -> list[str]:
+    return [] if measure.role.shape.period else [name for name in measure.names if not Hint.VAGUE.fits(name)]
+
+
 def _caliber(measure: Measure, dimensions: Dimensions, engine: Engine) -> Caliber:
     role, parent = measure.role, measure.role.parent
-    is_target = role.shape.suggests(Hint.TARGET) or bool(measure.field and measure.field.suggests(Hint.TARGET))
+    summed = measure.field
+    is_target = summed is not None and (
+        summed.suggests(Hint.TARGET)
+        # A table that sets actual figures beside their targets names the targets.
+        or (role.shape.suggests(Hint.TARGET) and not role.shape.having(Hint.TARGET))
+    )
     # The lines of a deleted order would otherwise count, under no date.
     has_parent = None
     if parent and parent.shape.filter:

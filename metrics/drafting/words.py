@@ -70,8 +70,8 @@ class Hint(Enum):
         "状态|类型|类别|等级|级别|渠道|方式|原因|是否|标[记志]|性别|年份|年度|月份|季度",
     )
     RATE = _any(
-        "rate|ratio|percent|percentage|share|margin|avg|average|mean|median|min|max|per|price|unit(?! in| on| sold)\\b(?!s)"
-        "|index|rank|limit|threshold|cumulative|cum|running|ytd|mtd|qtd|td|\\d+ d|lifetime|latitude|longitude|lat|lng",
+        "rate|ratio|percent|percentage|share|margin|avg|average|mean|median|min|max|per|price|unit(?!s)"
+        r"|index|rank|limit|threshold|cumulative|cum|running|ytd|mtd|qtd|td|\d+ d|lifetime",
         "率|比|均|价|单位|每|最[大小高低]|累计|指数|排名|[上下]限|额度|折扣$|近 ?\\d+",
     )
     SPAN = _any("second|sec|minute|hour|days|duration|age|score|rating", "秒|分钟|小时|天数|时长|年龄|评分|得分")
@@ -80,7 +80,8 @@ class Hint(Enum):
         "余额|库存|结存|存量|在职",
     )
     PEOPLE = _any(
-        "uv|dau|wau|mau|unique|distinct|active|(?:buyer|user|customer|visitor|member|payer)(?:s| count| number)",
+        "uv|dau|wau|mau|unique|distinct|active"
+        "|(?<!new )(?:buyer|user|customer|visitor|member|payer)(?:s| count| number)",
         "人数|用户数|客户数|访客数|(?<!新增)(?<!注册)会员数|活跃|去重",
     )
     AMOUNT = _any(
@@ -90,6 +91,7 @@ class Hint(Enum):
     CHARGE = _any(
         "cost|fee|tax|freight|commission|charge|expense|tip|cent|fen|budget|target", "成本|费|税|佣金|预算|目标"
     )
+    MONEY = _any("payment|refund|purchase|deposit|withdrawal|donation|claim|loan|bill|receipt|discount", "款")
     QUANTITY = _any("quantity|units", "数量|件数")
     TARGET = _any("target|budget|quota|goal|forecast", "目标|预算|计划")
 

@@ -5,8 +5,6 @@ from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.core import signing
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -14,7 +12,7 @@ from django.utils.translation import gettext as _
 from agents.gateway import Gateway
 from agents.naming import with_model_names
 from agents.releases import published
-from askdata.admin.onboarding.pages import own_source, page
+from askdata.admin.onboarding.pages import own_source, page, sealed, unsealed
 from metadata.models import Source
 from metadata.problems import Refusal
 from metrics.definitions import Definitions
@@ -34,19 +32,13 @@ def checklist(request: HttpRequest, pk: int) -> HttpResponse:
         return page(request, "checklist", title, source=source, patterns=patterns, problems=refusal.problems)
     release = published()
     draft = with_model_names(draft, draft_definitions(source), Gateway(cast(User, request.user), release), release)
-    # The form carries the draft, so that what is saved is what was shown.
-    signed = signing.dumps(draft.definitions.model_dump(mode="json"), salt=_salt(source), compress=True)
-    groups = list(_groups(draft.definitions))
-    return page(
-        request, "checklist", title, source=source, patterns=patterns, groups=groups, notes=draft.notes, draft=signed
-    )
+    shown = {"groups": list(_groups(draft.definitions)), "notes": draft.notes}
+    content = sealed(draft.definitions.model_dump(mode="json"), source)
+    return page(request, "checklist", title, source=source, patterns=patterns, sealed=content, **shown)
 
 
 def _accept(request: HttpRequest, source: Source) -> HttpResponse:
-    try:
-        new = Definitions.model_validate(signing.loads(request.POST.get("draft", ""), salt=_salt(source)))
-    except signing.BadSignature:
-        raise BadRequest from None
+    new = Definitions.model_validate(unsealed(request, source))
     try:
         added = accept(source, new, {(key, name) for key in SECTIONS for name in request.POST.getlist(key)})
     except Refusal as refusal:
@@ -68,7 +60,3 @@ def _groups(new: Definitions) -> Iterator[dict[str, Any]]:
             "metrics": [(m, ("metrics", m.name) in ticked) for m in new.metrics if m.calibers[0].dataset == name],
             "dimensions": [(d, ("dimensions", d.name) in ticked) for d in new.dimensions if d.dataset == name],
         }
-
-
-def _salt(source: Source) -> str:
-    return f"drafts of source {source.pk}"
