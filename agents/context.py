@@ -84,6 +84,7 @@ class Case(_Changing):
     unread: Unread
     intent: Intent | None = None  # None until rules or a model have decided
     by_rule: bool = False
+    follows: bool = False  # as the planning model thinks
     about: tuple[Measure, ...] = ()
     earlier: Earlier | None = None  # set where it follows up an answer that was not a typed request
     reports: tuple[Report, ...] = ()

@@ -1,4 +1,4 @@
-"""Follow-ups to an answer that came from SQL. The reader has no request to change there, and would start afresh."""
+"""Follow-ups that the reader cannot apply: it has unread words, or the last answer came from SQL."""
 
 from agents.answers import Intent
 from agents.context import Question
@@ -19,13 +19,22 @@ def is_fragment(question: Question, outcome: Reading | Refusal, view: SourceView
     if isinstance(outcome, Refusal | Talk):
         return False
     said = recognise(question.text, view.reading_context(question))
-    if said.cued("afresh") or intent_by_rules(said) not in (None, Intent.DATA):
+    if intent_by_rules(said) not in (None, Intent.DATA):
         return False
-    opens = any(said.text.startswith(cue.words) for cue in said.cued(*_OPENERS))
-    if said.cued("about", "instead", "refers") or (opens and not (said.measures and said.periods)):
+    lacks_metric = isinstance(outcome, Ambiguity) and outcome.topic == METRIC
+    return follows(said, guess=lacks_metric)
+
+
+def follows(said: Recognition, *, guess: bool) -> bool:
+    """Whether the question builds on the last one. A model's `guess` counts only where the wording leaves it open."""
+    if said.cued("afresh"):
+        return False
+    if said.cued("about", "instead", "refers"):
         return True
+    if said.measures and said.periods:
+        return False
     is_bare = not (said.measures or said.unread or said.groups) and bool(said.periods or said.values)
-    return is_bare or (isinstance(outcome, Ambiguity) and outcome.topic == METRIC)
+    return guess or is_bare or any(said.text.startswith(cue.words) for cue in said.cued(*_OPENERS))
 
 
 def restated(earlier: Earlier, fragment: str, view: SourceView) -> str | None:

@@ -7,7 +7,9 @@ from agents.approved import answer_match, match
 from agents.clarifying import ask_back, confirm_dropping, confirm_skipping, picked_calibers, which_caliber
 from agents.context import QueryContext, Question, Report, State, Step
 from agents.desk import Desk
+from agents.exploring.agent import explore
 from agents.exploring.state import Earlier, Task
+from agents.follow_ups import follows
 from agents.memory import describe_meaning
 from agents.planning.planner import ask_for_plan, checked
 from agents.planning.settling import known_part, settled
@@ -21,7 +23,6 @@ from metadata.language import gettext as _
 from metadata.problems import Code, Refusal
 from metrics.calibers import TiedCalibers
 from metrics.query import Measure
-from metrics.reading.continuity import looks_like_follow_up
 from metrics.reading.outcomes import Request
 
 
@@ -84,7 +85,7 @@ def plan(context: QueryContext, desk: Desk) -> QueryContext:
             traced.keep(problem=str(refusal))
         return context.reporting(Report(step=Step.PLAN, problem=str(refusal)))
     about = case.about or tuple(Measure(metric=name) for name in reply.metrics if name in view.definitions.metric)
-    return context.with_case(intent=reply.meant, about=about).reporting(Report(step=Step.PLAN))
+    return context.with_case(intent=reply.meant, about=about, follows=reply.follows).reporting(Report(step=Step.PLAN))
 
 
 def run_plan(context: QueryContext, desk: Desk) -> QueryContext:
@@ -111,10 +112,8 @@ def write_sql(context: QueryContext, desk: Desk) -> QueryContext:
     question, said = case.question, _fit_for_a_model(context, view)
     chosen = view.defined(context.state.chosen | picked_calibers(question))
     earlier = case.earlier
-    if question.last and looks_like_follow_up(question.text, view.reading_context(question)):
+    if question.last and follows(said, guess=case.follows):
         earlier = Earlier(in_force=question.last)
-    from agents.exploring.agent import explore
-
     found = explore(
         Task(question.text, said, earlier, chosen, question.decisions),
         view,

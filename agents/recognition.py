@@ -88,7 +88,7 @@ def recognise(question: str, context: ReadingContext, unread: Unread | None = No
         tuple(_values(sentence)),
         tuple(SaidDimension(sentence.words(span), span["dimension"]) for span in said if span.is_a("dimension")),
         periods,
-        tuple(span["number"] for span in said if span.is_a("number")),
+        tuple(span["number"] for span in said if span.is_a("number") and not span.is_a("period")),
         tuple(Cue(sentence.words(span), kinds) for span in said if (kinds := _kinds(span))),
         tuple(dict.fromkeys(text[start:end] for start, end in sorted(places.union(unread.places if unread else ())))),
         tuple(span["group"] for span in sentence.find("group")),

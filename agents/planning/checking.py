@@ -9,7 +9,7 @@ from agents.planning.pieces import Piece, pieces_of, singles, stated
 from agents.recognition import Cue, Recognition
 from metadata.problems import Refusal
 from metrics.compiler.admitting.validation import filters_of, validate
-from metrics.query import TIME, MetricQuery
+from metrics.query import TIME, MetricQuery, Ranking
 from metrics.reading.atoms import key_of
 from metrics.reading.composing.comparisons import one_back
 from metrics.reading.context import ReadingContext
@@ -33,7 +33,9 @@ def account_for(
     covered = {atom for phrase in meant for atom in _atoms(phrase)}
     invented = [piece for piece in added if not any(piece in pieces for pieces in meant.values())]
     faults = [f"No word of the question asks for: {piece.label}." for piece in invented]
-    faults += [*_lost_names(request, said), *_lost_shape(request, last, said, covered)]
+    faults += [*_lost_names(request, said), *_lost_periods(request, said), *_lost_shape(request, last, said, covered)]
+    if request.ranking and request.ranking != last.ranking:
+        faults += _wrong_ranking(request, request.ranking, said, context)
     if faults:
         raise unfaithful(" ".join(faults))
     names = (
@@ -75,6 +77,9 @@ def _lost_names(request: MetricQuery, said: Recognition) -> Iterator[str]:
     for value in said.values:
         if not any(stated(meaning, value.excluded) <= filters for meaning in value.meanings):
             yield f"The value {value.words!r} must be {'excluded' if value.excluded else 'kept'} in `where`."
+
+
+def _lost_periods(request: MetricQuery, said: Recognition) -> Iterator[str]:
     own, other = request.period, request.comparison
     for period in said.periods:
         days, relative = days_of(period.reading), period.reading.relative
@@ -106,14 +111,13 @@ def _lost_shape(request: MetricQuery, last: MetricQuery, said: Recognition, cove
             yield f"The number {words!r} is not used."
     if any(each.value not in numbers for each in request.thresholds if each not in last.thresholds):
         yield "A threshold must be a number that the question states."
-    if ranking and ranking != last.ranking:
-        yield from _wrong_ranking(request, said, numbers)
 
 
-def _wrong_ranking(request: MetricQuery, said: Recognition, numbers: set[int | float]) -> Iterator[str]:
-    assert request.ranking
-    descending, limit = request.ranking.descending, request.ranking.limit
+def _wrong_ranking(request: MetricQuery, ranking: Ranking, said: Recognition, context: ReadingContext) -> Iterator[str]:
+    descending, limit, numbers = ranking.descending, ranking.limit, [number.value for number in said.numbers]
+    more_is_better = context.definitions.metric[request.measures[0].metric].better != "lower"
     ways = {cue.kinds[kind] == "most" for kind in ("top", "extreme", "direction") for cue in said.cued(kind)}
+    ways |= {(cue.kinds["judged"] == "most") == more_is_better for cue in said.cued("judged")}
     if ways and descending not in ways:
         yield "`order` is the wrong way round."
     if limit not in (None, 1, *numbers) or any(rank.count not in (None, limit) for rank in said.ranks):

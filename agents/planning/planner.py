@@ -4,6 +4,7 @@ from functools import partial
 
 from agents.context import Planned, Question
 from agents.desk import Desk
+from agents.follow_ups import follows
 from agents.gateway import Role, count_tokens
 from agents.planning.building import Builder
 from agents.planning.checking import account_for
@@ -34,18 +35,9 @@ def ask_for_plan(question: Question, said: Recognition, view: SourceView, desk: 
 def checked(plan: Plan, question: Question, said: Recognition, view: SourceView) -> Planned:
     """Raises MODEL_REPLY_UNUSABLE where the plan is not true to the question."""
     context = view.reading_context(question)
-    follows = context.last is not None and _follows(plan, said)
-    last = context.last if context.last and follows else MetricQuery()
+    goes_on = context.last is not None and follows(said, guess=plan.follows or not plan.metrics)
+    last = context.last if context.last and goes_on else MetricQuery()
     find = partial(look_up, view.source, view.definitions, view.user)
     request = Builder(said, context, lambda dimension, value: find(dimension, [value])).build(plan, last)
     readings, dropped = account_for(request, last, plan.words, settled(said, context, request.measures), context)
-    return Planned(request=request, follows=follows, readings=tuple(readings), dropped=tuple(dropped))
-
-
-def _follows(plan: Plan, said: Recognition) -> bool:
-    """The model's word counts only where the wording leaves it open."""
-    if said.cued("afresh"):
-        return False
-    if said.cued("about", "instead", "refers") or not plan.metrics:
-        return True
-    return plan.follows and not (said.measures and said.periods)
+    return Planned(request=request, follows=goes_on, readings=tuple(readings), dropped=tuple(dropped))

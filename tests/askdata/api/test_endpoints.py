@@ -91,3 +91,12 @@ def test_the_schema_describes_every_endpoint(admin_user, api):
     assert set(schema["paths"]) >= {f"/api/v1/{name}" for name in ("ask", "query", "sql", "metrics", "periods")}
     assert "measures" in schema["components"]["schemas"]["TypedRequest"]["properties"]
     assert schema["paths"]["/api/v1/ask"]["post"]["security"] == [{"token": []}]
+
+
+def test_a_named_turn_can_be_stopped_and_analysed(api, shop):
+    user = shop.user("analysts")
+    assert api(user, "stop", {"turn": "a"}).status_code == 200
+    assert api(user, "ask", {"question": "revenue", "turn": "a"}).json()["error"]["code"] == "CANCELLED"
+    turn = api(user, "ask", {"question": "revenue"}).json()["turn"]
+    assert api(user, "analysis", {"turn": turn}).json()["rows"] == [[615]]
+    assert api(shop.user("analysts"), "analysis", {"turn": turn}).status_code == 404

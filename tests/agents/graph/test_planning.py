@@ -1,0 +1,189 @@
+"""Rung 3, through the real SDK. The asker may not run free SQL, so that no other rung steps in."""
+
+from datetime import date
+
+import pytest
+
+from metadata.models import Source
+from metadata.problems import Code
+from tests.model_server import Fail
+from tests.shop import BUNDLE
+
+TAKINGS = {"said": "takings", "means": "revenue"}
+EAST = {"on": "region", "values": ["East"]}
+
+
+def plan(*words, **fields):
+    return {"intent": "data", "metrics": ["revenue"], "words": [TAKINGS, *words]} | fields
+
+
+@pytest.fixture
+def talk(talk, shop):
+    talk.analyst = shop.user("regional", region=["华东", "华南", "华北"])
+    shop.load(BUNDLE.replace("region = :region", "region IN :region"))
+    return talk
+
+
+RIGHT = [
+    ("East takings last month", plan(where=[EAST], period="last month"), [(200,)]),
+    ("takings last month", plan(), [(245,)]),
+    ("takings except East last month", plan(where=[EAST | {"op": "not_in"}]), [(45,)]),
+    ("top 1 region by takings last month", plan(by=["region"], order="desc", limit=1), [("华东", 200)]),
+    ("East takings, April vs March", plan(where=[EAST], period="April", compare="March"), [(200, 90, 11 / 9)]),
+    ("takings of large stores last month", plan(where=[{"on": "term", "values": ["large stores"]}]), [(175,)]),
+    (
+        "regions with takings over 100 last month",
+        plan(by=["region"], where=[{"on": "revenue", "op": "gt", "values": [100]}]),
+        [("华东", 200)],
+    ),
+    ("top line last month", plan(words=[{"said": "top line", "means": "revenue"}]), [(245,)]),
+    ("上个月进账多少", plan(words=[{"said": "进账", "means": "revenue"}]), [(245,)]),
+    (
+        "takings in the month of Qingming in 2026",
+        plan({"said": "month of Qingming", "means": "period"}, period="April 2026"),
+        [(245,)],
+    ),
+    (
+        "gross revenue in Canton in March",
+        plan(words=[{"said": "Canton", "means": "city"}], where=[{"on": "city", "values": ["广州"]}]),
+        [(60,)],
+    ),
+]
+
+
+def test_a_true_plan_is_compiled_in_one_call(talk, model_server):
+    for question, reply, rows in RIGHT:
+        model_server.queue(reply)
+        answer = talk(question)
+        assert list(answer.rows) == [pytest.approx(row) for row in rows], (question, answer.text)
+        assert (answer.rung, answer.trust, answer.usage.model_calls) == (3, "governed", 1)
+        assert all(f"“{each.words}”" in answer.text and each.meaning in answer.text for each in answer.readings)
+        assert len(answer.readings) == len(reply["words"])
+    assert answer.calibers == ("revenue:gross",)
+
+
+UNTRUE = [
+    ("East takings last month", plan()),
+    ("East takings last month", plan(where=[{"on": "region", "values": ["South"]}])),
+    ("takings except East", plan(where=[EAST])),
+    ("takings last month", plan(where=[EAST])),
+    ("takings last month", plan(period="2026-03-01 to 2026-03-31")),
+    ("takings last month", plan(period="2026-04-01 to 2026-04-15")),
+    ("takings", plan(period="last month")),
+    ("takings last month", plan(by=["city"])),
+    ("takings by city", plan()),
+    ("monthly takings", plan(by=["day"])),
+    ("takings and orders", plan()),
+    ("takings", plan(metrics=["profit"])),
+    ("takings", plan(metrics=["revenue", "order_count"])),
+    ("takings", plan(words=[{"said": "income", "means": "revenue"}])),
+    ("top 2 cities by takings", plan(by=["city"], order="asc", limit=2)),
+    ("top 2 cities by takings", plan(by=["city"], order="desc", limit=3)),
+    ("cities with takings over 100", plan(by=["city"], where=[{"on": "revenue", "op": "lt", "values": [100]}])),
+    ("takings in March and April", plan(period="March")),
+    ("takings", plan(caliber="gross")),
+    ("takings", "I would rather not."),
+]
+
+
+def test_an_untrue_plan_gets_one_more_try_and_no_number(talk, model_server):
+    for question, reply in UNTRUE:
+        model_server.queue(reply, reply)
+        answer = talk(question)
+        assert (answer.status, answer.rows, answer.usage.model_calls) == ("declined", (), 2), (question, reply)
+
+
+def test_the_second_plan_is_told_what_was_wrong(talk, model_server):
+    model_server.queue(plan(), plan(where=[EAST]))
+    assert talk("East takings last month").rows == ((200,),)
+    assert "'east' must be kept" in model_server.requests[1].prompt
+
+
+DROPPED = [
+    ("wholesale revenue last month", plan(words=[]), "wholesale"),
+    ("wholesale revenue last month", plan(words=[{"said": "wholesale", "means": "filler"}]), "wholesale"),
+    ("wholesale revenue last month", plan(words=[{"said": "wholesale", "means": "revenue"}]), "wholesale"),
+    ("wholesale revenue last month", plan(words=[{"said": "wholesale", "means": "period"}]), "wholesale"),
+    ("takings last month from tourists", plan({"said": "tourists", "means": "revenue"}), "tourists"),
+    ("average takings last month", plan(), "average"),
+    ("takings last month, year over year", plan(), "year over year"),
+]
+
+
+def test_a_dropped_word_is_asked_back_and_the_reply_costs_no_call(talk, model_server):
+    for question, reply, word in DROPPED:
+        model_server.queue(reply)
+        answer = talk(question)
+        assert (answer.status, answer.rows) == ("needs_clarification", ()), (question, reply)
+        assert f"“{word}”" in answer.text
+    answer = talk("yes", conversation=answer.conversation)
+    assert (answer.rows, answer.rung, answer.usage.model_calls) == (((245,),), 3, 0)
+    assert "“year over year” was not applied." in answer.notes
+
+
+def test_a_value_must_be_stored_and_visible(talk, shop, model_server):
+    south = shop.user("regional", region=["华南"])
+    for user, value, status in [
+        (None, "杭州", "answered"),
+        (None, "Atlantis", "declined"),
+        (south, "杭州", "declined"),
+    ]:
+        model_server.queue(
+            plan(words=[{"said": "paradise", "means": "city"}], where=[{"on": "city", "values": [value]}])
+        )
+        answer = talk("revenue in paradise", user=user)
+        assert (answer.status, answer.usage.model_calls) == (status, 1)
+
+
+def test_ties_and_reasoned_refusals_never_reach_a_model(talk, model_server):
+    assert talk("loyal active customers").status == "needs_clarification"
+    assert "cannot be split" in talk("urgent-ish orders by category").text
+    for question in ["orders by category", "takings on 2026-02-30", "why did takings fall", "predict takings"]:
+        assert talk(question).status == "declined"
+    assert model_server.requests == []
+
+
+def test_a_tie_behind_the_models_metric_is_the_askers_to_settle(talk, model_server):
+    model_server.queue(plan(metrics=["active_customers"], words=[{"said": "patrons", "means": "active_customers"}]))
+    answer = talk("patrons last month", "paying customers")
+    assert (answer.calibers, answer.rung, len(model_server.requests)) == (("active_customers:paying",), 3, 1)
+
+
+def test_follow_ups_keep_what_they_do_not_mention(talk, model_server):
+    model_server.queue(plan(words=[{"said": "takings", "means": "revenue"}]))
+    answer = talk("East orders last month", "what about takings")
+    assert (answer.rows, answer.rung, answer.period.start) == (((200,),), 3, date(2026, 4, 1))
+    answer = talk("and in March?", conversation=answer.conversation)
+    assert (answer.rows, answer.rung) == (((90,),), 1)
+
+
+def test_rung_1_is_the_same_with_the_model_down(talk, model_server):
+    model_server.respond = lambda request: Fail(500)
+    answer = talk("revenue last month")
+    assert (answer.rows, answer.rung, answer.usage.model_calls, model_server.requests) == (((245,),), 1, 0, [])
+    answer = talk("takings last month")
+    assert (answer.status, answer.error.code) == ("failed", Code.MODEL_UNAVAILABLE)
+    assert "“takings”" in answer.text
+
+
+def test_stored_values_reach_a_model_only_with_consent(talk, shop, model_server):
+    model_server.respond = lambda request: plan()
+    everyone = shop.user("analysts")
+    talk("takings", user=everyone)
+    Source.objects.update(model_sees_values=True)
+    talk("takings", user=everyone)
+    talk("takings", user=shop.user("regional", region=["华南"]))
+    assert ["Lakeside" in request.prompt for request in model_server.requests] == [False, True, False]
+
+
+def test_the_prompt_does_not_grow_with_the_catalog(talk, shop, model_server):
+    extra = (
+        f"  - {{name: m{n}, names: [figure number {n}], calibers: [{{name: a, level: company_standard, dataset: orders,"
+        f" aggregate: COUNT(*), definition: {'Words and more words. ' * 9}}}]}}\n"
+        for n in range(120)
+    )
+    bundle = BUNDLE.replace("metrics:\n", "metrics:\n" + "".join(extra)).replace("Paid orders.", "Paid tickets.")
+    shop.load(bundle)
+    model_server.queue(plan(metrics=["order_count"], words=[{"said": "tickets", "means": "order_count"}]))
+    assert talk("tickets last month", user=shop.user("analysts")).usage.tokens < 3000
+    assert "metric order_count" in model_server.requests[0].prompt
