@@ -459,7 +459,11 @@ class Migration(migrations.Migration):
                 ("context", models.JSONField()),
                 ("answer", models.JSONField(null=True)),
                 ("access", models.CharField(blank=True, max_length=64)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True)),
+                ("source", models.CharField(blank=True, max_length=100)),
+                ("status", models.CharField(blank=True, max_length=30)),
+                ("rung", models.PositiveSmallIntegerField(null=True)),
+                ("is_helpful", models.BooleanField(null=True)),
             ],
             options={
                 "verbose_name": "turn",

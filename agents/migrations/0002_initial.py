@@ -129,6 +129,7 @@ class Migration(migrations.Migration):
             model_name="reviewitem",
             name="source",
             field=models.ForeignKey(
+                null=True,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="+",
                 to="metadata.source",
@@ -196,6 +197,17 @@ class Migration(migrations.Migration):
             name="conversation",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="turns", to="agents.conversation"
+            ),
+        ),
+        migrations.AddField(
+            model_name="reviewitem",
+            name="turn",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="reviews",
+                to="agents.turn",
             ),
         ),
         migrations.AddField(

@@ -204,7 +204,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField(blank=True, verbose_name="reason")),
-                ("is_regression", models.BooleanField(default=False, verbose_name="passed before")),
+                ("is_regression", models.BooleanField(default=False, verbose_name="got worse")),
                 ("intent", models.BooleanField(null=True, verbose_name="intent")),
                 ("result", models.BooleanField(null=True, verbose_name="SQL and result")),
                 ("faithfulness", models.BooleanField(null=True, verbose_name="faithfulness of the text")),

@@ -1,5 +1,6 @@
 import uuid
 
+import django.contrib.auth.models
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -62,6 +63,20 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "tables",
                 "ordering": ["source_id", "name"],
             },
+        ),
+        migrations.CreateModel(
+            name="StandIn",
+            fields=[],
+            options={
+                "proxy": True,
+                "default_permissions": (),
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("auth.user",),
+            managers=[
+                ("objects", django.contrib.auth.models.UserManager()),
+            ],
         ),
         migrations.CreateModel(
             name="TableProfile",
