@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -35,6 +36,7 @@ class ApprovedQueryAdmin(OwnedAdmin):
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, change, **kwargs)
+        assert issubclass(form, ApprovedForm) and isinstance(request.user, User)
         form.author = request.user
         return form
 
@@ -69,7 +71,7 @@ class DraftQueryAdmin(OwnedAdmin):
     list_select_related = ["source"]
     search_fields = ["question", "sql"]
     ordering = ["is_reviewed", "-times", "-changed_at"]
-    fields = readonly_fields = ["source", "question", "skeleton", "times", "review"]
+    fields = ["source", "question", "skeleton", "times", "review"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[DraftQuery]:
         return super().get_queryset(request).filter(purpose=SavedRequest.Purpose.DRAFT)

@@ -1,6 +1,6 @@
 """Runs a matched query as its asker, and words the answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from agents.answers import Answer, AnswerColumn, Constraint, Days, Status
 from agents.approved.gaps import gap_named
@@ -19,12 +19,19 @@ from metrics.query import MetricQuery
 from metrics.wording import describe_value
 
 
-def answer_match(found: Match, view: SourceView, release: Published, cancel: Cancel | None = None) -> Answer:
-    """A `verified` answer, or a Refusal. For a typed request, `Answer.request` is what a follow-up changes."""
+def answer_match(
+    found: Match,
+    view: SourceView,
+    release: Published,
+    cancel: Cancel | None = None,
+    chosen: Mapping[str, str] | None = None,
+) -> Answer:
+    """A `verified` answer, or a Refusal. `chosen` holds the conversation's calibers, for a typed request."""
     template = next(each for each in release.content.approved[view.name] if each.key == found.key)
     query, notes = filled_in(template, found, view), [template.note] if template.note else []
     if isinstance(query, MetricQuery):
-        return figures_reply(query, view.run(query), view, notes).model_copy(update={"trust": "verified"})
+        query = query.model_copy(update={"calibers": view.defined({**(chosen or {}), **query.calibers})})
+        return figures_reply(query, view.run(query, cancel), view, notes).model_copy(update={"trust": "verified"})
     result = run_query(view.source, Approved(query), view.user, purpose="approved", cancel=cancel)
     periods = [fill.period for _name, fill in sorted(found.fills.items()) if fill.period]
     days = [Days(start=period.start, end=period.end) for period in periods]

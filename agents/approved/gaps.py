@@ -11,6 +11,7 @@ from metrics.reading.context import ReadingContext
 from metrics.reading.spans import Span
 
 Sort = Literal["period", "number", "percent", "dimension", "column"]
+_BUILT_IN: tuple[Sort, ...] = ("period", "number", "percent")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +32,8 @@ class Gap:
 def gap_named(name: str, definitions: Definitions) -> Gap | None:
     """A second gap of one sort has a digit after its name: `{period}` and `{period2}`."""
     for stem in (name, re.sub(r"[2-9]\Z", "", name)):
-        if stem in ("period", "number", "percent"):
-            return Gap(name, stem)
+        if sort := next((each for each in _BUILT_IN if each == stem), None):
+            return Gap(name, sort)
         if stem in definitions.dimension:
             return Gap(name, "dimension", stem)
     return Gap(name, "column", name) if "." in name else None

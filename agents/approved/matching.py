@@ -8,7 +8,7 @@ from itertools import islice
 
 from agents.approved.filling import Unfit, fill_request, fill_sql
 from agents.approved.gaps import Gap, gap_named
-from agents.approved.phrasings import Filled, Token, line_up, pattern_of, period_moved, said_in
+from agents.approved.phrasings import Filled, Token, exact_pattern, line_up, loose_pattern, period_moved, said_in
 from agents.context import Question
 from agents.recent import Recent
 from agents.releases import Published
@@ -89,7 +89,7 @@ def filled_in(template: Template, found: Match, view: SourceView) -> str | Metri
 
 def _exact_patterns(view: SourceView, templates: tuple[Template, ...]) -> _Patterns:
     def make() -> _Patterns:
-        return _Patterns((pattern_of(text, view.definitions), each) for each in templates for text in each.phrasings)
+        return _Patterns((exact_pattern(text, view.definitions), each) for each in templates for text in each.phrasings)
 
     return _held[view.source.pk].get("exact", [templates, view.definitions], make)
 
@@ -97,9 +97,7 @@ def _exact_patterns(view: SourceView, templates: tuple[Template, ...]) -> _Patte
 def _loose_patterns(view: SourceView, templates: tuple[Template, ...]) -> _Patterns:
     def make() -> _Patterns:
         context = ReadingContext(view.names.lexicon, view.today)
-        patterns = (
-            (pattern_of(text, view.definitions, context), each) for each in templates for text in each.phrasings
-        )
+        patterns = ((loose_pattern(text, context), each) for each in templates for text in each.phrasings)
         return _Patterns((moved, each) for pattern, each in patterns for moved in period_moved(pattern))
 
     return _held[view.source.pk].get("loose", [templates, view.names.lexicon], make)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from agents.approved.gaps import Gap, fill_from, gap_named
 from agents.saved import GAP, Fill
@@ -9,14 +10,14 @@ from metrics.definitions import Definitions
 from metrics.reading.atoms import ATOM
 from metrics.reading.context import ReadingContext
 from metrics.reading.cover import cover
-from metrics.reading.spans import Span
+from metrics.reading.spans import EDGE, Span
 from metrics.text import normalise
 
 _CLOSING = " ?.!。？！"
 # The reader passes over more than these, but only because its rules know the shape of a request. Here "list" and
 # "how many", or "from" and "to", may be all that tells two queries apart.
-_COURTESIES = {"filler", "greeting", "quote", "pause", "asks"}
-_PARTICLES = {"a", "an", "the", "me", "us", "的", "了", "吗", "啊", "呀", "吧", "请"}
+_COURTESIES = ("filler", "greeting", "pause", "asks")  # at either end of a question
+_PARTICLES = {"the", "me", ",", '"', "的", "了", "吗", "啊", "呀", "吧", "请"}  # anywhere
 _MEANT = ("measure", "dimension", "term", "value")
 _LONGEST_VALUE = 30  # tokens
 
@@ -42,28 +43,36 @@ def said_in(question: str, context: ReadingContext, *, exact: bool) -> Said:
     """Unless `exact`, courtesies are left out, and each of a thing's names gives the same token."""
     text, spans = cover(bare(question), context)
     said = Said(text)
-    for span in spans:
-        meant = tuple((kind, span[kind]) for kind in _MEANT if span.is_a(kind))
-        if not exact and not meant and _is_courtesy(span, text):
-            continue
+    for span in spans if exact else _essential(spans, text):
         first = len(said.tokens)
-        atoms = [(atom[0], atom.span()) for atom in ATOM.finditer(text, span.start, span.end)]
-        for token, place in [(meant, (span.start, span.end))] if meant and not exact else atoms:
+        for token, place in _tokens(span, text, exact=exact):
             said.tokens.append(token)
             said.places.append(place)
         said.spans[first] = (len(said.tokens), span)
     return said
 
 
-def pattern_of(phrasing: str, definitions: Definitions, context: ReadingContext | None = None) -> list[Token]:
-    """Tokens and gaps: for an exact match, or with a context for a loose one."""
+def exact_pattern(phrasing: str, definitions: Definitions) -> list[Token]:
     pattern: list[Token] = []
-    pieces = GAP.split(bare(phrasing))
-    for at, piece in enumerate(pieces):
+    for at, piece in enumerate(GAP.split(bare(phrasing))):
+        # A gap whose dimension has gone is None, which matches nothing.
+        pattern += [gap_named(piece, definitions)] if at % 2 else ATOM.findall(normalise(piece))
+    return pattern
+
+
+def loose_pattern(phrasing: str, context: ReadingContext) -> list[Token]:
+    text, spans = "", []
+    for at, piece in enumerate(GAP.split(bare(phrasing))):
         if at % 2:
-            pattern.append(gap_named(piece, definitions))  # None, if its dimension has gone, matches nothing
+            gap = gap_named(piece, context.definitions)
+            spans.append(Span(0, 0, {"gap": gap, gap.sort if gap else "unknown": gap}))
         else:
-            pattern += said_in(piece, context, exact=False).tokens if context else ATOM.findall(normalise(piece))
+            words, found = cover(piece, context)
+            spans += (Span(len(text) + span.start, len(text) + span.end, span.senses) for span in found)
+            text += f"{words} "
+    pattern: list[Token] = []
+    for span in _essential(spans, text):
+        pattern += [span["gap"]] if span.is_a("gap") else [token for token, _at in _tokens(span, text, exact=False)]
     return pattern
 
 
@@ -99,5 +108,20 @@ def _fills(gap: Gap, said: Said, at: int, context: ReadingContext) -> Iterator[t
         yield said.spans[at][0], fill
 
 
-def _is_courtesy(span: Span, text: str) -> bool:
-    return text[span.start : span.end] in _PARTICLES or span.senses.keys() <= _COURTESIES
+def _tokens(span: Span, text: str, *, exact: bool) -> list[tuple[Token, tuple[int, int]]]:
+    if not exact and (meant := tuple((kind, span[kind]) for kind in _MEANT if span.is_a(kind))):
+        return [(meant, (span.start, span.end))]
+    return [(atom[0], atom.span()) for atom in ATOM.finditer(text, span.start, span.end)]
+
+
+def _essential(spans: list[Span], text: str) -> list[Span]:
+    def is_courtesy(span: Span) -> bool:
+        return span.is_a(*_COURTESIES) and not span.is_a(*_MEANT, "end")  # "bound for" is one end of a journey
+
+    kept = [
+        span
+        for span, following in zip(spans, [*spans[1:], EDGE], strict=False)
+        if span.is_a(*_MEANT)
+        or not (text[span.start : span.end] in _PARTICLES or (span.is_a("in") and following.is_a("period")))
+    ]
+    return list(dropwhile(is_courtesy, reversed(list(dropwhile(is_courtesy, kept)))))[::-1]

@@ -177,7 +177,7 @@ def _part_of(period: Period, literal: exp.Literal, view: SourceView) -> str | No
     """Which of a period's placeholders would give this literal. Its place settles it where several would."""
     operand = operand_of(literal)
     is_upper = operand.arg_key == "high" or isinstance(operand.parent, exp.LTE | exp.GT)
-    parts = ("end", "after", "start") if is_upper else ("start", "after", "end")
+    parts: tuple[str, ...] = ("end", "after", "start") if is_upper else ("start", "after", "end")
     if isinstance(operand.parent, exp.EQ):
         parts = ("day", "month", "year", *parts)
     written = literal.name
