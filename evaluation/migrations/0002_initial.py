@@ -113,6 +113,19 @@ class Migration(migrations.Migration):
                 verbose_name="evaluation run",
             ),
         ),
+        migrations.CreateModel(
+            name="Dashboard",
+            fields=[],
+            options={
+                "verbose_name": "quality dashboard",
+                "verbose_name_plural": "quality dashboard",
+                "proxy": True,
+                "default_permissions": ["view"],
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("evaluation.run",),
+        ),
         migrations.AddConstraint(
             model_name="goldencase",
             constraint=models.UniqueConstraint(fields=("source", "key"), name="one_case_with_an_id"),
