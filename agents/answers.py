@@ -112,6 +112,7 @@ class Answer(Frozen):
     notes: tuple[str, ...] = ()  # caveats; `text` ends with them
     readings: tuple[Reading, ...] = ()
     analysis: str | None = None  # a model's wording, once asked for; empty where it strayed from the facts
+    is_helpful: bool | None = None  # the asker's thumb, once they have given one
     options: tuple[Option, ...] = ()
     error: Error | None = None
     usage: Usage = Usage()

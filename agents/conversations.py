@@ -45,13 +45,21 @@ def saved_turn(user: User, key: str) -> QueryContext | None:
     return turn and QueryContext.model_validate(turn.context).but(answer=_answers(user, [turn])[0])
 
 
+def answered_turn(user: User, key: str) -> Turn:
+    if turn := Turn.objects.filter(key=key, conversation__user=user).exclude(status="").first():
+        return turn
+    raise refuse(Code.NOT_FOUND, _("You have no answered turn with this id."))
+
+
 def save_turn(user: User, context: QueryContext, access: str, *, is_new: bool) -> None:
     left_out = {"answer", "case"} if context.answer else {"answer"}
-    fields = {
+    fields: dict[str, object] = {
         "context": context.model_dump(mode="json", exclude_defaults=True, exclude=left_out),
         "answer": context.answer and context.answer.model_dump(mode="json", exclude_defaults=True),
         "access": access,
     }
+    if answer := context.answer:
+        fields |= {"source": answer.source or "", "status": answer.status, "rung": answer.rung}
     if not is_new:
         Turn.objects.filter(conversation_id=context.conversation, key=context.turn).update(**fields)
         return
@@ -64,7 +72,7 @@ def save_turn(user: User, context: QueryContext, access: str, *, is_new: bool) -
 
 
 def _answers(user: User, turns: Sequence[Turn]) -> list[Answer | None]:
-    answers = [Answer.model_validate(turn.answer) if turn.answer else None for turn in turns]
+    answers = [Answer.model_validate(t.answer | {"is_helpful": t.is_helpful}) if t.answer else None for t in turns]
     sources = Source.objects.filter(name__in={answer.source for answer in answers if answer})
     policies = {source.name: policy_for(user, source) for source in sources}
 

@@ -30,7 +30,12 @@ class Turn(models.Model):
     context = models.JSONField()  # a QueryContext, with the state that the turn left
     answer = models.JSONField(null=True)  # none while it runs, or if it was interrupted
     access = models.CharField(max_length=64, blank=True)  # the fingerprint of the access that it was answered under
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    # Copied from the answer, so that turns can be counted without reading it.
+    source = models.CharField(max_length=100, blank=True)
+    status = models.CharField(max_length=30, blank=True)
+    rung = models.PositiveSmallIntegerField(null=True)
+    is_helpful = models.BooleanField(null=True)  # the asker's thumb
 
     class Meta:
         verbose_name = _("turn")

@@ -20,7 +20,9 @@ class ReviewItem(models.Model):
 
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.OPEN)
-    source = models.ForeignKey(Source, models.CASCADE, related_name="+", verbose_name=_("source"))
+    # None where no source was chosen for the question. Such an item waits for a superuser.
+    source = models.ForeignKey(Source, models.CASCADE, null=True, related_name="+", verbose_name=_("source"))
+    turn = models.ForeignKey("agents.Turn", models.SET_NULL, null=True, editable=False, related_name="reviews")
     subject = models.CharField(_("about"), max_length=200, blank=True)  # such as the metrics that a request names
     text = models.TextField(_("message"))
     author = models.ForeignKey(
@@ -40,4 +42,4 @@ class ReviewItem(models.Model):
         default_permissions = ["view", "change"]
 
     def __str__(self) -> str:
-        return self.text[:80]
+        return (self.text or self.subject)[:80]

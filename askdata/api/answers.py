@@ -7,6 +7,7 @@ from pydantic import Field
 
 from agents import asking
 from agents.answers import Answer
+from agents.feedback import LONGEST_COMMENT, give_feedback
 from agents.graph import running
 from askdata.api.endpoints import SourceName, Today, endpoint
 from metadata.frozen import Frozen
@@ -25,6 +26,11 @@ class Question(Frozen):
 
 class NamedTurn(Frozen):
     turn: TurnId
+
+
+class Feedback(NamedTurn):
+    is_helpful: bool
+    comment: str = Field("", max_length=LONGEST_COMMENT)
 
 
 class TypedRequest(MetricQuery):
@@ -52,6 +58,13 @@ def stop(user: User, given: NamedTurn) -> NamedTurn:
 def analysis(user: User, given: NamedTurn) -> Answer:
     """The answer of one of your turns, with a model's wording of its figures in `analysis`."""
     return asking.analyse(user, given.turn)
+
+
+@endpoint("POST")
+def feedback(user: User, given: Feedback) -> Feedback:
+    """Give one of your answers a thumb. A thumb down, or a comment, goes to the source's owners with the question."""
+    give_feedback(user, given.turn, given.is_helpful, given.comment)
+    return given
 
 
 @endpoint("POST")

@@ -10,6 +10,7 @@ urlpatterns = [
     path("ask", answers.ask),
     path("stop", answers.stop),
     path("analysis", answers.analysis),
+    path("feedback", answers.feedback),
     path("query", answers.query),
     path("sql", sql.sql),
     path("metrics", metrics.metrics),

@@ -15,6 +15,7 @@ from agents.answers import Answer, Status
 from agents.asking import analyse, ask
 from askdata.chat.sidebar import recent_conversations
 from askdata.middleware import core_language
+from evaluation.cases.from_answers import case_sources
 from metadata.language import speaking
 from metadata.problems import Refusal
 
@@ -54,7 +55,8 @@ def take_turn(user: User, message: Message, emit: Callable[[str], object]) -> An
                 status=Status.FAILED, text=_("Something went wrong in AskData. The cause is in the server's log.")
             )
         conversation = answer.conversation or message.conversation
-        show("answer", question=question, answer=answer, conversation=conversation, recent=recent_conversations(user))
+        around = {"recent": recent_conversations(user), "case_sources": case_sources(user)}
+        show("answer", question=question, answer=answer, conversation=conversation, **around)
     return answer
 
 

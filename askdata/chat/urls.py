@@ -1,11 +1,13 @@
 from django.urls import path
 
-from askdata.chat import views
+from askdata.chat import feedback, views
 
 urlpatterns = [
     path("", views.chat, name="chat"),
     path("c/<str:conversation>/", views.chat, name="conversation"),
     path("turns/<slug:turn>/stop", views.stop_turn, name="stop"),
+    path("turns/<slug:turn>/feedback", feedback.rate, name="feedback"),
+    path("turns/<slug:turn>/case", feedback.keep_as_case, name="keep-as-case"),
     path("memory/", views.memory, name="memory"),
     path("memory/<int:pk>/forget", views.forget_memory, name="forget"),
 ]

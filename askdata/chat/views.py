@@ -15,6 +15,7 @@ from agents.graph.running import stop
 from agents.memory import forget, memories_of
 from askdata.accounts.roles import may_enter_admin
 from askdata.chat.sidebar import recent_conversations
+from evaluation.cases.from_answers import case_sources
 from metadata.problems import Refusal
 
 
@@ -29,7 +30,7 @@ def chat(request: HttpRequest, conversation: str = "") -> HttpResponse:
         turns = history(user, conversation)
     except Refusal:
         raise Http404 from None
-    return _page(request, "chat/page.html", conversation=conversation, turns=turns)
+    return _page(request, "chat/page.html", conversation=conversation, turns=turns, case_sources=case_sources(user))
 
 
 @never_cache

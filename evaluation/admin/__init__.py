@@ -1,3 +1,3 @@
-from evaluation.admin import releases
+from evaluation.admin import releases, review
 
-__all__ = ["releases"]
+__all__ = ["releases", "review"]

@@ -1,0 +1,78 @@
+"""A turn of the chat as a golden case."""
+
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from agents.answers import Answer, Status
+from agents.models import Turn
+from evaluation.cases.askers import asker_of
+from evaluation.cases.form import MOST_TURNS, Asker, Case, Expect
+from evaluation.cases.visibility import Viewer
+from evaluation.gate.rulings import expecting
+from evaluation.models import GoldenCase
+from metadata.language import gettext as _
+from metadata.models import Source
+from metadata.problems import Code, refuse
+
+
+def case_sources(user: User) -> set[str]:
+    """The names of the sources to which the user may add cases."""
+    return set(_writable(user).values_list("name", flat=True))
+
+
+def keep_answer(turn: Turn, writer: User) -> GoldenCase:
+    """Expects what was answered, of someone with the access that its asker has."""
+    answer = Answer.model_validate(turn.answer)
+    return _keep(turn, questions_up_to(turn), answer, asker_of(turn.conversation.user), writer)
+
+
+def keep_correction(turn: Turn, right: Answer, writer: User, *, alone: str = "") -> GoldenCase:
+    """Expects `right`, which was worked out under the writer's own access, and so is asked with that.
+
+    A question that is given as `alone` stands for the whole conversation.
+    """
+    return _keep(turn, [alone] if alone else questions_up_to(turn), right, asker_of(writer), writer)
+
+
+def questions_up_to(turn: Turn) -> list[str]:
+    earlier = Turn.objects.filter(conversation_id=turn.conversation_id, pk__lte=turn.pk, source=turn.source)
+    return list(earlier.order_by("-pk").values_list("context__question", flat=True)[:MOST_TURNS])[::-1]
+
+
+def day_of(turn: Turn, source: Source) -> date:
+    named = turn.context.get("today")
+    return date.fromisoformat(named) if named else turn.created_at.astimezone(source.zone).date()
+
+
+def _writable(user: User) -> QuerySet[Source]:
+    if not user.has_perm("evaluation.add_goldencase"):
+        return Source.objects.none()
+    return Source.objects.all() if user.is_superuser else Source.objects.filter(owners=user)
+
+
+def _keep(turn: Turn, questions: list[str], answer: Answer, asker: Asker | None, writer: User) -> GoldenCase:
+    source = _writable(writer).filter(name=turn.source).first()
+    if not source:
+        raise refuse(Code.PERM_DENIED, _("Only an owner of the source can save a case."))
+    if answer.status is Status.FAILED or (answer.error and answer.error.code is Code.CANCELLED):
+        raise refuse(Code.INVALID, _("An answer that failed or was stopped cannot be what a case expects."))
+    key = f"chat-{turn.pk}"
+    row = source.cases.filter(key=key).first() or GoldenCase(source=source)
+    ranking = answer.request.ranking if answer.request else None
+    case = Case(
+        id=key,
+        turns=tuple(questions),
+        today=day_of(turn, source),
+        user=asker,
+        expect=Expect.ANSWER,
+        intent=answer.intent if answer.status is Status.ANSWERED else None,
+        calibers=answer.calibers,
+        ordered=ranking is not None and not ranking.within,
+        kind="chat",
+        lang=turn.context["language"],
+    )
+    row.assign(expecting(case, answer))
+    Viewer(writer).save_case(row)
+    return row

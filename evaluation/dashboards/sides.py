@@ -1,0 +1,61 @@
+"""An answer laid out to stand beside another, with what differs marked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from agents.answers import Answer
+from agents.display import show_value
+
+MOST_ROWS = 10
+Rows = Sequence[Sequence[object]]
+
+
+class Marked(NamedTuple):
+    text: str
+    differs: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """Cells are shown as stored, since rounding could hide the difference."""
+
+    lines: list[Marked]  # of the SQL
+    rows: list[list[Marked]]
+    rows_left_out: int
+    head: Sequence[str] = ()
+    text: str = ""
+    trace_id: str = ""
+
+
+def side_of(answer: Answer, other: Answer | None = None) -> Side:
+    other = other if other and other.sql else answer
+    return Side(
+        lines=_lines(answer.sql or "", other.sql or ""),
+        rows=_rows(answer.rows, other.rows),
+        rows_left_out=max(len(answer.rows) - MOST_ROWS, 0),
+        head=[column.label for column in answer.columns],
+        text=answer.text,
+        trace_id=answer.trace_id,
+    )
+
+
+def reference_side(sql: str, rows: Rows, error: str) -> Side:
+    return Side(_lines(sql, sql), _rows(rows, rows), max(len(rows) - MOST_ROWS, 0), text=error)
+
+
+def _lines(sql: str, other: str) -> list[Marked]:
+    own, theirs = ([line.strip() for line in text.splitlines()] for text in (sql, other))
+    blocks = SequenceMatcher(None, own, theirs).get_matching_blocks()
+    same = {at for block in blocks for at in range(block.a, block.a + block.size)}
+    return [Marked(line, at not in same) for at, line in enumerate(sql.splitlines())]
+
+
+def _rows(rows: Rows, other: Rows) -> list[list[Marked]]:
+    """Where there are too many to show, those that differ come first."""
+    known = {show_value(cell) for row in other for cell in row}
+    marked = [[Marked(text, text not in known) for text in map(show_value, row)] for row in rows]
+    if len(marked) > MOST_ROWS:
+        marked.sort(key=lambda row: not any(cell.differs for cell in row))
+    return marked[:MOST_ROWS]
