@@ -13,7 +13,7 @@ from agents.exploring.briefing import brief, feedback
 from agents.exploring.checks.words import dropped_words
 from agents.exploring.state import Attempt, Briefing, Exploration, Progress, Reply, Task
 from agents.exploring.trying import check_reply, doubt_about, run_checked
-from agents.gateway import Message, Role, count_tokens
+from agents.gateway import Role, count_tokens
 from agents.prompts import prompt_version, render
 from agents.source_view import SourceView
 from agents.tracing import span
@@ -22,7 +22,7 @@ from metadata.problems import Code, Problem, Refusal
 from metadata.verbatim import parse
 
 MOST_REPAIRS = 2
-BUDGET = 5000  # tokens of context; a repair has as many again as its feedback takes, if the model has room
+BUDGET = 5000  # tokens of context. A repair's feedback comes on top, if the model has room
 PROMPT = "explore"
 # Other SQL can mend these. A denial, a time-out or a source that is down ends the turn.
 _REPAIRABLE = {
@@ -83,7 +83,7 @@ def _write(bench: Bench, briefing: Briefing, attempts: tuple[Attempt, ...]) -> A
         )
         step.set(version=package.version, prompt=prompt, size=package.tokens, gaps=",".join(package.gaps))
         step.keep(package=package)
-    messages: list[Message] = [{"role": "system", "content": rules}, {"role": "user", "content": package.text}]
+    messages = bench.desk.messages(rules, package.text)
     try:
         key = f"repair-{len(attempts)}" if attempts else "sql"
         return Attempt(reply=gateway.structured(Role.SQL, messages, Reply, key=key))

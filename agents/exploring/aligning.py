@@ -46,6 +46,7 @@ def align(task: Task, layout: Layout, context: Context, reading: ReadingContext)
         totals=tuple(total for found in totals.values() for total in found),
         demands=(*_value_demands(request.filters, layout, context), *dated.demands),
         splits=tuple(splits),
+        mentioned=frozenset(_mentioned(task, layout)),
         periods=dated.periods,
         is_compared=bool(request.comparison or task.recognition.cued("versus", "apart", "growth")),
         kept=task.earlier.readings if task.earlier and not task.recognition.cued("remove", "instead") else (),
@@ -112,3 +113,9 @@ def _places(name: str, layout: Layout, visibility: Visibility) -> Iterator[exp.E
     visibility.require_dimension(dimension.dataset, name)
     for dataset, sql in {dimension.dataset: dimension.sql, **dimension.also}.items():
         yield layout.over_tables(sql, dataset)
+
+
+def _mentioned(task: Task, layout: Layout) -> Iterator[tuple[str, str]]:
+    for dimension in (layout.model.dimension(name) for said in task.recognition.dimensions for name in said.meanings):
+        for dataset, sql in {dimension.dataset: dimension.sql, **dimension.also}.items():
+            yield from ((column.table, column.name) for column in layout.over_tables(sql, dataset).find_all(exp.Column))

@@ -1,15 +1,15 @@
 """An exploration's outcome in words. Code writes every figure; the model's own words never carry one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from sqlglot import exp
 
-from agents.answers import Answer, AnswerColumn, Constraint, Days, Status
+from agents.answers import Answer, AnswerColumn, Constraint, Days, Reading, Status
 from agents.display import show_cell, show_period
 from agents.exploring.bench import Bench
 from agents.exploring.briefing import caliber_id
 from agents.exploring.checks import Draft
-from agents.exploring.state import Earlier, Exploration, Reply
+from agents.exploring.state import Earlier, Exploration, Reply, WordReading
 from agents.replies import caliber_card, refusal_reply, sentences
 from metadata.cells import to_json
 from metadata.connectors import ResultColumn
@@ -34,7 +34,9 @@ def answered(bench: Bench, draft: Draft, reply: Reply, result: Result) -> Explor
     rows = () if is_withheld else tuple(tuple(map(to_json, row)) for row in result.rows)
     days = [Days(start=period.start, end=period.end) for period in expected.periods]
     as_run = expected.in_force.model_copy(update={"period": next(iter(expected.periods), None)})
-    notes = (*_readings(draft), *expected.notes, *result.notes)
+    readings = tuple(map(_reading, draft.readings))
+    told = _("The model read “{words}” as: {meaning}.")
+    notes = (*(told.format(words=each.words, meaning=each.meaning) for each in readings), *expected.notes, *result.notes)
     answer = Answer(
         status=Status.ANSWERED,
         trust="exploratory",
@@ -51,6 +53,7 @@ def answered(bench: Bench, draft: Draft, reply: Reply, result: Result) -> Explor
         previous_period=days[1] if len(days) == 2 else None,
         constraints=tuple(Constraint(kind=kind, text=text) for kind, text in constraints(as_run, view.definitions)),
         notes=notes,
+        readings=readings,
         snapshot_version=result.snapshot_version,
     )
     scope = _("Period: {days}.").format(days=listed(map(show_period, days or [None])))
@@ -109,9 +112,6 @@ def _summary(answer: Answer) -> str:
     return _("Result: {cells}.").format(cells=listed(cells))
 
 
-def _readings(draft: Draft) -> Iterator[str]:
-    for reading in draft.readings:
-        meaning = " ".join(reading.meaning.split())[:_LONGEST_REMARK].rstrip(".。")
-        yield _("I read “{words}” as: {meaning} ({columns}).").format(
-            words=reading.words[:60], meaning=meaning, columns=listed(reading.uses)
-        )
+def _reading(reading: WordReading) -> Reading:
+    meaning = " ".join(reading.meaning.split())[:_LONGEST_REMARK].rstrip(".。")
+    return Reading(words=reading.words[:_LONGEST_REMARK], meaning=f"{meaning} ({listed(reading.uses)})".strip())

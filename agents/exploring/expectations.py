@@ -69,6 +69,7 @@ class Expectations:
     totals: tuple[Total, ...] = ()
     demands: tuple[Demand, ...] = ()
     splits: tuple[Split, ...] = ()
+    mentioned: frozenset[tuple[str, str]] = frozenset()  # the columns of the dimensions that the question names
     periods: tuple[Period, ...] = ()  # as the answer states them
     is_compared: bool = False
     kept: tuple[WordReading, ...] = ()  # from the turn that this one follows

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agents.exploring.state import Task
-from agents.recognition import Recognition, SaidMeasure
+from agents.planning.settling import settled
+from agents.recognition import Recognition
 from metadata.language import gettext as _
 from metrics.compiler.days.windows import Offset
 from metrics.periods.calendar import EARLIEST, Grain, Period
@@ -23,10 +24,10 @@ class Settled:
 
 
 def settle(task: Task, reading: ReadingContext) -> Settled:
-    said, last = task.recognition, task.earlier.in_force if task.earlier else MetricQuery()
-    named = {each.words: _measure(each, reading) for each in said.measures}
+    said, last = settled(task.recognition, reading), task.earlier.in_force if task.earlier else MetricQuery()
+    named = {each.words: each.meanings[0] for each in said.measures}
     measures = tuple(dict.fromkeys([*(last.measures if said.cued("also") or not named else ()), *named.values()]))
-    groups = [group for group in said.groups if group.how == "each"]
+    groups = [group for group in said.groups if group.how == "each" or (group.how == "which" and not group.head)]
     splits = [_nearest(g.dimensions, g.dimensions[0], measures, reading) for g in groups if not g.grain]
     keeps_splits = not (groups and said.cued("instead")) and not said.cued("remove", "total")
     periods = _periods([each.reading for each in said.periods]) if said.periods else tuple(filter(None, [last.period]))
@@ -41,12 +42,6 @@ def settle(task: Task, reading: ReadingContext) -> Settled:
     )
     nouns = frozenset(measure.metric for words, measure in named.items() if _may_be_a_noun(words, said, reading))
     return Settled(request, periods, nouns)
-
-
-def _measure(said: SaidMeasure, reading: ReadingContext) -> Measure:
-    by_metric = {measure.metric: measure for measure in said.meanings}
-    alternatives = [Alternative.of(reading.definitions.metric[name]) for name in by_metric]
-    return by_metric[_which(said.words, alternatives, reading)]
 
 
 def _may_be_a_noun(words: str, said: Recognition, reading: ReadingContext) -> bool:
@@ -72,12 +67,8 @@ def _filters(
 
 def _nearest(dimensions: Sequence[str], words: str, measures: Sequence[Measure], reading: ReadingContext) -> str:
     nearest = reading.reach.nearest(dimensions, [(measure.metric, measure.caliber) for measure in measures])
-    return _which(words, [Alternative.of(reading.definitions.dimension[name]) for name in nearest], reading)
-
-
-def _which(words: str, alternatives: Sequence[Alternative], reading: ReadingContext) -> str:
     prompt = _("“{words}” can be read in more than one way. Which do you mean?").format(words=words)
-    return reading.decide(f"name:{words}", prompt, alternatives)
+    return reading.decide(f"name:{words}", prompt, [Alternative.of(reading.definitions.dimension[n]) for n in nearest])
 
 
 def _periods(spans: Sequence[PeriodSpan]) -> tuple[Period, ...]:

@@ -1,6 +1,6 @@
 """The checks of a model's SQL, in order. Each gives the problems that it is sure of, or probes that would tell."""
 
-from agents.exploring.checks import calibers, constraints, existence, invention, joins, numbers, shape, values, words
+from agents.exploring.checks import calibers, constraints, existence, invention, joins, numbers, ranking, shape, values, words
 from agents.exploring.checks.draft import Draft, Probe
 from metadata.problems import Problem
 
@@ -13,10 +13,14 @@ CHECKS = (
     joins.count_rows_once,
     joins.keep_fact_rows,
     numbers.compute_soundly,
+    numbers.scale_nothing,
     invention.invent_no_date,
     invention.invent_no_filter,
     values.use_stored_values,
-    shape.fit_the_question,
+    shape.show_the_breakdowns,
+    shape.give_the_kind_of_figure,
+    ranking.rank_as_asked,
+    ranking.bound_as_asked,
     words.account_for_words,
 )
 

@@ -19,7 +19,7 @@ Held = dict[Member, exp.Expr]  # the members' conditions on one set of columns
 
 def hold_demands(draft: Draft) -> Findings:
     for demand in draft.expected.demands:
-        if demand.total and not draft.matches[demand.total]:
+        if _is_beside_the_point(demand, draft):
             continue
         words = listed(member.words for member in demand.members)
         holding = {figure: list(_held(demand, figure, draft)) for figure in draft.figures}
@@ -29,6 +29,18 @@ def hold_demands(draft: Draft) -> Findings:
         elif draft.expected.is_compared and not _is_apart(demand, holding, draft):
             message = _("The query adds up {constraint}, which were to be shown apart.").format(constraint=words)
             yield fault("shape", message, "Give each its own row or column.")
+
+
+def _is_beside_the_point(demand: Demand, draft: Draft) -> bool:
+    """A total that is missing has been reported, and one that is there answers for its own days."""
+    if demand.total:
+        return not draft.matches[demand.total]
+    shown = (figure for figure in draft.figures if figure.is_shown)
+    return demand.is_period and bool(draft.matches) and all(_is_total(figure, draft) for figure in shown)
+
+
+def _is_total(figure: Figure, draft: Draft) -> bool:
+    return any(figure in figures for figures in draft.matches.values())
 
 
 def _held(demand: Demand, figure: Figure, draft: Draft) -> Iterator[Held]:
@@ -72,11 +84,10 @@ def _is_whole(demand: Demand, holding: dict[Figure, list[Held]], draft: Draft) -
 
 
 def _counts(figure: Figure, draft: Draft) -> bool:
-    return (
-        figure.is_shown
-        or any(figure in beneath(f, draft.figures) for f in draft.figures if f.is_shown)
-        or (any(figure.block is other.block for other in draft.figures if other.is_shown) and figure.call is not None)
-    )
+    """Whether it is shown, or chooses the rows or groups that are."""
+    shown = [each for each in draft.figures if each.is_shown]
+    is_beside = figure.call is not None and any(figure.block is each.block for each in shown)
+    return figure.is_shown or is_beside or any(figure in beneath(each, draft.figures) for each in shown)
 
 
 def _others(demand: Demand, figure: Figure, draft: Draft) -> list[exp.Expr]:
@@ -88,13 +99,12 @@ def _others(demand: Demand, figure: Figure, draft: Draft) -> list[exp.Expr]:
 
 
 def _escapes(demand: Demand, figure: Figure, holding: dict[Figure, list[Held]], draft: Draft) -> bool:
-    is_total = any(figure in figures for figures in draft.matches.values())
     if demand.total:
         is_bound = figure in draft.matches[demand.total]
     elif figure.is_divisor and not demand.is_period and draft.expected.recognition.cued("share"):
         is_bound = False  # the whole of which the value is a part
     else:
-        is_bound = figure.is_shown and (not demand.is_period if is_total else _could_hold(demand, figure, draft))
+        is_bound = figure.is_shown and (not demand.is_period if _is_total(figure, draft) else _could_hold(demand, figure, draft))
     return is_bound and not any(holding[each] for each in (figure, *_narrowing(demand, figure, draft)))
 
 

@@ -8,6 +8,7 @@ from agents.exploring.checks.draft import Draft, Findings, Probe, fault
 from agents.exploring.reading.figures import Figure
 from agents.exploring.reading.flow import Block, Unit, bare, cells
 from agents.exploring.reading.grain import Spread, equalities
+from agents.exploring.reading.logic import shuts_out_null
 from metadata.catalog import Table
 from metadata.existence import column_of, select, stored_rows
 from metadata.language import gettext as _
@@ -94,11 +95,11 @@ def _holds_on_one_day(unit: Unit, table: Table, block: Block, draft: Draft) -> b
 
 
 def _limited(block: Block, draft: Draft) -> set[str]:
-    """The tables on which the block has a condition other than a join's."""
+    """The tables that the block filters, so that a fact with no row in them is dropped on purpose."""
     joins = {id(other.parent) for _cell, other in equalities(block) if cells(other)}
-    tests = (test.condition for test in block.tests if id(test.condition) not in joins and test.matched is None)
-    units = (draft.flow.units[unit] for test in tests for unit, _name in cells(test))
-    return {unit.table.full_name for unit in units if unit.table}
+    tests = [test.condition for test in block.tests if id(test.condition) not in joins and test.matched is None]
+    columns = ((test, column) for test in tests for column in test.find_all(exp.Column))
+    return {c.table for test, c in columns if shuts_out_null([test], c) or not test.find(exp.Null, exp.Coalesce)}
 
 
 def _column(side: exp.Expr) -> exp.Expr:

@@ -1,11 +1,13 @@
 """Arithmetic that runs without an error and gives the wrong number."""
 
+from decimal import Decimal
+
 from sqlglot import exp
 
 from agents.exploring.checks.draft import Draft, Findings, fault
 from agents.exploring.reading.arithmetic import is_additive
 from agents.exploring.reading.flow import Block, bare, cell_of, cells
-from agents.exploring.reading.logic import implies, key_of
+from agents.exploring.reading.logic import key_of, number_in, shuts_out_null
 from metadata.catalog import Engine, Kind
 from metadata.language import gettext as _
 from metadata.problems import Problem
@@ -43,6 +45,21 @@ def compute_soundly(draft: Draft) -> Findings:
             yield _unsound("UNION drops equal rows before they are added up. Use UNION ALL.")
 
 
+def scale_nothing(draft: Draft) -> Findings:
+    """A caliber's figure is shown as it is, and any rate as a fraction."""
+    expected = draft.expected
+    days = {Decimal(period.days) for period in expected.periods} if expected.recognition.cued("daily_average", "average") else set()
+    said = {Decimal(str(number.value)) for number in expected.recognition.numbers}
+    given = {Decimal(n.name) for each in expected.formulas for n in each.expression.find_all(exp.Literal) if n.is_number}
+    allowed = {Decimal(0), Decimal(1), *days, *given, *said, *(1 + sign * n for n in said for sign in (1, -1))}
+    for node in (node for output in draft.flow.shown for node in output.find_all(exp.Mul, exp.Div, exp.Add, exp.Sub)):
+        for own, other in ((node.left, node.right), (node.right, node.left)):
+            if (number := number_in(own)) is not None and number not in allowed and other.find(exp.AggFunc):
+                if expected.totals or number == 100:
+                    by_days = f" The period has {max(days)} days." if days else ""
+                    yield _unsound(f"Nothing in the question calls for {number}. Give rates as fractions.{by_days}")
+
+
 def _is_ratio(division: exp.Div) -> bool:
     """Dividing a stored column by a constant is left alone: that is how bands are made."""
     return bool(division.find(exp.AggFunc) or division.expression.find(exp.Column))
@@ -72,7 +89,7 @@ def _may_hold_null(test: exp.In, draft: Draft) -> bool:
     if not (table and known and known.nullable) or any(column.name in key for key in draft.layout.keys(table)):
         return False
     tests = [each.condition for each in draft.flow.blocks[query.meta["blocks"][0]].tests if each.matched is None]
-    return not implies(tests, exp.Not(this=exp.Is(this=column.copy(), expression=exp.Null())))
+    return not shuts_out_null(tests, column)
 
 
 def _is_ungrouped(output: exp.Expr, block: Block, draft: Draft) -> bool:

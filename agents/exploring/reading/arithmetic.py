@@ -24,6 +24,8 @@ def value_of(node: exp.Expr, layout: Layout, counted: Counted) -> Fraction:
             return value(node.this)
         if isinstance(node, exp.Literal) and node.is_number:
             return Fraction(node.name)
+        if isinstance(node, exp.Neg):
+            return -value(node.this)
         if isinstance(node, exp.Column):
             return _arbitrary(node.table, node.name)
         if "blocks" in node.meta or isinstance(node, exp.Tuple):  # a subquery, or the branches of a union

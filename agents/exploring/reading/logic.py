@@ -19,7 +19,7 @@ from sqlglot import exp
 from agents.exploring.reading.flow import bare, conjuncts
 from metadata.catalog import Kind
 
-Row = dict[Hashable, Any]
+Row = dict[int, Any]  # the value of each test's unknown, by the test's `id`
 Truth = tuple[float, float]  # the least and the most that it can be: 0 is false, 0.5 NULL and 1 true
 COMPARISONS: dict[type[exp.Expr], Callable[[Any, Any], bool]] = {
     exp.EQ: operator.eq,
@@ -55,6 +55,10 @@ def can_meet(conditions: Sequence[exp.Expr], wanted: exp.Expr) -> bool:
     return rows is None or any(_passes([wanted, *relevant], row) for row in rows)
 
 
+def shuts_out_null(conditions: Sequence[exp.Expr], column: exp.Expr) -> bool:
+    return implies(conditions, exp.Not(this=exp.Is(this=column.copy(), expression=exp.Null())))
+
+
 def key_of(node: exp.Expr) -> Hashable:
     """The same for two expressions that differ only in parentheses and quotes."""
     node = bare(node)
@@ -76,6 +80,11 @@ def constant(node: exp.Expr) -> str | None:
     if isinstance(node, exp.Boolean):
         return str(int(node.this))
     return node.name if isinstance(node, exp.Literal) else None
+
+
+def number_in(node: exp.Expr) -> Decimal | None:
+    number = _typed(constant(node) or "", Kind.FLOAT)
+    return number if isinstance(number, Decimal) else None
 
 
 def atoms(condition: exp.Expr) -> Iterator[exp.Expr]:
@@ -156,13 +165,15 @@ def _trial(
     conditions: Sequence[exp.Expr], about: exp.Expr, given: Sequence[exp.Expr] = ()
 ) -> tuple[list[exp.Expr], Iterable[Row] | None]:
     """The conditions that bear on the unknowns in `about`, and rows to try; None where there are too many."""
-    values: dict[Hashable, set[Any]] = {_unknown_of(atom)[0]: {None} for atom in atoms(about)}
-    relevant = [c for c in conditions if any(_unknown_of(atom)[0] in values for atom in atoms(c))]
-    for key, worth_trying in (_unknown_of(atom) for c in (about, *relevant, *given) for atom in atoms(c)):
+    unknowns = {id(atom): _unknown_of(atom) for each in (about, *conditions, *given) for atom in atoms(each)}
+    values: dict[Hashable, set[Any]] = {unknowns[id(atom)][0]: {None} for atom in atoms(about)}
+    relevant = [each for each in conditions if any(unknowns[id(atom)][0] in values for atom in atoms(each))]
+    for key, worth_trying in unknowns.values():
         values.get(key, set()).update(worth_trying)
     if math.prod(map(len, values.values())) > _MOST_ROWS:
         return relevant, None
-    return relevant, (dict(zip(values, row, strict=True)) for row in product(*values.values()))
+    places = {atom: list(values).index(key) for atom, (key, _values) in unknowns.items() if key in values}
+    return relevant, ({atom: row[place] for atom, place in places.items()} for row in product(*values.values()))
 
 
 def _passes(conditions: Sequence[exp.Expr], row: Row) -> bool:
@@ -177,10 +188,9 @@ def _truth(condition: exp.Expr, row: Row) -> Truth:
     if isinstance(node, exp.Not):
         least, most = _truth(node.this, row)
         return 1 - most, 1 - least
-    key = _unknown_of(node)[0]
-    if key not in row:
+    if id(node) not in row:
         return 0, 1
-    outcome = row[key] if isinstance(row[key], bool) else _outcome(node, row[key])
+    outcome = value if isinstance(value := row[id(node)], bool) else _outcome(node, value)
     return (0.5, 0.5) if outcome is None else (float(outcome), float(outcome))
 
 
