@@ -94,7 +94,7 @@ def _write(bench: Bench, briefing: Briefing, attempts: tuple[Attempt, ...]) -> A
 
 
 def _try(bench: Bench, reply: Reply, earlier: list[Attempt]) -> Attempt | Exploration:
-    if reply.cannot_answer and not reply.sql:
+    if reply.cannot_answer:  # SQL beside it answers some other question
         return answering.cannot_answer(reply.cannot_answer)
     if dropped := dropped_words(bench.task.recognition.unread, reply.readings):
         return answering.ask_about(dropped)

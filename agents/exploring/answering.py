@@ -36,7 +36,11 @@ def answered(bench: Bench, draft: Draft, reply: Reply, result: Result) -> Explor
     as_run = expected.in_force.model_copy(update={"period": next(iter(expected.periods), None)})
     readings = tuple(map(_reading, draft.readings))
     told = _("The model read “{words}” as: {meaning}.")
-    notes = (*(told.format(words=each.words, meaning=each.meaning) for each in readings), *expected.notes, *result.notes)
+    notes = (
+        *(told.format(words=each.words, meaning=each.meaning) for each in readings),
+        *expected.notes,
+        *result.notes,
+    )
     answer = Answer(
         status=Status.ANSWERED,
         trust="exploratory",

@@ -38,6 +38,10 @@ def date_totals(settled: Settled, totals: Mapping[Leaf, Sequence[Total]], layout
     demands = [Demand(tuple(Member(_words(window), (), window) for window in windows))] if windows else []
     shown, notes = [window.span for window in windows], []
     for leaf, own in totals.items():
+        if leaf.clock is None and windows and settled.has_unread:
+            # "Members who bought last month": the days belong to whatever the unread words turn out to mean.
+            demands += (Demand(demands[0].members, total) for total in own)
+            continue
         lag = layout.model.definitions.dataset[leaf.dataset].lag_days
         asked = [request, *(request.model_copy(update={"period": p, "comparison": None}) for p in settled.periods[1:])]
         timings = [Timer(leaf, each, history, context.today, lag).timing() for each in asked]

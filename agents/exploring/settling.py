@@ -21,6 +21,7 @@ class Settled:
     request: MetricQuery  # with a filter for each value, and the first of the periods
     periods: tuple[Period, ...]
     nouns: frozenset[str]  # metrics whose name, as it was used, may only mean the rows that they count
+    has_unread: bool
 
 
 def settle(task: Task, reading: ReadingContext) -> Settled:
@@ -41,7 +42,7 @@ def settle(task: Task, reading: ReadingContext) -> Settled:
         calibers=task.chosen | last.calibers,
     )
     nouns = frozenset(measure.metric for words, measure in named.items() if _may_be_a_noun(words, said, reading))
-    return Settled(request, periods, nouns)
+    return Settled(request, periods, nouns, bool(said.unread))
 
 
 def _may_be_a_noun(words: str, said: Recognition, reading: ReadingContext) -> bool:

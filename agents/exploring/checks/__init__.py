@@ -1,6 +1,17 @@
 """The checks of a model's SQL, in order. Each gives the problems that it is sure of, or probes that would tell."""
 
-from agents.exploring.checks import calibers, constraints, existence, invention, joins, numbers, ranking, shape, values, words
+from agents.exploring.checks import (
+    calibers,
+    constraints,
+    existence,
+    invention,
+    joins,
+    numbers,
+    ranking,
+    shape,
+    values,
+    words,
+)
 from agents.exploring.checks.draft import Draft, Probe
 from metadata.problems import Problem
 

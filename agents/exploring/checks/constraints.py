@@ -104,7 +104,9 @@ def _escapes(demand: Demand, figure: Figure, holding: dict[Figure, list[Held]], 
     elif figure.is_divisor and not demand.is_period and draft.expected.recognition.cued("share"):
         is_bound = False  # the whole of which the value is a part
     else:
-        is_bound = figure.is_shown and (not demand.is_period if _is_total(figure, draft) else _could_hold(demand, figure, draft))
+        is_bound = figure.is_shown and (
+            not demand.is_period if _is_total(figure, draft) else _could_hold(demand, figure, draft)
+        )
     return is_bound and not any(holding[each] for each in (figure, *_narrowing(demand, figure, draft)))
 
 

@@ -48,16 +48,22 @@ def compute_soundly(draft: Draft) -> Findings:
 def scale_nothing(draft: Draft) -> Findings:
     """A caliber's figure is shown as it is, and any rate as a fraction."""
     expected = draft.expected
-    days = {Decimal(period.days) for period in expected.periods} if expected.recognition.cued("daily_average", "average") else set()
+    days = (
+        {Decimal(period.days) for period in expected.periods}
+        if expected.recognition.cued("daily_average", "average")
+        else set()
+    )
     said = {Decimal(str(number.value)) for number in expected.recognition.numbers}
-    given = {Decimal(n.name) for each in expected.formulas for n in each.expression.find_all(exp.Literal) if n.is_number}
+    given = {
+        Decimal(n.name) for each in expected.formulas for n in each.expression.find_all(exp.Literal) if n.is_number
+    }
     allowed = {Decimal(0), Decimal(1), *days, *given, *said, *(1 + sign * n for n in said for sign in (1, -1))}
     for node in (node for output in draft.flow.shown for node in output.find_all(exp.Mul, exp.Div, exp.Add, exp.Sub)):
         for own, other in ((node.left, node.right), (node.right, node.left)):
-            if (number := number_in(own)) is not None and number not in allowed and other.find(exp.AggFunc):
-                if expected.totals or number == 100:
-                    by_days = f" The period has {max(days)} days." if days else ""
-                    yield _unsound(f"Nothing in the question calls for {number}. Give rates as fractions.{by_days}")
+            number = number_in(own) if other.find(exp.AggFunc) else None
+            if number is not None and number not in allowed and (expected.totals or number == 100):
+                by_days = f" The period has {max(days)} days." if days else ""
+                yield _unsound(f"Nothing in the question calls for {number}. Give rates as fractions.{by_days}")
 
 
 def _is_ratio(division: exp.Div) -> bool:

@@ -36,7 +36,9 @@ def show_the_breakdowns(draft: Draft) -> Findings:
     shown = {place for term in terms for place in places_in(term)}
     for split in expected.splits:
         options = [places_in(option) for option in split.options]
-        by_key = is_averaged and any((draft.layout.entity(p) or p)[0] == t for p in shown for o in options for t, _c in o)
+        by_key = is_averaged and any(
+            (draft.layout.entity(p) or p)[0] == t for p in shown for o in options for t, _c in o
+        )
         if not any(places <= shown for places in options) and not by_key:
             yield misshapen(f"Break the result down by {draft.layout.written(split.options[0])}.")
     dated = [term for term in terms if _tells_time(term, draft)]
@@ -82,7 +84,9 @@ def _is_asked_for(place: Place, draft: Draft) -> bool:
 
 def _tells_time(node: exp.Expr, draft: Draft) -> bool:
     declared = {each.sql.casefold() for each in draft.layout.model.definitions.dimensions if each.type == "time"}
-    return any(c.meta["kind"].is_time or c.name.casefold() in declared or not declared for c in node.find_all(exp.Column))
+    return any(
+        c.meta["kind"].is_time or c.name.casefold() in declared or not declared for c in node.find_all(exp.Column)
+    )
 
 
 def _is_label(node: exp.Expr) -> bool:

@@ -169,3 +169,11 @@
       - SELECT SUM(area) FROM (SELECT area FROM stores WHERE id = 1 UNION SELECT area FROM stores) t
     NOT_ALLOWED:
       - WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3) SELECT SUM(area) FROM stores, n
+
+- question: store count that traded in March
+  uses: [orders.ordered_at]
+  rows: [[2]]
+  right:
+    - SELECT COUNT(*) FROM stores WHERE id IN (SELECT o.store_id FROM orders o WHERE MARCH)
+  wrong:
+    constraint: [SELECT COUNT(*) FROM stores WHERE id IN (SELECT o.store_id FROM orders o WHERE o.ordered_at IS NOT NULL)]

@@ -23,7 +23,9 @@ def exploring(model_server, db):
         readings = [{"words": words, "meaning": "as asked", "uses": uses} for words in said.unread]
         model_server.script.clear()
         model_server.requests.clear()
-        model_server.queue(*({"sql": each, "readings": readings} if isinstance(each, str) else each for each in replies))
+        model_server.queue(
+            *({"sql": each, "readings": readings} if isinstance(each, str) else each for each in replies)
+        )
         return explore(Task(question, said, earlier), view, desk, **options)
 
     def errors():

@@ -85,7 +85,9 @@ def test_a_time_out_is_not_retried(shop, analyst, exploring, model_server):
     Source.objects.update(query_timeout=1)
     endless = "SELECT MAX(a.id) FROM " + ", ".join(f"orders {name}" for name in "abcdefghijk") + " WHERE "
     with pytest.raises(Refusal) as refusal:
-        exploring(analyst, "longest wait", endless + " + ".join(f"{n}.id" for n in "bcdefghijk") + " < a.id", uses=["orders"])
+        exploring(
+            analyst, "longest wait", endless + " + ".join(f"{n}.id" for n in "bcdefghijk") + " < a.id", uses=["orders"]
+        )
     assert (refusal.value.problem.code, len(model_server.requests)) == ("TIMEOUT", 1)
     assert "shorter period" in refusal.value.problem.suggestion
 
@@ -149,3 +151,7 @@ def test_a_word_read_as_a_caliber_is_held_to_it(analyst, exploring):
     net = "SELECT SUM(price * quantity - discount) FROM order_lines l JOIN orders o ON o.id = l.order_id"
     answer = exploring(analyst, "takings", net, net + " WHERE status = 'paid'", uses=["revenue:net"]).answer
     assert (answer.rows, answer.calibers, exploring.errors()) == (((615,),), ("revenue:net",), ["caliber"])
+
+
+def test_sql_beside_a_refusal_is_not_run(analyst, exploring):
+    assert exploring(analyst, VOIDED, {"sql": RIGHT, "cannot_answer": "only roughly"}).answer.status == "declined"

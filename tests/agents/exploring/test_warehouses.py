@@ -19,7 +19,8 @@ datasets:
 dimensions: [{name: day, dataset: bins, sql: dt, type: time}]
 metrics:
   - name: stock
-    calibers: [{name: closing, level: company_standard, dataset: bins, aggregate: SUM(units), time: day, over_time: last}]
+    calibers:
+      - {name: closing, level: company_standard, dataset: bins, aggregate: SUM(units), time: day, over_time: last}
 """
 BARE = """
 CREATE TABLE pets (id INTEGER PRIMARY KEY, owner TEXT, kind TEXT, born TEXT, weight INTEGER, year INTEGER);
