@@ -1,5 +1,6 @@
 """Conversations that take the real path and leave nothing behind, for evaluation."""
 
+import uuid
 from datetime import date
 
 from django.contrib.auth.models import User
@@ -34,9 +35,10 @@ class Rehearsal:
         self._cancel, self._memories = cancel or Cancel(), Memories(user, keeps=False)
         self._keep_traces = keep_traces
         self.state = State()
+        self.conversation = str(uuid.uuid4())  # its model calls are booked under this
 
     def ask(self, question: str, *, analyse: bool = False) -> Answer:
-        context = opening(question, self.state, self._source, self._today)
+        context = opening(question, self.state, self._source, self._today).but(conversation=self.conversation)
         desk = Desk(self._user, self._release, context, memories=self._memories, cancel=self._cancel, keeps=False)
         desk.keeps_trace = self._keep_traces
         answer, context = take_turn(context, desk)

@@ -13,7 +13,7 @@ from django.contrib.auth.models import User
 from agents.context import Question
 from agents.memory import Memories, Remembered
 from agents.releases import Published
-from metadata.access.grants import policy_for, visible_sources
+from metadata.access.grants import groups_of, policy_for, visible_sources
 from metadata.access.policy import Policy
 from metadata.connectors import Cancel
 from metadata.language import gettext as _
@@ -89,7 +89,7 @@ class SourceView:
 
     @cached_property
     def asker(self) -> Asker:
-        return Asker(frozenset(self.user.groups.values_list("name", flat=True)), self.remembered.calibers)
+        return Asker(frozenset(groups_of(self.user)), self.remembered.calibers)
 
     def run(self, request: MetricQuery, cancel: Cancel | None = None) -> Figures:
         return run_request(

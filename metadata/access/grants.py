@@ -11,12 +11,12 @@ from uuid import UUID
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from metadata.access.policy import Policy
 from metadata.access.stored import Grant
 from metadata.access.written import AccessEntry
-from metadata.models import AccessGrant, Source, UserAttribute
+from metadata.models import AccessGrant, Source, StandIn, UserAttribute
 from metadata.notes import masked_columns, source_owners, table_owners
 from metadata.problems import Code, refuse
 from metadata.snapshots import catalog_of
@@ -28,8 +28,12 @@ def policy_for(user: User, source: Source) -> Policy:
         return Policy()
     if user.is_superuser:
         return Policy.unrestricted()
-    revisions = tuple(source.grants.filter(group__user=user).values_list("revision", flat=True))
-    policy = _policy(source, source.revision, revisions, source.today())
+    if isinstance(user, StandIn) and source.name in user.trial_grants:
+        grants = tuple(grant for group, grant in user.trial_grants[source.name] if group in user.group_names)
+        policy = replace(_policy(source, source.revision, (), source.today()), grants=grants)
+    else:
+        revisions = tuple(source.grants.filter(_held_by(user)).values_list("revision", flat=True))
+        policy = _policy(source, source.revision, revisions, source.today())
     return _with_attributes(policy, _attributes(user, policy.attribute_names)) if policy.attribute_names else policy
 
 
@@ -38,7 +42,21 @@ def visible_sources(user: User) -> QuerySet[Source]:
         return Source.objects.none()
     if user.is_superuser:
         return Source.objects.all()
-    return Source.objects.filter(pk__in=AccessGrant.objects.filter(group__user=user).values("source"))
+    granted = Q(pk__in=AccessGrant.objects.filter(_held_by(user)).values("source"))
+    if isinstance(user, StandIn) and (trials := user.trial_grants):
+        opened = [name for name, grants in trials.items() if any(group in user.group_names for group, _grant in grants)]
+        granted = (granted & ~Q(name__in=trials)) | Q(name__in=opened)
+    return Source.objects.filter(granted)
+
+
+def groups_of(user: User) -> list[str]:
+    return sorted(user.group_names if isinstance(user, StandIn) else user.groups.values_list("name", flat=True))
+
+
+def attributes_of(user: User) -> dict[str, str]:
+    if isinstance(user, StandIn):
+        return dict(user.given_attributes)
+    return dict(user.attributes.values_list("name", "value")) | {"username": user.username, "user_email": user.email}
 
 
 @transaction.atomic
@@ -75,10 +93,14 @@ def set_attributes(user: User, attributes: Mapping[str, str | Sequence[str]]) ->
         row.save()
 
 
+def _held_by(user: User) -> Q:
+    return Q(group__name__in=user.group_names) if isinstance(user, StandIn) else Q(group__user=user)
+
+
 def _attributes(user: User, names: frozenset[str]) -> tuple[tuple[str, str], ...]:
-    values = dict(user.attributes.values_list("name", "value")) | {"username": user.username, "user_email": user.email}
+    values = attributes_of(user)
     if "user_groups" in names:
-        values["user_groups"] = json.dumps(sorted(user.groups.values_list("name", flat=True)))
+        values["user_groups"] = json.dumps(groups_of(user))
     return tuple(sorted(pair for pair in values.items() if pair[0] in names))
 
 

@@ -31,6 +31,7 @@ class CheckedQuery:
     limited_by_access: bool  # whether a row rule applied
     lacks_attribute: bool  # whether one let nothing through, for want of a usable attribute
     notes: tuple[str, ...]
+    columns: frozenset[tuple[str, str]]  # those that it reads, each with its table
 
     def __post_init__(self, seal: object) -> None:
         if seal is not _SEAL:
@@ -58,4 +59,5 @@ def check(sql: str | exp.Expr, catalog: Catalog, policy: Policy, *, limit: int |
         raise refuse(Code.NOT_ALLOWED, _("This database cannot run the SQL: {reason}").format(reason=error)) from None
     tables = tuple(dict.fromkeys(read.table.full_name for read in query.reads))
     notes = tuple(dict.fromkeys(query.notes))
-    return CheckedQuery(_SEAL, printed, tables, query.limited_by_access, query.lacks_attribute, notes)
+    columns = frozenset((read.table.full_name, name) for read in query.reads for name in read.used)
+    return CheckedQuery(_SEAL, printed, tables, query.limited_by_access, query.lacks_attribute, notes, columns)

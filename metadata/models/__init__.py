@@ -1,4 +1,4 @@
-from metadata.models.access import AccessGrant, UserAttribute
+from metadata.models.access import AccessGrant, StandIn, UserAttribute
 from metadata.models.audit import AuditEntry, KeptResult, Outcome
 from metadata.models.catalog import CatalogColumn, CatalogTable, Detected, Layer, Sensitivity, Snapshot, TableProfile
 from metadata.models.jobs import Job, JobKind, JobStatus
@@ -20,6 +20,7 @@ __all__ = [
     "Sensitivity",
     "Snapshot",
     "Source",
+    "StandIn",
     "TableProfile",
     "Upload",
     "UserAttribute",

@@ -1,9 +1,11 @@
 """Grants to groups, and the attributes of users that row rules compare."""
 
 import uuid
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.models import Group
+from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -90,3 +92,19 @@ class UserAttribute(models.Model):
             except ValueError:
                 message = _('The value of {name} is not a well-formed list. Write it as a,b or as ["a", "b"].')
                 raise ValidationError({"value": message.format(name=self.name)}) from None
+
+
+class StandIn(User):
+    """An asker who is only groups and attributes. What it does is booked to the account whose id it borrows."""
+
+    group_names: Sequence[str] = ()
+    given_attributes: Mapping[str, str] = {}
+    # By source: each group with its grant, in place of those that are stored.
+    trial_grants: Mapping[str, Sequence[tuple[str, Grant]]] = {}
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        raise TypeError("A stand-in's rights must not reach the account that it borrows.")

@@ -151,6 +151,6 @@ def test_a_refusal_says_what_to_do(sql, said):
 
 def test_only_the_guard_makes_a_checked_query():
     with pytest.raises(TypeError):
-        CheckedQuery(object(), "DROP TABLE orders", (), False, ())
+        CheckedQuery(object(), "DROP TABLE orders", (), False, False, (), frozenset())
     with pytest.raises((TypeError, ValueError)):
         dataclasses.replace(checked("SELECT 1"), sql="DROP TABLE orders")
