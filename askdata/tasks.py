@@ -1,6 +1,7 @@
 """Celery tasks. Each takes a job's id and calls one function; Celery's Django fix-up closes the connections."""
 
 from askdata import upkeep
+from evaluation import publishing
 from metadata import jobs
 from metadata.broker import app
 from metadata.models import Job, JobKind
@@ -34,6 +35,11 @@ def upload(job_id: int) -> None:
 
 def _load(job: Job, progress: jobs.Progress) -> str:
     return f"{load_upload(job, progress)} {_refresh(job, progress)}"
+
+
+@app.task(name=JobKind.EVALUATE.value)
+def evaluate(job_id: int) -> None:
+    jobs.perform(job_id, publishing.work_on)
 
 
 def _refresh(job: Job, progress: jobs.Progress) -> str:

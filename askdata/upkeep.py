@@ -10,6 +10,7 @@ from agents.models import Release
 from agents.releases import published
 from agents.tracing import forget_old_traces
 from askdata.demo.nightly import keep_demo_current
+from evaluation.runs.nightly import queue_nightly
 from metadata import jobs
 from metadata.language import gettext as _
 from metadata.models import AuditEntry, Job, JobKind, JobStatus, Source
@@ -43,6 +44,7 @@ def queue_due_work() -> None:
     forget_old_files()
     forget_old_traces()
     keep_demo_current()
+    queue_nightly()
 
 
 def embed(job: Job, progress: jobs.Progress) -> str:

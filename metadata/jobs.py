@@ -42,6 +42,33 @@ def queue(kind: JobKind, source: Source | None = None, user: User | None = None)
     return job
 
 
+def queue_another(kind: JobKind, user: User | None = None) -> Job:
+    """For work of which several pieces can wait at once. Call it in the transaction that says what the work is."""
+    job = Job.objects.create(kind=kind, requested_by=user)
+    transaction.on_commit(lambda: _send(job), robust=True)
+    return job
+
+
+@contextmanager
+def in_foreground(kind: JobKind, user: User | None = None) -> Iterator[tuple[Job, Progress]]:
+    """Track work that a command does by itself, with no worker. Its failure is recorded, and raised."""
+    now = timezone.now()
+    job = Job.objects.create(
+        kind=kind, requested_by=user, status=JobStatus.RUNNING, started_at=now, lease_until=now + LEASE
+    )
+    running, status, message = Job.objects.filter(pk=job.pk), JobStatus.FAILED, ""
+    try:
+        with _leased(running):
+            yield job, _reporter(running)
+        status = JobStatus.DONE
+    except Refusal as refusal:
+        message = str(refusal)
+        raise
+    finally:
+        job.status, job.message, job.finished_at = status, message, timezone.now()
+        job.save(update_fields=["status", "message", "finished_at"])
+
+
 def perform(job_id: int, work: Callable[[Job, Progress], str]) -> None:
     """Take a queued job and do it. `work` returns the outcome in words."""
     now = timezone.now()

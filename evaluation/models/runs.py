@@ -79,8 +79,8 @@ class Run(models.Model):
 
     @cached_property
     def content(self) -> Content:
-        from_release = Release.objects.filter(number=self.base).values_list("content", flat=True)
-        return Content.model_validate(self.candidate or from_release.first() or {})
+        of_release = Release.objects.filter(number=self.base or 0).values_list("content", flat=True)
+        return Content.model_validate((of_release.first() or {}) if self.candidate is None else self.candidate)
 
     @property
     def regressions(self) -> "models.QuerySet[Result]":
@@ -110,7 +110,7 @@ class Result(models.Model):
     verdict = models.CharField(_("verdict"), max_length=10, choices=Verdict.choices)
     reason = models.TextField(_("reason"), blank=True)  # quotes no data
     before = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # on the published release
-    is_regression = models.BooleanField(_("passed before"), default=False)
+    is_regression = models.BooleanField(_("got worse"), default=False)
 
     # The four scores. Null is absent, never a pass.
     intent = models.BooleanField(_("intent"), null=True)

@@ -2,7 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.core.management import CommandError
+
 from askdata.management.base import HomeCommand
+from askdata.management.rulings import add_ruling_arguments, ruling_from
 from evaluation.publishing import publish_bundle
 from metadata.language import gettext as _
 from metrics.access import outdated_grants_warning
@@ -15,10 +18,13 @@ class Command(HomeCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument("--publish", action="store_true", help="Also publish them, or else change nothing.")
+        add_ruling_arguments(parser)
 
     def handle(self, *args: Any, file: Path, publish: bool, **options: Any) -> None:
+        if (ruling := ruling_from(options)) and not publish:
+            raise CommandError(_("--accept and --override go with --publish."))
         bundle = open_bundle(file)
-        changes, publication = publish_bundle(bundle) if publish else (save_bundle(bundle), None)
+        changes, publication = publish_bundle(bundle, ruling) if publish else (save_bundle(bundle), None)
         message = _("Definitions of {source}: {added} added, {changed} changed, {removed} removed.")
         self.stdout.write(message.format(source=bundle.source.name, **vars(changes)))
         if bundle.content.access is None:
@@ -29,7 +35,5 @@ class Command(HomeCommand):
             self.stdout.write(
                 _("Drafts answer no questions until they are published: add --publish, or use the admin.")
             )
-        elif publication.is_new:
-            self.stdout.write(_("Published release {number}.").format(number=publication.number))
         else:
-            self.stdout.write(_("Release {number} already holds these definitions.").format(number=publication.number))
+            self.stdout.write(str(publication))

@@ -1,0 +1,105 @@
+"""A case must not show anyone more than their own access does: not in its results, and not by passing or failing."""
+
+from functools import cache, cached_property
+
+from django.contrib.auth.models import User
+
+from agents.releases import published
+from evaluation.cases.askers import stand_in
+from evaluation.cases.form import Asker
+from evaluation.models import GoldenCase, Result
+from metadata.access.grants import policy_for
+from metadata.access.policy import Policy
+from metadata.guard import check
+from metadata.language import gettext as _
+from metadata.models import Source
+from metadata.problems import Code, Refusal, refuse
+from metadata.snapshots import catalog_of
+from metrics.values import dimension_values, sees_all_values
+
+
+class Viewer:
+    """One person, for the length of one request."""
+
+    def __init__(self, user: User) -> None:
+        self._sight = cache(lambda source: _Sight(source, policy_for(user, source)))
+
+    def may_see(self, result: Result) -> bool:
+        """Its questions, answers, reference, judge's remarks and trace. The verdict and the reason quote no data."""
+        sight = self._sight(result.source)
+        as_asker = sight.policy.covers(result.access)
+        sees_answers = as_asker or (
+            sight.has_every_value and all(sight.shows_all_of(each["sql"]) for each in result.answers if each.get("sql"))
+        )
+        if result.reference_sql:
+            return sees_answers and (
+                sight.policy.covers(result.reference_access)
+                or sight.shows_all_of(result.reference_sql, if_refused=result.reference_rows is None)
+            )
+        if result.reference_rows is None or as_asker:
+            return sees_answers
+        case = result.case and result.case.case
+        return sees_answers and case is not None and case.digest == result.digest and sight.includes(case.user)
+
+    def may_see_case(self, row: GoldenCase) -> bool:
+        sight, asker = self._sight(row.source), row.case.user
+        if row.sql and not row.is_confined:
+            return sight.has_every_value and sight.shows_all_of(row.sql, if_refused=not row.rows)
+        return sight.includes(asker) or (not row.sql and not row.rows and sight.has_every_value)
+
+    def require_writable(self, source: Source, asker: Asker | None, sql: str) -> None:
+        sight = self._sight(source)
+        if not sight.includes(asker):
+            message = _("This asker sees data that you may not see.")
+            raise refuse(Code.PERM_DENIED, message, _("Choose groups and attributes within your own access."))
+        if sql and not sight.policy.may_run_sql:
+            raise refuse(Code.PERM_DENIED, _("You may not run SQL on this source."), _("Give the rows instead."))
+
+    def save_case(self, row: GoldenCase) -> None:
+        """The one way for a door to save a case."""
+        self.require_writable(row.source, row.case.user, row.sql)
+        row.is_confined = not self._sight(row.source).policy.is_unrestricted
+        row.save()
+
+
+class _Sight:
+    """What one policy shows of one source."""
+
+    def __init__(self, source: Source, policy: Policy) -> None:
+        self.source, self.policy = source, policy
+
+    @cached_property
+    def has_every_value(self) -> bool:
+        """Any reply can name a dimension's values, as when it asks which one was meant."""
+        definitions = published().definitions.get(self.source.name)
+        if self.policy.is_unrestricted or definitions is None:
+            return self.policy.is_unrestricted
+        held = dimension_values(self.source, definitions).by_dimension
+        return bool(self.policy.grants) and all(
+            sees_all_values(self.source, definitions, self.policy, name) for name, values in held.items() if values
+        )
+
+    def shows_all_of(self, sql: str, *, if_refused: bool = False) -> bool:
+        """Whether every cell that the statement reads is visible. After a schema change that cannot be told."""
+        if self.policy.is_unrestricted:
+            return True
+        try:
+            checked = check(sql, catalog_of(self.source), Policy.unrestricted(), limit=None)
+        except Refusal:
+            return if_refused
+        return not any(map(self.policy.limits_rows, checked.tables)) and all(
+            self.policy.sees_whole(table, column) for table, column in checked.columns
+        )
+
+    def includes(self, asker: Asker | None) -> bool:
+        mine, theirs = self.policy, policy_for(stand_in(asker), self.source)
+        return mine.covers(theirs.fingerprint) or all(
+            mine.sees_whole(table.full_name, column.name)
+            or (theirs.is_masked(table.full_name, column.name) and self._has_every_row(table.full_name, column.name))
+            for table in catalog_of(self.source).tables
+            for column in table.columns
+            if theirs.can_read(table.full_name, column.name)
+        )
+
+    def _has_every_row(self, table: str, column: str) -> bool:
+        return any(not grant.rules and not grant.denies(column) for grant in self.policy.grants_on(table))

@@ -1,0 +1,109 @@
+"""What blocks a release, and the two ways in which a lead can let it through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+from agents.answers import Answer, Status
+from agents.releases import Published
+from evaluation.cases.form import Case, Expect
+from evaluation.cases.visibility import Viewer
+from evaluation.comparing import compare
+from evaluation.models import Decision, GoldenCase, Result, Run, Verdict
+from evaluation.runs.reporting import describe, summary
+from evaluation.runs.trying import Examiner
+from metadata.language import gettext as _
+from metadata.problems import Code, Problem, Refusal, refuse
+from metrics.ownership import Holdings
+
+MOST_NAMED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    author: User | None  # None at the server's shell
+    reason: str
+    accepted: Sequence[str] = ()  # the ids of cases whose new answers are the right ones
+    override: bool = False  # publish whatever the cases say, and leave them as they are
+
+    def __post_init__(self) -> None:
+        require_lead(self.author)
+        if not (self.accepted or self.override):
+            raise refuse(Code.INVALID, _("Choose the cases whose change is intended."))
+        if not self.reason.strip():
+            raise refuse(Code.INVALID, _("Give a reason. It is recorded with the release."))
+
+
+def require_lead(author: User | None) -> None:
+    if author and not Holdings(author).is_lead:
+        raise refuse(Code.PERM_DENIED, _("Only a lead can do this."))
+
+
+def record(ruling: Ruling, run: Run) -> None:
+    regressions = list(run.regressions)
+    for key in ruling.accepted:
+        results = [result for result in regressions if result.key == key]
+        if not results:
+            raise refuse(Code.INVALID, _("{case} is not among the cases that got worse.").format(case=key))
+        for result in results:
+            _require_acceptable(result, ruling.author)
+    told = {"author": ruling.author, "reason": ruling.reason.strip()}
+    if ruling.accepted:
+        run.decisions.create(kind=Decision.Kind.ACCEPT, cases=list(ruling.accepted), **told)
+    if ruling.override:
+        rest = [result.key for result in regressions if result.key not in ruling.accepted]
+        run.decisions.create(kind=Decision.Kind.OVERRIDE, cases=rest, **told)
+
+
+def is_overridden(run: Run) -> bool:
+    return run.decisions.filter(kind=Decision.Kind.OVERRIDE).exists()
+
+
+def require_clear(run: Run) -> list[GoldenCase]:
+    """Refuses a run that blocks. Otherwise gives the accepted cases, unsaved, each expecting its new answer."""
+    accepted = {key for decision in run.decisions.filter(kind=Decision.Kind.ACCEPT) for key in decision.cases}
+    regressions = list(run.regressions.select_related("source"))
+    if (blocking := [result for result in regressions if result.key not in accepted]) and not is_overridden(run):
+        message = _("Nothing was published. Cases that got worse: {count}.").format(count=len(blocking))
+        lines = [Problem(Code.INVALID, describe(result)) for result in blocking[:MOST_NAMED]]
+        advice = _("Repair the change, or have a lead accept it or override the gate.")
+        raise Refusal(Problem(Code.INVALID, message), *lines, Problem(Code.INVALID, summary(run), advice))
+    return [_rewritten(result, run) for result in regressions if result.key in accepted]
+
+
+def _require_acceptable(result: Result, author: User | None) -> None:
+    if result.verdict in (Verdict.BROKEN, Verdict.FAILED) or (result.answer and result.answer.truncated):
+        raise refuse(Code.INVALID, _("{case} has no new answer that could be accepted.").format(case=result.key))
+    if author and not Viewer(author).may_see(result):
+        raise refuse(Code.PERM_DENIED, _("You may not see the new answer of {case}.").format(case=result.key))
+
+
+def _rewritten(result: Result, run: Run) -> GoldenCase:
+    row, answer = result.case, result.answer
+    if row is None or answer is None or row.case.digest != result.digest:
+        message = _("{case} was edited after this run.").format(case=result.key)
+        raise refuse(Code.INVALID, message, _("Publish again."))
+    case = expecting(row.case, answer)
+    # An answer's rows are nearly always those of its SQL. Where they are not, they are kept as they stand.
+    if case.sql:
+        rows = Examiner(Published(None, run.content)).reference(row, case).rows
+        if rows is None or not compare(rows, answer.rows, ordered=case.ordered, allow_more=True).is_same:
+            case = case.model_copy(update={"sql": "", "rows": answer.rows})
+    row.assign(case)
+    return row
+
+
+def expecting(case: Case, answer: Answer) -> Case:
+    """The case with this answer as the right one."""
+    unanswered = {Status.DECLINED: Expect.REFUSAL, Status.NEEDS_CLARIFICATION: Expect.CLARIFICATION}
+    expect = unanswered.get(answer.status, Expect.ROWS if answer.sql else Expect.ANSWER)
+    return case.model_copy(
+        update={
+            "expect": expect,
+            "intent": case.intent and answer.intent,
+            "calibers": answer.calibers if case.calibers else (),
+            "sql": answer.sql if expect is Expect.ROWS else "",
+            "rows": None,
+        }
+    )

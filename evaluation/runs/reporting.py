@@ -1,0 +1,61 @@
+"""A run in words, and as JUnit XML. Both name cases and reasons, and neither quotes a row."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from xml.etree import ElementTree
+
+from evaluation.models import Result, Run, RunKind, Verdict
+from evaluation.runs.running import tally
+from metadata.language import gettext as _
+
+_NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_ELEMENTS = {Verdict.FAILED.value: "error", Verdict.BROKEN.value: "error"}
+
+
+def summary(run: Run) -> str:
+    if run.kind == RunKind.REPLAY:
+        return _("Run {number}: {passed} answers are the same, {changed} changed, {failed} failed.").format(
+            number=run.pk, **tally(run)
+        )
+    message = _("Run {number}: {passed} passed, {wrong} wrong, {declined} declined, {failed} failed, {broken} broken.")
+    return message.format(number=run.pk, **tally(run))
+
+
+def describe(result: Result) -> str:
+    line = _("{source} {case}: {verdict}. {reason}").format(
+        source=result.source, case=result.key, verdict=result.get_verdict_display(), reason=result.reason
+    )
+    flaky = _("It is flaky: {passes} of {tries} tries passed.").format(passes=result.passes, tries=result.tries)
+    return " ".join([line.strip(), *[flaky] * result.is_flaky])
+
+
+def junit_xml(run: Run, obstacle: str = "") -> bytes:
+    """A suite for each source. `obstacle` is why the run could not finish, and must not look like a pass."""
+    root = ElementTree.Element("testsuites", name="askdata")
+    results = run.results.select_related("source").order_by("source__name", "pk")
+    for source, of_source in groupby(results, lambda result: result.source.name):
+        _add_suite(root, source, map(_test_case, of_source))
+    if obstacle:
+        case = ElementTree.Element("testcase", classname="askdata", name="run")
+        ElementTree.SubElement(case, "error", message=obstacle)
+        _add_suite(root, "askdata", [case])
+    ElementTree.indent(root)
+    text = ElementTree.tostring(root, encoding="unicode")
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{_NOT_XML.sub("?", text)}\n'.encode()
+
+
+def _add_suite(root: ElementTree.Element, name: str, cases: Iterable[ElementTree.Element]) -> None:
+    suite = ElementTree.SubElement(root, "testsuite", name=name)
+    suite.extend(cases)
+    for attribute, path in {"tests": "testcase", "failures": "*/failure", "errors": "*/error"}.items():
+        suite.set(attribute, str(len(suite.findall(path))))
+
+
+def _test_case(result: Result) -> ElementTree.Element:
+    seconds = f"{result.milliseconds / 1000:.3f}"
+    case = ElementTree.Element("testcase", classname=result.source.name, name=result.key, time=seconds)
+    if result.verdict != Verdict.PASSED:
+        kind = f"{result.verdict} (regression)" if result.is_regression else result.verdict
+        ElementTree.SubElement(case, _ELEMENTS.get(result.verdict, "failure"), type=kind, message=describe(result))
+    return case

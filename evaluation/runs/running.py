@@ -1,0 +1,129 @@
+"""A run from wherever it stands to its end: each case, then what the failures did on the published release."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from django.db.models import Count, Max, QuerySet
+from django.utils import timezone
+
+from agents.models import Release
+from agents.releases import Content, Published, content_of, published
+from evaluation.cases.askers import TrialGrants
+from evaluation.models import GoldenCase, Result, Run, RunKind, Verdict
+from evaluation.runs.trying import Examiner
+from metadata.access.stored import Grant
+from metadata.jobs import Progress
+from metadata.language import gettext as _
+from metadata.problems import Code, refuse
+
+Item = TypeVar("Item")
+
+
+def cases_for(content: Content) -> QuerySet[GoldenCase]:
+    """Those of the sources that this content can answer about."""
+    names = content.definitions.keys() | content.approved.keys()
+    return GoldenCase.objects.filter(is_enabled=True, source__name__in=names).prefetch_related("source")
+
+
+def run_cases(run: Run, progress: Progress) -> None:
+    """Each result is saved as it comes, so a run that was cancelled or stopped loses nothing."""
+    base = release_numbered(run.base)
+    release = base if run.candidate is None else Published(None, run.content)
+    rows = {(row.source_id, row.key): row for row in cases_for(release.content)}
+    done = set()
+    for result in run.results.only("run", "source", "key", "digest"):
+        row = rows.get((result.source_id, result.key))
+        if row and row.case.digest == result.digest:
+            done.add(row.pk)
+        else:  # the case was edited or put out of use while the run was interrupted
+            result.delete()
+    examiner = Examiner(release, repeats=run.repeats, grants=_trial_grants(run))
+    waiting = [row for row in rows.values() if row.pk not in done]
+    for row in stepping(run, waiting, _("Running the cases"), progress, len(done)):
+        _save(examiner.examine(row), run)
+    _find_regressions(run, release, base, progress)
+    finish(run)
+
+
+def stepping(run: Run, items: Sequence[Item], step: str, progress: Progress, done: int = 0) -> Iterator[Item]:
+    """The items, for as long as nobody cancels the run."""
+    for count, item in enumerate(items, done):
+        require_wanted(run)
+        progress(step, count, done + len(items))
+        yield item
+
+
+def require_wanted(run: Run) -> None:
+    if Run.objects.filter(pk=run.pk, is_cancelled=True).exists():
+        raise refuse(Code.CANCELLED, _("The run was cancelled."))
+
+
+def finish(run: Run) -> None:
+    run.finished_at = timezone.now()
+    run.save(update_fields=["finished_at", "baseline"])
+
+
+def release_numbered(number: int | None) -> Published:
+    current = published()
+    if current.number == number:
+        return current
+    return Published(number, content_of(Release.objects.get(number=number)) if number else Content())
+
+
+def tally(run: Run) -> dict[str, int]:
+    """How many results have each verdict."""
+    counted = dict(run.results.order_by().values_list("verdict").annotate(Count("pk")))
+    return {verdict: counted.get(verdict, 0) for verdict in Verdict.values}
+
+
+def _find_regressions(run: Run, release: Published, base: Published, progress: Progress) -> None:
+    """A candidate's failures are tried on the published release now, on the same data, whether or not it was run."""
+    cases = {row.pk: row for row in cases_for(base.content)}
+    failures = [result for result in run.results.exclude(verdict=Verdict.PASSED) if result.case_id in cases]
+    evidence = _evidence(run)
+    run.baseline = evidence.exclude(kind=RunKind.BASELINE).filter(finished_at__isnull=False).first()
+    try_before = _on_published(run, release, base) if failures and run.candidate is not None else None
+    for result in stepping(run, failures, _("Comparing with the published release"), progress):
+        recorded = Result.objects.filter(run__in=evidence, case=result.case_id, digest=result.digest)
+        last_pass = recorded.filter(verdict=Verdict.PASSED).last()
+        result.before = try_before(cases[result.case_id or 0]) if try_before else recorded.last()
+        result.is_regression = result.before is not None and _is_worse(result, result.before)
+        # What fails on both is not the candidate's doing, so it does not block; but a broken case hides what it does.
+        if last_pass and not result.is_regression and (run.kind != RunKind.GATE or result.verdict == Verdict.BROKEN):
+            result.before, result.is_regression = last_pass, True
+        result.save(update_fields=["before", "is_regression"])
+    if try_before:
+        Run.objects.filter(kind=RunKind.BASELINE, job=run.job).update(finished_at=timezone.now())
+
+
+def _on_published(run: Run, release: Published, base: Published) -> Callable[[GoldenCase], Result]:
+    examiner = Examiner(base, repeats=run.repeats, judged_as=release)
+    numbers = {"base": base.number, "release": base.number, "digest": base.content.digest}
+    beside = Run.objects.create(kind=RunKind.BASELINE, job=run.job, author=run.author, repeats=run.repeats, **numbers)
+    run.baseline = run.baseline or beside
+    return lambda row: _save(examiner.examine(row), beside)
+
+
+def _evidence(run: Run) -> QuerySet[Run]:
+    """The runs of the published release since it was last let through the gate: a bundle can change access alone."""
+    runs = Run.objects.filter(release=run.base or 0, pk__lt=run.pk).exclude(kind=RunKind.REPLAY)
+    return runs.filter(pk__gte=runs.filter(kind=RunKind.GATE).aggregate(last=Max("pk", default=0))["last"])
+
+
+def _is_worse(now: Result, before: Result) -> bool:
+    """Of a result that is no pass. A wrong answer is worse than none."""
+    has_turned_wrong = now.verdict == Verdict.WRONG and before.verdict in (Verdict.DECLINED, Verdict.FAILED)
+    return before.verdict == Verdict.PASSED or bool(before.result and not now.result) or has_turned_wrong
+
+
+def _trial_grants(run: Run) -> TrialGrants:
+    return {
+        source: [(group, Grant.model_validate(grant)) for group, grant in grants]
+        for source, grants in run.grants.items()
+    }
+
+
+def _save(result: Result, run: Run) -> Result:
+    result.run = run
+    result.save()
+    return result
