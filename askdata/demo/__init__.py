@@ -7,3 +7,8 @@ BUSINESS_USER = "demo_business_user"
 DATA_OWNER = "demo_data_owner"
 LEAD = "demo_lead"
 USERS = (BUSINESS_USER, DATA_OWNER, LEAD)
+
+# The groups to which bundle.yaml grants access, and the region of the business user.
+REGION_SALES = "demo_region_sales"
+HEAD_OFFICE = "demo_head_office"
+REGION = "华东"

@@ -9,28 +9,29 @@ from filelock import FileLock
 from agents.releases import published
 from askdata.accounts.roles import Role
 from askdata.accounts.users import ensure_user
-from askdata.demo import BUSINESS_USER, DATA_OWNER, LEAD, SOURCE
+from askdata.demo import BUSINESS_USER, DATA_OWNER, HEAD_OFFICE, LEAD, REGION, REGION_SALES, SOURCE
 from askdata.demo.dictionary import FOLDER, dictionary
+from askdata.demo.golden import demo_cases
 from askdata.demo.nightly import TIME_ZONE, installed_source, load_through_yesterday, warehouse_path
 from askdata.upkeep import refresh_source
+from evaluation.cases.loading import save_cases
+from evaluation.models import GoldenCase
 from evaluation.publishing import publish_bundle
+from evaluation.runs.starting import start_run
 from metadata.access.grants import set_attributes
 from metadata.models import Source
 from metadata.models.catalog import Layer
 from metadata.sources import add_source
 from metrics.bundle.loading import open_bundle
 from metrics.drafts import draft_definitions
-
-# The groups to which bundle.yaml grants access.
-REGION_SALES = "demo_region_sales"
-HEAD_OFFICE = "demo_head_office"
+from metrics.models import Caliber
 
 
 def ensure_demo() -> None:
     """Install the demo, or bring its data up to yesterday.
 
-    Publishing comes last and is all or nothing. Until it has happened, each call does what is still missing;
-    afterwards the definitions, grants, notes and users are the owners', and are left alone.
+    Publishing is all or nothing, and so are the cases after it. Until they have happened, each call does what is still
+    missing; afterwards the definitions, grants, notes, users and cases are the owners', and are left alone.
     """
     with FileLock(settings.ASKDATA_HOME / "demo.lock"):
         load_through_yesterday()
@@ -42,6 +43,8 @@ def ensure_demo() -> None:
             _add_users(source)
             _describe_tables(source)
             publish_bundle(open_bundle(FOLDER / "bundle.yaml"))
+        if not GoldenCase.history.filter(source=source).exists():
+            _show_the_gate(source)
 
 
 def _add_source() -> Source:
@@ -51,7 +54,7 @@ def _add_source() -> Source:
 
 @transaction.atomic
 def _add_users(source: Source) -> None:
-    set_attributes(ensure_user(BUSINESS_USER, groups=[Role.BUSINESS_USER, REGION_SALES]), {"region": "华东"})
+    set_attributes(ensure_user(BUSINESS_USER, groups=[Role.BUSINESS_USER, REGION_SALES]), {"region": REGION})
     owner = ensure_user(DATA_OWNER, groups=[Role.DATA_OWNER, HEAD_OFFICE])
     source.owners.add(owner, ensure_user(LEAD, groups=[Role.LEAD, HEAD_OFFICE]))
 
@@ -62,3 +65,14 @@ def _describe_tables(source: Source) -> None:
         row = source.tables.get(name=table.name)
         row.layer, row.owner = Layer[table.layer], table.owner
         row.save()
+
+
+@transaction.atomic
+def _show_the_gate(source: Source) -> None:
+    """The cases, a first run of them for the worker, and a well-meant draft that they catch."""
+    save_cases(source, demo_cases(source.today()))
+    start_run()
+    for caliber in Caliber.objects.filter(metric__source=source, metric__name="gmv", name="company", filter=""):
+        caliber.filter = "orders.order_status = 1"
+        caliber._change_reason = "已取消的订单不该算吧？ Surely cancelled orders should not count?"
+        caliber.save()

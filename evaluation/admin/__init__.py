@@ -1,3 +1,3 @@
-from evaluation.admin import releases, review
+from evaluation.admin import dashboard, releases, review, runs
 
-__all__ = ["releases", "review"]
+__all__ = ["dashboard", "releases", "review", "runs"]

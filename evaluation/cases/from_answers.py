@@ -15,6 +15,7 @@ from evaluation.models import GoldenCase
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, refuse
+from metrics.ownership import Holdings
 
 
 def case_sources(user: User) -> set[str]:
@@ -49,7 +50,7 @@ def day_of(turn: Turn, source: Source) -> date:
 def _writable(user: User) -> QuerySet[Source]:
     if not user.has_perm("evaluation.add_goldencase"):
         return Source.objects.none()
-    return Source.objects.all() if user.is_superuser else Source.objects.filter(owners=user)
+    return Holdings(user).whole_sources()
 
 
 def _keep(turn: Turn, questions: list[str], answer: Answer, asker: Asker | None, writer: User) -> GoldenCase:

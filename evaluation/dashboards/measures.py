@@ -7,6 +7,7 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 
 from agents.charts import Chart, ChartKind, Series
+from agents.display import show_number
 from evaluation.dashboards.tallies import ModelWork, Rate, Tally
 from evaluation.models import Result, Verdict
 
@@ -19,6 +20,14 @@ class Measure:
     amount: Rate | Decimal | int | None
     unit: str = ""
     higher_is_better: bool | None = False
+
+    def __str__(self) -> str:
+        shown = show_number(self.value, self._unit)
+        return f"{shown} ({self.basis})" if self.basis else shown
+
+    @property
+    def _unit(self) -> str:
+        return "percent" if isinstance(self.amount, Rate) else self.unit
 
     @property
     def value(self) -> Decimal | None:
@@ -40,7 +49,7 @@ class Measure:
             title=title,
             labels=labels,
             series=series,
-            unit="percent" if isinstance(self.amount, Rate) else self.unit,
+            unit=self._unit,
             higher_is_better=self.higher_is_better,
         )
 

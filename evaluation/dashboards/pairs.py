@@ -1,6 +1,6 @@
 """Two runs side by side, case by case."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import models
@@ -30,10 +30,11 @@ class Pair:
 
 
 def pairs_of(results: QuerySet[Result], run: Run, against: Run | None) -> list[Pair]:
-    """Against the given run, or else against what the gate itself compared each case with."""
+    """Against the given run, or else as the gate saw it: it tries each failure on the published release anew."""
     own = results.filter(run=run)
-    earlier = results.filter(run=against) if against else results.filter(pk__in=own.values("before"))
-    old = {(each.source_id, each.key, each.digest): each for each in light(earlier)}
+    earlier = list(light(results.filter(run=against.pk if against else run.baseline_id or 0)))
+    earlier += () if against else light(results.filter(pk__in=own.values("before")))
+    old = {(each.source_id, each.key, each.digest): each for each in earlier}
     pairs = []
     for new in light(own):
         before = old.get((new.source_id, new.key, new.digest))
@@ -43,7 +44,7 @@ def pairs_of(results: QuerySet[Result], run: Run, against: Run | None) -> list[P
 
 def in_full(pairs: Sequence[Pair]) -> dict[int, Result]:
     """The pairs' new results with their answers, by id, each with the old one as its `before`."""
-    ids: Collection[int] = [each.pk for pair in pairs for each in (pair.new, pair.old) if each]
+    ids = [each.pk for pair in pairs for each in (pair.new, pair.old) if each]
     full = Result.objects.select_related("source", "case").in_bulk(ids)
     for pair in pairs:
         full[pair.new.pk].before = full[pair.old.pk] if pair.old else None

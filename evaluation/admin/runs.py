@@ -1,0 +1,158 @@
+"""Runs: their list, and the page on which a lead decides about a release."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from django.contrib import admin, messages
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
+from django_htmx.http import HttpResponseClientRefresh
+from unfold.admin import ModelAdmin
+from unfold.decorators import display
+
+from agents.releases import published
+from evaluation.admin.waiting import Waiting
+from evaluation.changes import apply_changes
+from evaluation.dashboards.report import Report
+from evaluation.models import Result, Run, RunKind, RunStatus, Verdict
+from evaluation.publishing import Ruling, overrule
+from evaluation.runs.starting import cancel_run, resume_run, start_run
+from metadata import jobs
+from metadata.problems import Refusal
+from metrics.ownership import Holdings
+
+UNDER_WAY = (RunStatus.QUEUED, RunStatus.RUNNING)
+INTERRUPTED = (RunStatus.CANCELLED, RunStatus.STOPPED)
+MOST_OFFERED = 30  # runs to compare with
+_LABELS = {RunStatus.PUBLISHED: "success", RunStatus.BLOCKED: "danger", RunStatus.STOPPED: "warning"}
+
+
+def holdings(request: HttpRequest) -> Holdings:
+    return Holdings(cast(User, request.user))
+
+
+def runs_of(own: Holdings) -> QuerySet[Run]:
+    runs = Run.objects.select_related("job", "author").defer("candidate", "grants")
+    if own.is_lead:
+        return runs
+    return runs.filter(Q(author=own.user) | Exists(Result.objects.filter(run=OuterRef("pk"), source__in=own.sources())))
+
+
+@admin.register(Run)
+class RunAdmin(ModelAdmin):
+    list_display = ["__str__", "state", "kind", "release", "passed", "worse", "author", "started_at", "note"]
+    list_filter = ["kind"]
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False  # the dashboard has the buttons that start one
+
+    def has_delete_permission(self, request: HttpRequest, obj: Run | None = None) -> bool:
+        return False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
+        own = holdings(request)
+        theirs = Q(results__source__in=own.sources())
+        return (
+            runs_of(own)
+            .annotate(
+                scored=Count("results", filter=theirs & ~Q(results__verdict=Verdict.BROKEN)),
+                passes=Count("results", filter=theirs & Q(results__verdict=Verdict.PASSED)),
+                worse=Count("results", filter=theirs & Q(results__is_regression=True)),
+            )
+            .order_by("-pk")
+        )
+
+    @display(description=_("status"), label=_LABELS)
+    def state(self, run: Run) -> tuple[str, str]:
+        return run.status, run.status.label
+
+    @admin.display(description=_("Passed"))
+    def passed(self, run: Any) -> str:
+        return f"{run.passes:,} / {run.scored:,}"
+
+    @admin.display(description=_("Newly failing"))
+    def worse(self, run: Any) -> int:
+        return int(run.worse)
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Evaluates the published release, or that with the viewer's pending changes. Neither publishes anything."""
+        if request.method != "POST" or not request.user.has_perm("evaluation.add_run"):
+            raise PermissionDenied
+        own = holdings(request)
+        try:
+            candidate = apply_changes(published().content, Waiting(own).changes) if "pending" in request.POST else None
+            return redirect(start_run(candidate, author=own.user))
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return redirect("admin:evaluation_dashboard_changelist")
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        jobs.fail_abandoned()  # with the worker gone, nothing else would
+        own = holdings(request)
+        run = _found(own, object_id)
+        may_steer = request.user.has_perm("evaluation.add_run") and (own.is_lead or run.author == own.user)
+        if request.method == "POST":
+            if not may_steer:
+                raise PermissionDenied
+            return _steer(request, run, own.user)
+        page = {"title": str(run), "opts": self.opts, "run": run, "may_steer": may_steer}
+        if "progress" in request.GET:
+            if run.status in UNDER_WAY:
+                return TemplateResponse(request, "admin/evaluation/run_progress.html", page)
+            return HttpResponseClientRefresh()
+        if run.status not in UNDER_WAY:
+            page |= _outcome(request, run, own)
+        return TemplateResponse(request, "admin/evaluation/run.html", self.admin_site.each_context(request) | page)
+
+
+def _found(own: Holdings, number: str) -> Run:
+    if number.isdecimal() and len(number) < 10 and (run := runs_of(own).filter(pk=number).first()):
+        return run
+    raise Http404
+
+
+def _outcome(request: HttpRequest, run: Run, own: Holdings) -> dict[str, Any]:
+    given = request.GET
+    against = _found(own, given["against"]) if given.get("against") else None
+    report = Report(run, against, own)
+    page, cards = report.page(*(given.get(name, "") for name in ("page", "shift", "tag", "case")))
+    is_open = run.kind == RunKind.GATE and not run.release and not run.is_from_bundle
+    is_current = run.base == published().number
+    others = runs_of(own).filter(finished_at__isnull=False).exclude(kind__in=[RunKind.BASELINE, RunKind.REPLAY])
+    return {
+        "report": report,
+        "page": page,
+        "cards": cards,
+        "against": against,
+        "others": others.exclude(pk=run.pk)[:MOST_OFFERED],
+        "regressions": run.regressions.count(),
+        "decisions": run.decisions.select_related("author") if own.is_lead or run.author == own.user else (),
+        "may_resume": run.status in INTERRUPTED and run.kind != RunKind.BASELINE,
+        "is_overtaken": is_open and not is_current,
+        "may_rule": is_open and is_current and own.is_lead and not against,
+    }
+
+
+def _steer(request: HttpRequest, run: Run, user: User) -> HttpResponse:
+    reason = request.POST.get("reason", "").replace("\x00", "")
+    steps: dict[str, Callable[[], None]] = {
+        "cancel": lambda: cancel_run(run),
+        "resume": lambda: resume_run(run, user),
+        "accept": lambda: overrule(run, Ruling(user, reason, accepted=request.POST.getlist("accepted"))),
+        "override": lambda: overrule(run, Ruling(user, reason, request.POST.getlist("accepted"), override=True)),
+    }
+    if (step := steps.get(request.POST.get("action", ""))) is None:
+        raise Http404
+    try:
+        step()
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(run)
