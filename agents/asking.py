@@ -13,7 +13,7 @@ from django.utils import timezone
 from agents.analysis import may_analyse
 from agents.answers import Answer
 from agents.context import QueryContext, State
-from agents.conversations import last_state, saved_turn
+from agents.conversations import answered_turn, context_of, last_state, saved_turn
 from agents.desk import Desk
 from agents.graph import flow
 from agents.graph.running import running
@@ -68,9 +68,7 @@ def ask(
 
 def analyse(user: User, turn: str) -> Answer:
     """The turn's answer with its `analysis`, where a model may word it. It is paid for once."""
-    context = saved_turn(user, turn)
-    if not (context and context.answer):
-        raise refuse(Code.NOT_FOUND, _("You have no answered turn with this id."))
+    context = context_of(answered_turn(user, turn), user)
     rate.spend(user)
     return with_analysis(context, Desk(user, published(), context))
 

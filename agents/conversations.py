@@ -42,7 +42,11 @@ def history(user: User, conversation: str) -> list[tuple[str, Answer]]:
 def saved_turn(user: User, key: str) -> QueryContext | None:
     """As it was last saved: with its answer, or else ready to be resumed."""
     turn = Turn.objects.filter(key=key, conversation__user=user).first()
-    return turn and QueryContext.model_validate(turn.context).but(answer=_answers(user, [turn])[0])
+    return turn and context_of(turn, user)
+
+
+def context_of(turn: Turn, user: User) -> QueryContext:
+    return QueryContext.model_validate(turn.context).but(answer=_answers(user, [turn])[0])
 
 
 def answered_turn(user: User, key: str) -> Turn:

@@ -76,9 +76,11 @@ def read(context: QueryContext, desk: Desk) -> QueryContext:
     if earlier and current and is_fragment(question, outcome, current):
         case = Case(question=question, unread=_unread(question, outcome), intent=Intent.DATA, earlier=earlier)
         whole = restated(earlier, question.text, current)
-        return (answer_approved(context, whole, [current], desk) if whole else None) or context.but(case=case)
+        return (answer_approved(context, Question(text=whole), [current], desk) if whole else None) or context.but(
+            case=case
+        )
     if not (isinstance(outcome, Request) and outcome.follows) and (
-        verified := answer_approved(context, question.text, desk.views, desk, exact=isinstance(outcome, Request | Talk))
+        verified := answer_approved(context, question, desk.views, desk, exact=isinstance(outcome, Request | Talk))
     ):
         return verified
     if isinstance(outcome, Talk):

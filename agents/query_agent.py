@@ -1,6 +1,7 @@
 """The query agent: the steps that get figures, on rungs 1 to 4. One that gets none reports back to the dispatcher."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from agents.answers import Answer, Intent, Status
 from agents.approved import answer_match, match
@@ -55,18 +56,24 @@ def answer_typed(
 
 
 def answer_approved(
-    context: QueryContext, text: str, views: Sequence[SourceView], desk: Desk, *, exact: bool = False
+    context: QueryContext, question: Question, views: Sequence[SourceView], desk: Desk, *, exact: bool = False
 ) -> QueryContext | None:
     """Rung 2. Where the reader has an answer too, only an `exact` match overrules it."""
-    tries = ((view, strictly) for strictly in (True, False)[: 1 if exact else 2] for view in views)
-    for view, strictly in tries:
-        if found := match(text, view, desk.release, exact=strictly):
-            desk.on_step(_("Running an approved query"))
-            answer = answer_match(found, view, desk.release, desk.cancel)
-            state = State(source=view.name, last=answer.request, chosen=view.defined(context.state.chosen))
-            earlier = None if answer.request else Earlier(question=text, sql=answer.sql or "")
-            return context.answered(answer, state.but(earlier=earlier), rung=2)
-    return None
+    for strictly, view in product([True] if exact else [True, False], views):
+        if found := match(question.text, view, desk.release, exact=strictly):
+            break
+    else:
+        return None
+    desk.on_step(_("Running an approved query"))
+    state = State(source=view.name, chosen=view.defined(context.state.chosen | picked_calibers(question)))
+    try:
+        answer = answer_match(found, view, desk.release, desk.cancel, chosen=state.chosen)
+    except TiedCalibers as tie:
+        return context.answered(*ask_back(question, which_caliber(tie), state))
+    except Refusal as refusal:
+        return context.answered(refusal_reply(refusal), state)
+    earlier = None if answer.request else Earlier(question=question.text, sql=answer.sql or "")
+    return context.answered(answer, state.but(last=answer.request, earlier=earlier), rung=2)
 
 
 def plan(context: QueryContext, desk: Desk) -> QueryContext:

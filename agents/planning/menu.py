@@ -48,6 +48,7 @@ def menu(said: Recognition, view: SourceView, last: MetricQuery | None, feedback
         *(_entry("dimension", d.name, d.names, _samples(d, view), rank) for rank, d in dimensions),
         *(_entry(TERM, t.name, t.names, t.definition, rank) for rank, t in terms),
     ]
+    parts.append(Part(section=Section.HISTORY, id="cue", text="Reply with the JSON object."))
     needs = [(Aspect.CALIBERS, name) for name in sorted(named)]
     return assemble(parts, budget, count_tokens, needs=needs, versions={"values": view.names.values.version})
 
@@ -85,7 +86,8 @@ def _metric(listed: ListedMetric, rank: float) -> Part:
 def _entry(kind: str, name: str, names: Sequence[str], about: str, rank: float) -> Part:
     others = ", ".join(islice((other for other in names if other != name.replace("_", " ")), _MOST_NAMES))
     text = f"{kind} {name} ({others}) {about[:_LONGEST_DEFINITION]}".strip()
-    return Part(section=Section.CALIBERS, id=f"{kind} {name}", text=text, importance=rank, is_data=True)
+    is_stored = kind == "dimension" and bool(about)  # all else was reviewed and published by an owner
+    return Part(section=Section.CALIBERS, id=f"{kind} {name}", text=text, importance=rank, is_data=is_stored)
 
 
 def _samples(dimension: Dimension, view: SourceView) -> str:

@@ -25,19 +25,19 @@ from metadata.problems import Refusal
 def chat(request: HttpRequest, conversation: str = "") -> HttpResponse:
     user = cast(User, request.user)
     if not conversation:
-        return _page(request, "chat/page.html", starters=starter_questions(user))
+        return framed(request, "chat/page.html", starters=starter_questions(user))
     try:
         turns = history(user, conversation)
     except Refusal:
         raise Http404 from None
-    return _page(request, "chat/page.html", conversation=conversation, turns=turns, case_sources=case_sources(user))
+    return framed(request, "chat/page.html", conversation=conversation, turns=turns, case_sources=case_sources(user))
 
 
 @never_cache
 @require_safe
 @login_required
 def memory(request: HttpRequest) -> HttpResponse:
-    return _page(request, "chat/memory.html", memories=memories_of(cast(User, request.user)))
+    return framed(request, "chat/memory.html", memories=memories_of(cast(User, request.user)))
 
 
 @require_POST
@@ -55,7 +55,7 @@ def stop_turn(request: HttpRequest, turn: str) -> HttpResponse:
     return HttpResponse(status=204)
 
 
-def _page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+def framed(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
     user = cast(User, request.user)
     sidebar = {"recent": recent_conversations(user), "may_enter_admin": may_enter_admin(user)}
     return render(request, template, context | sidebar)

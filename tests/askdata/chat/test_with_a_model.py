@@ -32,7 +32,7 @@ def test_resume_late_analysis_and_stop(server, shop, client, settings, model_ser
             page.get_by_label("Your question").fill(question)
             page.keyboard.press("Enter")
 
-        say("takings last month")  # its analysis never comes
+        say("takings in April 2026")  # its analysis never comes
         expect(page.locator(".answer").last).to_contain_text("255")
         while len(model_server.requests) < 4:
             page.wait_for_timeout(20)
