@@ -173,8 +173,8 @@ class Migration(migrations.Migration):
             name="DraftQuery",
             fields=[],
             options={
-                "verbose_name": "query to review",
-                "verbose_name_plural": "queries to review",
+                "verbose_name": "learned query",
+                "verbose_name_plural": "learned queries",
                 "proxy": True,
                 "default_permissions": ["view", "delete"],
                 "indexes": [],
