@@ -97,7 +97,7 @@ def _options(condition: Filter, layout: Layout, context: Context) -> tuple[exp.E
     dimensions = [model.dimension(name) for name in dimensions_of(condition, model)]
     reaching = [name for name in model.definitions.dataset if all(model.joins.place(name, d) for d in dimensions)]
     own = [name for d in dimensions for name in (d.dataset, *d.also) if name in reaching]
-    options = []
+    options: list[exp.Expr] = []
     for dataset in dict.fromkeys(own or reaching):
         for dimension in dimensions if not options else ():
             Visibility(model, context.policy).require_dimension(dataset, dimension.name)

@@ -60,7 +60,7 @@ def answered(bench: Bench, draft: Draft, reply: Reply, result: Result) -> Explor
         readings=readings,
         snapshot_version=result.snapshot_version,
     )
-    scope = _("Period: {days}.").format(days=listed(map(show_period, days or [None])))
+    scope = _("Period: {days}.").format(days=listed(map(show_period, days)) or show_period(None))
     earlier = Earlier(
         question=bench.task.question,
         sql=reply.sql or "",

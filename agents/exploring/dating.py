@@ -36,7 +36,8 @@ def date_totals(settled: Settled, totals: Mapping[Leaf, Sequence[Total]], layout
     if request.comparison and request.period:
         windows.append(earlier_window(request.comparison, request.period, request.period.end, request.grain))
     demands = [Demand(tuple(Member(_words(window), (), window) for window in windows))] if windows else []
-    shown, notes = [window.span for window in windows], []
+    shown = [window.span for window in windows]
+    notes: list[str] = []
     for leaf, own in totals.items():
         if leaf.clock is None and windows and settled.has_unread:
             # "Members who bought last month": the days belong to whatever the unread words turn out to mean.

@@ -1,6 +1,7 @@
 """A table and its profile in a model's words, at a size that does not grow with the table's width."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 
 from agents.assembly import Aspect, Part, Section
@@ -79,7 +80,7 @@ def _chosen(bench: Bench, table: Table, columns: Sequence[ColumnSchema], tables:
 
 def _nearness(bench: Bench, text: str) -> float:
     terms = set(terms_of(text))
-    return len(terms.intersection(terms_of(bench.task.question))) / (len(terms) + 1) ** 0.5
+    return len(terms.intersection(terms_of(bench.task.question))) / math.sqrt(len(terms) + 1)
 
 
 def _column(bench: Bench, table: Table, column: ColumnSchema) -> str:

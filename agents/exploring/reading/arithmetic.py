@@ -13,7 +13,12 @@ from agents.exploring.reading.flow import bare
 from agents.exploring.reading.logic import constant
 
 Counted = Callable[[exp.Expr], str]  # the table whose rows an aggregate call runs over
-_OPERATORS = {exp.Add: operator.add, exp.Sub: operator.sub, exp.Mul: operator.mul, exp.Div: operator.truediv}
+_OPERATORS: dict[type[exp.Expr], Callable[[Fraction, Fraction], Fraction]] = {
+    exp.Add: operator.add,
+    exp.Sub: operator.sub,
+    exp.Mul: operator.mul,
+    exp.Div: operator.truediv,
+}
 
 
 def value_of(node: exp.Expr, layout: Layout, counted: Counted) -> Fraction:
@@ -31,7 +36,7 @@ def value_of(node: exp.Expr, layout: Layout, counted: Counted) -> Fraction:
         if "blocks" in node.meta or isinstance(node, exp.Tuple):  # a subquery, or the branches of a union
             return sum((value(branch) for branch in node.expressions if not isinstance(branch, exp.Null)), Fraction())
         if type(node) in _OPERATORS and (right := value(node.expression)):
-            return Fraction(_OPERATORS[type(node)](value(node.this), right))
+            return _OPERATORS[type(node)](value(node.this), right)
         if isinstance(node, exp.AggFunc):
             return aggregate(node)
         name = "" if isinstance(node.this, exp.Expr) else node.this
