@@ -71,7 +71,7 @@ class DraftQueryAdmin(OwnedAdmin):
     list_select_related = ["source"]
     search_fields = ["question", "sql"]
     ordering = ["is_reviewed", "-times", "-changed_at"]
-    fields = ["source", "question", "skeleton", "times", "review"]
+    fields = ["question", "review", "source", "times", "skeleton"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[DraftQuery]:
         return super().get_queryset(request).filter(purpose=SavedRequest.Purpose.DRAFT)
@@ -92,7 +92,9 @@ class DraftQueryAdmin(OwnedAdmin):
 
 
 def copy_link(page: str, pk: int) -> str:
-    return format_html('<a class="text-primary-600" href="{}?copy={}">{}</a>', reverse(page), pk, _("Approve a copy"))
+    return format_html(
+        '<a class="text-primary-600 whitespace-nowrap" href="{}?copy={}">{}</a>', reverse(page), pk, _("Approve a copy")
+    )
 
 
 def copied(rows: QuerySet[Any], request: HttpRequest) -> QuerySet[Any]:

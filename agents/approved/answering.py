@@ -37,8 +37,7 @@ def answer_match(
     days = [Days(start=period.start, end=period.end) for period in periods]
     constraints = tuple(_constraints(found, view))
     scope = [_("It covers {scope}.").format(scope=listed(each.text for each in constraints))] if constraints else []
-    # To someone who lacks an attribute that their rule needs, a count of 0 would pass for a fact.
-    rows = () if result.lacks_attribute and not any(map(any, result.rows)) else result.rows
+    rows = () if result.shows_nothing else result.rows
     return Answer(
         status=Status.ANSWERED,
         trust="verified",

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from agents.approved.filling import PERIOD_PLACEHOLDER, Unfit, fill_request, fill_sql
 from agents.approved.gaps import Gap, gap_named, gaps_in
-from agents.approved.skeletons import DATE
+from agents.approved.skeletons import BLANK, DATE
 from agents.saved import GAP, Fill, Template
 from metadata.access.policy import Policy
 from metadata.catalog import Catalog, Kind
@@ -74,7 +74,9 @@ def _phrasing_problems(template: Template, definitions: Definitions, catalog: Ca
         yield _("Give from 1 to {most} phrasings.").format(most=MOST_PHRASINGS)
         return
     for name in dict.fromkeys(name for each in names for name in each):
-        if not (gap := gap_named(name, definitions)) or not _exists(gap, catalog):
+        if name == BLANK:
+            yield _("Each {?} stands for words that were taken out. Write them, or name a gap.")
+        elif not (gap := gap_named(name, definitions)) or not _exists(gap, catalog):
             message = _("{gap} is not a period, a number, a dimension or a table's text column.")
             yield f"{message.format(gap='{' + name + '}')} {did_you_mean(name, ['period', *definitions.dimension])}"
     if any(sorted(each) != sorted(set(names[0])) for each in names):
@@ -109,7 +111,7 @@ def _sql_problems(tree: exp.Expr, gaps: list[Gap], moves: bool) -> Iterator[str]
             parts[said[1]].add(said[2])
         elif name in parts.keys() - periods:
             parts[name].add(name)
-        elif name == "?":
+        elif name == BLANK:
             yield _("Each ? stands for a value that was taken out. Write the value, or a gap's placeholder.")
         else:
             yield _("No gap in the question fills :{name}.").format(name=name)

@@ -180,6 +180,8 @@ def _part_of(period: Period, literal: exp.Literal, view: SourceView) -> str | No
     parts: tuple[str, ...] = ("end", "after", "start") if is_upper else ("start", "after", "end")
     if isinstance(operand.parent, exp.EQ):
         parts = ("day", "month", "year", *parts)
+    if operand.arg_key == "low" or isinstance(operand.parent, exp.GTE):
+        parts = ("start",)  # though it may also be the day after another period in the question
     written = literal.name
     if is_upper and _LAST_SECOND.search(written):
         written, parts = _LAST_SECOND.sub("", written), ("end",)

@@ -62,8 +62,8 @@ class DraftQuery(SavedRequest):
     class Meta:
         proxy = True
         default_permissions = ["view", "delete"]
-        verbose_name = _("query to review")
-        verbose_name_plural = _("queries to review")
+        verbose_name = _("learned query")
+        verbose_name_plural = _("learned queries")
 
 
 class Lesson(models.Model):

@@ -35,7 +35,7 @@ PLACES = {
     "agents.modelallowance": ("models", "savings"),
     "evaluation.dashboard": ("publish", "dashboard"),
     "agents.reviewitem": ("publish", "rate_review"),
-    "agents.draftquery": ("publish", "rate_review"),
+    "agents.draftquery": ("publish", "lightbulb"),
     "agents.approvedquery": ("publish", "verified"),
     "agents.lesson": ("publish", "school"),
     "agents.unreadword": ("publish", "translate"),
@@ -49,6 +49,11 @@ PLACES = {
     "metadata.job": ("monitor", "pending_actions"),
     "agents.trace": ("monitor", "waterfall_chart"),
     "metadata.auditentry": ("monitor", "receipt_long"),
+}
+# Pages that are no model's list, each after the model that it belongs with: its title, icon and URL name.
+FOLLOWERS = {
+    "metrics.calendar": (_("Conflicts"), "compare_arrows", "admin:metrics_caliber_conflicts"),
+    "metadata.accessgrant": (_("View as a group"), "visibility", "view-as"),
 }
 UNPLACED = ("monitor", "list")
 
@@ -64,6 +69,8 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     for label, (section, icon) in (PLACES | {label: UNPLACED for label in models if label not in PLACES}).items():
         if entry := models.get(label):
             items[section].append({"title": entry["name"], "icon": icon, "link": entry["admin_url"]})
+            if follower := FOLLOWERS.get(label):
+                items[section].append({"title": follower[0], "icon": follower[1], "link": reverse(follower[2])})
     chat = {"title": _("Ask a question"), "icon": "chat", "link": reverse("chat"), "active": False}
     return [{"items": [chat]}] + [
         {"title": title, "purpose": purpose, "items": items[section]}

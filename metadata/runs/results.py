@@ -18,6 +18,11 @@ class Result:
     tables: tuple[str, ...]
     lacks_attribute: bool = False  # a row rule let nothing through, and the notes say why
 
+    @property
+    def shows_nothing(self) -> bool:
+        """To someone who lacks an attribute that their rule needs, a count of 0 would pass for a fact."""
+        return self.lacks_attribute and not any(map(any, self.rows))
+
 
 @dataclass(frozen=True, slots=True)
 class Stream:

@@ -29,6 +29,13 @@ def test_a_draft_keeps_none_of_the_askers_literals(shop, view_of):
             "usual tickets",
             "customer_id IN (?, 5) AND s.city = ? AND o.ordered_at > ?",
         ),
+        (
+            "tickets, March or April",
+            "o.ordered_at BETWEEN '2026-03-01' AND '2026-03-31' OR o.ordered_at >= '2026-04-01'",
+        ): (
+            "tickets, {period} or {period2}",
+            "o.ordered_at BETWEEN :period_start AND :period_end OR o.ordered_at >= :period2_start",
+        ),
         ("tickets near 珠江店", "s.id = 3"): ("tickets near {store}", "s.id = 3"),
     }
     for (question, where), expected in cases.items():

@@ -17,6 +17,7 @@ REFUSED = [
     ("tickets last month", {"sql": f"{COUNT} WHERE ordered_at > '2020-01-01'"}, "fixed date"),
     ("tickets {region}", {"sql": COUNT}, "does not use :region"),
     ("tickets {regoin}", {"sql": COUNT}, "Did you mean region"),
+    ("tickets {?}", {"sql": COUNT}, "taken out"),
     ("tickets {orders.id}", {"sql": COUNT}, "text column"),
     ("tickets {period}\ntickets", {"sql": BOTH}, "same gaps"),
     ("{period}", {"sql": BOTH}, "some words"),
