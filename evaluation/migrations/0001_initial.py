@@ -1,6 +1,5 @@
 import django.db.models.deletion
 import django.utils.timezone
-import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
 
@@ -91,94 +90,6 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "golden cases",
                 "ordering": ["source", "key"],
             },
-        ),
-        migrations.CreateModel(
-            name="HistoricalGoldenCase",
-            fields=[
-                ("id", models.BigIntegerField(auto_created=True, blank=True, db_index=True, verbose_name="ID")),
-                ("key", models.CharField(max_length=150, verbose_name="case id")),
-                ("turns", models.JSONField(verbose_name="questions")),
-                (
-                    "today",
-                    models.DateField(
-                        default=django.utils.timezone.localdate,
-                        help_text="The day that relative periods count from.",
-                        verbose_name="today",
-                    ),
-                ),
-                ("asker", models.JSONField(blank=True, null=True, verbose_name="asker")),
-                (
-                    "expect",
-                    models.CharField(
-                        choices=[
-                            ("rows", "These rows"),
-                            ("answer", "An answer, whatever its rows"),
-                            ("clarification", "A question back"),
-                            ("refusal", "A refusal"),
-                            ("no_number", "Anything but a figure"),
-                        ],
-                        default="rows",
-                        max_length=20,
-                        verbose_name="expected",
-                    ),
-                ),
-                (
-                    "intent",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("data", "A question about data"),
-                            ("caliber", "What a metric or term means"),
-                            ("knowledge", "A policy or procedure"),
-                            ("caliber_change", "A request to change a caliber"),
-                            ("chat", "Small talk"),
-                            ("out_of_scope", "Out of scope"),
-                        ],
-                        max_length=20,
-                        verbose_name="intent",
-                    ),
-                ),
-                ("calibers", models.JSONField(blank=True, default=list, verbose_name="calibers")),
-                (
-                    "sql",
-                    models.TextField(
-                        blank=True,
-                        help_text="It runs beside the answer, so new data does not break the case.",
-                        verbose_name="reference SQL",
-                    ),
-                ),
-                ("rows", models.JSONField(blank=True, null=True, verbose_name="rows")),
-                ("ordered", models.BooleanField(default=False, verbose_name="the order of the rows counts")),
-                ("kind", models.CharField(blank=True, max_length=50, verbose_name="kind")),
-                ("lang", models.CharField(blank=True, max_length=10, verbose_name="language")),
-                ("tags", models.JSONField(blank=True, default=list, verbose_name="tags")),
-                (
-                    "difficulty",
-                    models.CharField(
-                        blank=True,
-                        choices=[("easy", "Easy"), ("medium", "Medium"), ("hard", "Hard")],
-                        max_length=10,
-                        verbose_name="difficulty",
-                    ),
-                ),
-                ("why", models.TextField(blank=True, verbose_name="note")),
-                ("is_enabled", models.BooleanField(default=True, verbose_name="in use")),
-                ("is_confined", models.BooleanField(default=False, editable=False)),
-                ("history_id", models.AutoField(primary_key=True, serialize=False)),
-                ("history_date", models.DateTimeField(db_index=True)),
-                ("history_change_reason", models.CharField(max_length=100, null=True)),
-                (
-                    "history_type",
-                    models.CharField(choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1),
-                ),
-            ],
-            options={
-                "verbose_name": "historical golden case",
-                "verbose_name_plural": "historical golden cases",
-                "ordering": ("-history_date", "-history_id"),
-                "get_latest_by": ("history_date", "history_id"),
-            },
-            bases=(simple_history.models.HistoricalChanges, models.Model),
         ),
         migrations.CreateModel(
             name="Result",
