@@ -1,0 +1,140 @@
+"""Tools about the reports that show a metric or read a table, and the figures that they published."""
+
+from datetime import date
+from decimal import Decimal
+from weakref import WeakKeyDictionary
+
+from agents.tools.lineage import sight_of
+from agents.tools.registry import Scope, ToolContext, tool
+from metadata.catalog import Catalog
+from metadata.frozen import Frozen
+from metadata.language import gettext as _
+from metadata.lineage.edges import ROWS, Place
+from metadata.lineage.sight import Sight, TableCard
+from metadata.models import Report, ReportMetric
+from metadata.problems import Code, refuse
+from metrics.definitions import Definitions
+from metrics.footprints import Footprint, footprints
+
+DEFAULT_DAYS = 7
+MOST_DAYS = 400
+_held: WeakKeyDictionary[Catalog, tuple[Definitions, dict[str, Footprint]]] = WeakKeyDictionary()
+
+
+class ShownMetric(Frozen):
+    metric: str
+    caliber: str  # empty where the report does not say
+    calculation: str
+
+
+class ReportInfo(Frozen):
+    """A restricted report gives only its name, its owner, its metrics' names and its tables."""
+
+    name: str
+    owner: str
+    description: str
+    url: str
+    metrics: tuple[ShownMetric, ...]
+    tables: tuple[TableCard, ...]
+    columns: tuple[str, ...]
+    is_restricted: bool
+
+
+class DailyValues(ShownMetric):
+    report: str
+    owner: str
+    values: dict[date, Decimal]  # the oldest first
+
+
+@tool(Scope.METADATA)
+def list_related_reports(
+    context: ToolContext, source: str, metric: str = "", table: str = "", column: str = ""
+) -> list[ReportInfo]:
+    """The reports that show a metric (or metric:caliber), or read a table or column. With neither, all reports."""
+    sight = sight_of(context, source)
+    reports = list(sight.source.reports.prefetch_related("metrics", "columns"))
+    if metric:
+        reports = [report for report in reports if any(_is(shown, metric) for shown in report.metrics.all())]
+    if table:
+        name, column = sight.place(table, column)
+        reports = [
+            report
+            for report in reports
+            if any(read == name and (not column or each in (ROWS, column)) for read, each in places_of(report))
+        ]
+    return [_describe(sight, report) for report in reports]
+
+
+@tool(Scope.QUERY)
+def get_metric_daily_value(
+    context: ToolContext, source: str, metric: str, start: date | None = None, end: date | None = None
+) -> list[DailyValues]:
+    """What reports published for a metric (or metric:caliber), day by day. By default, each one's last 7 days."""
+    sight = sight_of(context, source)
+    if start and end and not 0 <= (end - start).days < MOST_DAYS:
+        raise refuse(Code.INVALID, _("Ask for 1 to {count} days.").format(count=MOST_DAYS))
+    uses = ReportMetric.objects.filter(report__source=sight.source, published__isnull=False).distinct()
+    shown = [use for use in uses.select_related("report").order_by("report__name", "caliber") if _is(use, metric)]
+    if not shown:
+        raise refuse(Code.NOT_FOUND, _("No report has published values for {name}.").format(name=metric))
+    if not (visible := [use for use in shown if shows_values(context, sight, use)]):
+        message = _("The published values of {name} cover data that you may not see.").format(name=metric)
+        raise sight.policy.refusal(next((sight.table_name(t) for t, _c in places_of(shown[0].report)), ""), message)
+    return [_daily(use, start, end or context.today) for use in visible]
+
+
+def published_footprints(context: ToolContext, sight: Sight) -> dict[str, Footprint]:
+    """By metric:caliber. They are worked out once for each release and snapshot."""
+    if (definitions := context.release.definitions.get(sight.source.name)) is None:
+        return {}
+    held = _held.get(sight.catalog)
+    if held is None or held[0] is not definitions:
+        held = _held[sight.catalog] = (definitions, footprints(definitions, sight.catalog))
+    return held[1]
+
+
+def shows_values(context: ToolContext, sight: Sight, shown: ReportMetric) -> bool:
+    """The viewer must see the whole of what the report reads, and of what the metric is computed from."""
+    calibers = [each for name, each in published_footprints(context, sight).items() if _is(shown, name)]
+    beneath = [place for each in calibers for place in each.columns]
+    return sight.shows_figures_from([*places_of(shown.report), *beneath])
+
+
+def places_of(report: Report) -> list[Place]:
+    return [(read.table, read.column) for read in report.columns.all()]
+
+
+def _is(shown: ReportMetric, name: str) -> bool:
+    metric, _colon, caliber = name.partition(":")
+    return shown.metric == metric and (not caliber or shown.caliber in ("", caliber))
+
+
+def _daily(shown: ReportMetric, start: date | None, end: date | None) -> DailyValues:
+    rows = shown.published.filter(day__range=(start or date.min, end or date.max))
+    latest = list(rows.values_list("day", "value")[: MOST_DAYS if start else DEFAULT_DAYS])
+    return DailyValues(
+        report=shown.report.name,
+        owner=shown.report.owner,
+        metric=shown.metric,
+        caliber=shown.caliber,
+        calculation=shown.calculation,
+        values={day: Decimal(value) for day, value in reversed(latest)},
+    )
+
+
+def _describe(sight: Sight, report: Report) -> ReportInfo:
+    places = places_of(report)
+    is_open = all(sight.can_read(*place) for place in places)
+    return ReportInfo(
+        name=report.name,
+        owner=report.owner,
+        description=report.description if is_open else "",
+        url=report.url if is_open else "",
+        metrics=tuple(
+            ShownMetric(metric=shown.metric, caliber=shown.caliber, calculation=shown.calculation if is_open else "")
+            for shown in report.metrics.all()
+        ),
+        tables=tuple(sight.cards(table for table, _column in places)),
+        columns=tuple(map(str, report.columns.all())) if is_open else (),
+        is_restricted=not is_open,
+    )

@@ -1,0 +1,1 @@
+"""Where each column comes from: read from SQL, stored, and walked."""

@@ -1,0 +1,13 @@
+"""The one name by which lineage, tasks and reports know a table."""
+
+from metadata.catalog import Catalog, Table
+
+
+def find_table(catalog: Catalog, written: str) -> Table | None:
+    """Scripts and dbt may put the database before the schema, which a catalog never does."""
+    return catalog.table(written) or catalog.table(".".join(written.split(".")[-2:]))
+
+
+def lineage_name(catalog: Catalog, written: str) -> str:
+    table = find_table(catalog, written)
+    return (table.full_name if table else written).lower()
