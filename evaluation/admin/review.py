@@ -18,9 +18,9 @@ from agents.answers import Answer
 from agents.models import ApprovedQuery, ReviewItem, Turn
 from agents.review import resolve
 from evaluation.cases.from_answers import day_of, keep_answer, keep_correction, questions_up_to
+from evaluation.cases.visibility import Viewer
 from evaluation.correcting import corrected
 from evaluation.dashboards.sides import side_of
-from metadata.access.grants import policy_for
 from metadata.admin.owned import OwnedSourceFilter, RecordedAdmin
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
@@ -82,7 +82,7 @@ class _Correction:
     def __init__(self, request: HttpRequest, page: ReviewItemAdmin, item: ReviewItem, turn: Turn, source: Source):
         self.request, self.page, self.item, self.turn, self.source = request, page, item, turn, source
         self.owner = cast(User, request.user)
-        self.is_covered = policy_for(self.owner, source).covers(turn.access)
+        self.is_covered = Viewer(self.owner).may_see_answers(source, turn.access, [turn.answer or {}])
         self.form = CorrectionForm(request.POST or None, initial={"question": str(turn)})
 
     def respond(self) -> HttpResponse:

@@ -12,6 +12,7 @@ from evaluation.cases.form import MOST_TURNS, Asker, Case, Expect
 from evaluation.cases.visibility import Viewer
 from evaluation.gate.rulings import expecting
 from evaluation.models import GoldenCase
+from metadata.access.grants import policy_for
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, refuse
@@ -25,8 +26,10 @@ def case_sources(user: User) -> set[str]:
 
 def keep_answer(turn: Turn, writer: User) -> GoldenCase:
     """Expects what was answered, of someone with the access that its asker has."""
-    answer = Answer.model_validate(turn.answer)
-    return _keep(turn, questions_up_to(turn), answer, asker_of(turn.conversation.user), writer)
+    asker, source = turn.conversation.user, _source_of(turn, writer)
+    if policy_for(asker, source).fingerprint != turn.access:
+        raise refuse(Code.INVALID, _("The asker's access has changed since this was answered."))
+    return _keep(turn, questions_up_to(turn), Answer.model_validate(turn.answer), asker_of(asker), writer)
 
 
 def keep_correction(turn: Turn, right: Answer, writer: User, *, alone: str = "") -> GoldenCase:
@@ -53,10 +56,14 @@ def _writable(user: User) -> QuerySet[Source]:
     return Holdings(user).whole_sources()
 
 
+def _source_of(turn: Turn, writer: User) -> Source:
+    if source := _writable(writer).filter(name=turn.source).first():
+        return source
+    raise refuse(Code.PERM_DENIED, _("Only an owner of the source can save a case."))
+
+
 def _keep(turn: Turn, questions: list[str], answer: Answer, asker: Asker | None, writer: User) -> GoldenCase:
-    source = _writable(writer).filter(name=turn.source).first()
-    if not source:
-        raise refuse(Code.PERM_DENIED, _("Only an owner of the source can save a case."))
+    source = _source_of(turn, writer)
     if answer.status is Status.FAILED or (answer.error and answer.error.code is Code.CANCELLED):
         raise refuse(Code.INVALID, _("An answer that failed or was stopped cannot be what a case expects."))
     key = f"chat-{turn.pk}"

@@ -1,6 +1,8 @@
 """A case must not show anyone more than their own access does: not in its results, and not by passing or failing."""
 
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
+from typing import Any
 
 from django.contrib.auth.models import User
 
@@ -28,9 +30,7 @@ class Viewer:
         """Its questions, answers, reference, judge's remarks and trace. The verdict and the reason quote no data."""
         sight = self._sight(result.source)
         as_asker = sight.policy.covers(result.access)
-        sees_answers = as_asker or (
-            sight.has_every_value and all(sight.shows_all_of(each["sql"]) for each in result.answers if each.get("sql"))
-        )
+        sees_answers = self.may_see_answers(result.source, result.access, result.answers)
         if result.reference_sql:
             return sees_answers and (
                 sight.policy.covers(result.reference_access)
@@ -40,6 +40,13 @@ class Viewer:
             return sees_answers
         case = result.case and result.case.case
         return sees_answers and case is not None and case.digest == result.digest and sight.includes(case.user)
+
+    def may_see_answers(self, source: Source, access: str, answers: Sequence[Mapping[str, Any]]) -> bool:
+        """Stored answers, given the fingerprint of the access that they were made under."""
+        sight = self._sight(source)
+        return sight.policy.covers(access) or (
+            sight.has_every_value and all(sight.shows_all_of(each["sql"]) for each in answers if each.get("sql"))
+        )
 
     def may_see_case(self, row: GoldenCase) -> bool:
         sight, asker = self._sight(row.source), row.case.user
@@ -67,6 +74,7 @@ class _Sight:
 
     def __init__(self, source: Source, policy: Policy) -> None:
         self.source, self.policy = source, policy
+        self._included: dict[str, bool] = {}
 
     @cached_property
     def has_every_value(self) -> bool:
@@ -92,9 +100,14 @@ class _Sight:
         )
 
     def includes(self, asker: Asker | None) -> bool:
-        mine, theirs = self.policy, policy_for(stand_in(asker), self.source)
-        return mine.covers(theirs.fingerprint) or all(
-            mine.sees_whole(table.full_name, column.name)
+        """Whether it shows all that this asker sees."""
+        if (key := repr(asker)) not in self._included:
+            self._included[key] = self._includes(policy_for(stand_in(asker), self.source))
+        return self._included[key]
+
+    def _includes(self, theirs: Policy) -> bool:
+        return self.policy.covers(theirs.fingerprint) or all(
+            self.policy.sees_whole(table.full_name, column.name)
             or (theirs.is_masked(table.full_name, column.name) and self._has_every_row(table.full_name, column.name))
             for table in catalog_of(self.source).tables
             for column in table.columns

@@ -66,7 +66,7 @@ def score_title(name: str) -> str:
 def _measures(tally: Tally, work: ModelWork | None) -> Iterator[tuple[str, Measure]]:
     yield "passed", Measure(_("Pass rate"), tally.passed, higher_is_better=True)
     yield "wrong", Measure(_("Wrong answers"), tally.count(Verdict.WRONG))
-    yield "declined", Measure(_("Declined, but should be answered"), tally.count(Verdict.DECLINED))
+    yield "declined", Measure(_("Left unanswered"), tally.count(Verdict.DECLINED))
     yield "failed", Measure(_("Faults"), tally.count(Verdict.FAILED))
     yield "broken", Measure(_("Broken cases"), tally.count(Verdict.BROKEN))
     yield "flaky", Measure(_("Flaky cases"), sum(each.is_flaky for each in tally.results))
@@ -76,6 +76,6 @@ def _measures(tally: Tally, work: ModelWork | None) -> Iterator[tuple[str, Measu
         yield "coverage", Measure(_("Context coverage"), work.covered, higher_is_better=True)
     # Times differ from run to run with the machine's load, so their change is not coloured.
     yield "median", Measure(_("Median time"), tally.milliseconds(0.5), "ms", None)
-    yield "slow", Measure(_("95th percentile time"), tally.milliseconds(0.95), "ms", None)
+    yield "slow", Measure(_("Time, p95"), tally.milliseconds(0.95), "ms", None)
     yield "tokens", Measure(_("Tokens"), tally.total("tokens"))
     yield "cost", Measure(_("Cost"), tally.total("cost"))

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from agents.assembly import Aspect
-from agents.charts import Chart, ChartKind, Series
+from agents.charts import Chart, ChartKind, Series, Tone
 from agents.models import Release
 from evaluation.dashboards.measures import Measure, measures_of
 from evaluation.dashboards.tallies import ModelWork, Rate, Tally, light
@@ -16,6 +16,7 @@ from evaluation.models import Result, Run, RunKind
 MOST_RELEASES = 12
 MOST_TAGS = 20
 HEADLINES = ("passed", "wrong", "declined", "first_try", "coverage", "slow")
+_TONES = {"wrong": Tone.BAD, "declined": Tone.CAUTION, "broken": Tone.QUIET}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +62,14 @@ def _trends(history: Sequence[Evidence]) -> Iterator[Chart]:
     measures = [measures_of(each.tally) for each in history]
 
     def trend(kind: ChartKind, title: str, *names: str) -> Chart:
-        series = [Series(name=measures[0][name].title, values=[of[name].value for of in measures]) for name in names]
+        series = [
+            Series(name=measures[0][name].title, values=[of[name].value for of in measures], tone=_TONES.get(name))
+            for name in names
+        ]
         return measures[0][names[0]].chart(kind, title, [each.name for each in history], series)
 
     yield trend(ChartKind.LINE, _("Pass rate by release"), "passed")
-    yield trend(ChartKind.STACKED, _("Cases that do not pass"), "declined", "wrong", "failed", "broken")
+    yield trend(ChartKind.STACKED, _("Cases that do not pass"), "wrong", "failed", "declined", "broken")
     yield trend(ChartKind.LINE, _("Time to answer"), "median", "slow")
     if any(each["tokens"].value for each in measures):
         yield trend(ChartKind.LINE, _("Tokens for a run"), "tokens")

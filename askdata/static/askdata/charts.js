@@ -4,7 +4,7 @@
   const COLOURS = ["#14a396", "#5b7fe8", "#e59a1c", "#b06ad9", "#e2678f", "#3aa7d9", "#86a832", "#d9703c", "#8b7d6b", "#8892a0"];
   const TONES = { good: "#14a396", bad: "#e5484d", caution: "#e59a1c", quiet: "#8892a0" };
   const TYPES = { line: "line", share: "doughnut" };
-  const LONGEST_LABEL = 22;
+  const LONGEST_LABEL = 28;
 
   const shortened = (text) => {
     const letters = [...text];
@@ -37,8 +37,9 @@
     const areWhole = !isPercent && spec.series.every(({ data }) => data.flat().every((value) => Number.isInteger(value ?? 0)));
     const names = {
       stacked,
+      offset: true,
       grid: { display: false },
-      ticks: { color, autoSkip: !liesFlat(spec), callback: (index) => shortened(spec.labels[index]) },
+      ticks: { color, maxRotation: spec.labels.length > 12 ? 0 : 50, autoSkipPadding: 12, autoSkip: !liesFlat(spec), callback: (index) => shortened(spec.labels[index]) },
     };
     const values = {
       stacked,
