@@ -65,6 +65,47 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="EtlScript",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("file", "Script file"), ("view", "View in the database"), ("dbt", "dbt model")],
+                        max_length=10,
+                        verbose_name="origin",
+                    ),
+                ),
+                ("name", models.CharField(max_length=600, verbose_name="name")),
+                ("dialect", models.CharField(max_length=30, verbose_name="dialect")),
+                ("text", models.TextField(verbose_name="SQL")),
+                ("statements", models.PositiveIntegerField(verbose_name="statements")),
+                ("unread", models.PositiveIntegerField(verbose_name="not parsed")),
+                ("problems", models.JSONField(default=list)),
+                ("loaded_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="loaded")),
+            ],
+            options={
+                "verbose_name": "ETL script",
+                "verbose_name_plural": "ETL scripts",
+                "ordering": ["source_id", "-unread", "name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Report",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=300, verbose_name="name")),
+                ("description", models.TextField(blank=True, verbose_name="description")),
+                ("owner", models.CharField(blank=True, max_length=200, verbose_name="owner")),
+                ("url", models.URLField(blank=True, max_length=1000, verbose_name="address")),
+            ],
+            options={
+                "verbose_name": "report",
+                "verbose_name_plural": "reports",
+                "ordering": ["source_id", "name"],
+            },
+        ),
+        migrations.CreateModel(
             name="StandIn",
             fields=[],
             options={
@@ -153,6 +194,102 @@ class Migration(migrations.Migration):
                 "get_latest_by": ("history_date", "history_id"),
             },
             bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.CreateModel(
+            name="LineageEdge",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("from_table", models.CharField(db_index=True, max_length=600)),
+                ("from_column", models.TextField(blank=True)),
+                ("to_table", models.CharField(db_index=True, max_length=600)),
+                ("to_column", models.TextField(blank=True)),
+                ("steps", models.JSONField(default=list)),
+                ("line", models.PositiveIntegerField()),
+                ("doubt", models.CharField(blank=True, max_length=20)),
+                (
+                    "script",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="edges", to="metadata.etlscript"
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="ReportColumn",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("table", models.CharField(max_length=600, verbose_name="table")),
+                (
+                    "column",
+                    models.CharField(
+                        blank=True, help_text="Left empty, it is all of them.", max_length=600, verbose_name="column"
+                    ),
+                ),
+                (
+                    "report",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="columns", to="metadata.report"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "column that it reads",
+                "verbose_name_plural": "columns that it reads",
+                "ordering": ["table", "column"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ReportMetric",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("metric", models.CharField(max_length=200, verbose_name="metric")),
+                ("caliber", models.CharField(blank=True, max_length=200, verbose_name="caliber")),
+                (
+                    "calculation",
+                    models.TextField(
+                        blank=True,
+                        help_text="What the report does to the figure, such as rounding it.",
+                        verbose_name="further calculation",
+                    ),
+                ),
+                (
+                    "report",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="metrics",
+                        to="metadata.report",
+                        verbose_name="report",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "metric that it shows",
+                "verbose_name_plural": "metrics that it shows",
+                "ordering": ["metric", "caliber"],
+            },
+        ),
+        migrations.CreateModel(
+            name="PublishedValue",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                ("value", models.CharField(max_length=100)),
+                (
+                    "shown",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="published",
+                        to="metadata.reportmetric",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-day"],
+                "default_permissions": (),
+            },
         ),
         migrations.CreateModel(
             name="Source",
@@ -334,6 +471,41 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Snapshot",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("version", models.PositiveIntegerField(verbose_name="version")),
+                ("taken_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="taken")),
+                ("table_count", models.PositiveIntegerField(verbose_name="tables")),
+                ("change_count", models.PositiveIntegerField(verbose_name="changes")),
+                ("content", models.BinaryField()),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snapshots",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "snapshot",
+                "verbose_name_plural": "snapshots",
+                "ordering": ["-taken_at"],
+            },
+        ),
+        migrations.AddField(
+            model_name="report",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="reports",
+                to="metadata.source",
+                verbose_name="source",
+            ),
+        ),
+        migrations.CreateModel(
             name="KeptResult",
             fields=[
                 ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
@@ -463,6 +635,16 @@ class Migration(migrations.Migration):
             bases=(simple_history.models.HistoricalChanges, models.Model),
         ),
         migrations.AddField(
+            model_name="etlscript",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="scripts",
+                to="metadata.source",
+                verbose_name="source",
+            ),
+        ),
+        migrations.AddField(
             model_name="catalogtable",
             name="source",
             field=models.ForeignKey(
@@ -561,6 +743,109 @@ class Migration(migrations.Migration):
                 "verbose_name": "grant",
                 "verbose_name_plural": "grants",
                 "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Task",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=300, verbose_name="name")),
+                ("description", models.TextField(blank=True, verbose_name="description")),
+                ("owner", models.CharField(blank=True, max_length=200, verbose_name="owner")),
+                (
+                    "schedule",
+                    models.CharField(
+                        blank=True,
+                        help_text="As the scheduler writes it, such as 0 2 * * *.",
+                        max_length=200,
+                        verbose_name="schedule",
+                    ),
+                ),
+                (
+                    "due_by",
+                    models.TimeField(
+                        blank=True,
+                        help_text="When each day's run should be over, in the source's zone.",
+                        null=True,
+                        verbose_name="due by",
+                    ),
+                ),
+                (
+                    "depends_on",
+                    models.ManyToManyField(
+                        blank=True, related_name="dependants", to="metadata.task", verbose_name="waits for"
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tasks",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "scheduler task",
+                "verbose_name_plural": "scheduler tasks",
+                "ordering": ["source_id", "name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="TaskOutput",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("table", models.CharField(db_index=True, max_length=600, verbose_name="table")),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="outputs", to="metadata.task"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "table that it fills",
+                "verbose_name_plural": "tables that it fills",
+                "ordering": ["table"],
+            },
+        ),
+        migrations.CreateModel(
+            name="TaskRun",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("running", "Running"),
+                            ("succeeded", "Succeeded"),
+                            ("failed", "Failed"),
+                            ("skipped", "Skipped"),
+                        ],
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                ("started_at", models.DateTimeField(verbose_name="started")),
+                ("finished_at", models.DateTimeField(blank=True, null=True, verbose_name="finished")),
+                ("data_date", models.DateField(blank=True, null=True, verbose_name="day of the data")),
+                ("rows", models.PositiveBigIntegerField(blank=True, null=True, verbose_name="rows written")),
+                ("message", models.TextField(blank=True, verbose_name="message")),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="metadata.task",
+                        verbose_name="scheduler task",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "task run",
+                "verbose_name_plural": "task runs",
+                "ordering": ["-started_at"],
             },
         ),
         migrations.CreateModel(
@@ -705,31 +990,21 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("table", "name"), name="one_column_a_name")],
             },
         ),
-        migrations.CreateModel(
-            name="Snapshot",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("version", models.PositiveIntegerField(verbose_name="version")),
-                ("taken_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="taken")),
-                ("table_count", models.PositiveIntegerField(verbose_name="tables")),
-                ("change_count", models.PositiveIntegerField(verbose_name="changes")),
-                ("content", models.BinaryField()),
-                (
-                    "source",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="snapshots",
-                        to="metadata.source",
-                        verbose_name="source",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "snapshot",
-                "verbose_name_plural": "snapshots",
-                "ordering": ["-taken_at"],
-                "constraints": [models.UniqueConstraint(fields=("source", "version"), name="one_snapshot_a_version")],
-            },
+        migrations.AddConstraint(
+            model_name="reportmetric",
+            constraint=models.UniqueConstraint(fields=("report", "metric", "caliber"), name="one_use_a_caliber"),
+        ),
+        migrations.AddConstraint(
+            model_name="publishedvalue",
+            constraint=models.UniqueConstraint(fields=("shown", "day"), name="one_value_a_day"),
+        ),
+        migrations.AddConstraint(
+            model_name="snapshot",
+            constraint=models.UniqueConstraint(fields=("source", "version"), name="one_snapshot_a_version"),
+        ),
+        migrations.AddConstraint(
+            model_name="report",
+            constraint=models.UniqueConstraint(fields=("source", "name"), name="one_report_a_name"),
         ),
         migrations.AddConstraint(
             model_name="job",
@@ -740,8 +1015,20 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="etlscript",
+            constraint=models.UniqueConstraint(fields=("source", "origin", "name"), name="one_script_a_name"),
+        ),
+        migrations.AddConstraint(
             model_name="catalogtable",
             constraint=models.UniqueConstraint(fields=("source", "name"), name="one_table_a_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="task",
+            constraint=models.UniqueConstraint(fields=("source", "name"), name="one_task_a_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="taskrun",
+            constraint=models.UniqueConstraint(fields=("task", "started_at"), name="one_run_a_start"),
         ),
         migrations.AddConstraint(
             model_name="userattribute",
