@@ -4,7 +4,7 @@ import csv
 import re
 import zipfile
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, time
@@ -12,12 +12,14 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal, refuse
 
 MAX_MEGABYTES = 200
 MAX_UNPACKED_MEGABYTES = 1000
-MAX_CELLS = 30_000_000  # of one Excel sheet, which is held in memory from its first cell to its last
+MAX_CELLS = 30_000_000  # of a workbook, whose sheets are held in memory from their first cell to their last
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 DELIMITERS = ",;\t|"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -28,6 +30,7 @@ Row = tuple[int, list[str]]  # the number that a spreadsheet or an editor shows 
 @dataclass(frozen=True, slots=True)
 class Grid:
     rows: Callable[[], Iterator[Row]]
+    height: int  # in rows, or about that
     sheet: str = ""  # empty for a CSV file
     delimiter: str = ""
     encoding: str = ""
@@ -74,7 +77,9 @@ def _csv_grid(path: Path, encoding: str) -> Grid:
     with path.open(encoding=encoding) as file:
         start = list(islice((line for line in iter(partial(file.readline, 50_000), "") if line.strip()), 100))
     delimiter = max(DELIMITERS, key=partial(_regularity, start))
-    return Grid(partial(_csv_rows, path, encoding, delimiter), "", delimiter, match.encoding)
+    return Grid(
+        partial(_csv_rows, path, encoding, delimiter), match.raw.count(b"\n") + 1, "", delimiter, match.encoding
+    )
 
 
 def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
@@ -109,9 +114,9 @@ def _check_unpacked(path: Path) -> None:
             if "xl/workbook.xml" not in archive.namelist():
                 raise _not_a_workbook()
             # Reading an entry also proves its stated size.
-            if any(_extent(archive, entry) > MAX_CELLS for entry in archive.infolist()):
-                message = _("A sheet spans more than {limit:,} cells.").format(limit=MAX_CELLS)
-                raise refuse(Code.TOO_LARGE, message, _("Delete stray cells, or save the sheet as CSV."))
+            if sum(_extent(archive, entry) for entry in archive.infolist()) > MAX_CELLS:
+                message = _("The sheets span more than {limit:,} cells.").format(limit=MAX_CELLS)
+                raise refuse(Code.TOO_LARGE, message, _("Delete stray cells, or save each sheet as CSV."))
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         raise _not_a_workbook() from None
 
@@ -135,33 +140,32 @@ def _column_number(letters: bytes) -> int:
 
 
 def _excel_grids(path: Path) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    def rows(name: str) -> Iterator[Row]:
-        try:
-            sheet = workbook.get_sheet_by_name(name)
-        except CalamineError:
-            raise _not_a_workbook() from None
-        merged = {top_left: end[0] for top_left, end in sheet.merged_cell_ranges or () if end[0] > top_left[0]}
-        yield from _filled_down(sheet.to_python(skip_empty_area=False), merged)
-
     try:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
+        shown = (s for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
+        sheets = [workbook.get_sheet_by_name(s.name) for s in shown if s.typ == SheetTypeEnum.WorkSheet]
     except CalamineError:
         raise _not_a_workbook() from None
-    shown = (s for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
-    return [Grid(partial(rows, sheet.name), sheet.name) for sheet in shown if sheet.typ == SheetTypeEnum.WorkSheet]
+    return [Grid(partial(_excel_rows, sheet), sheet.total_height + 1, sheet.name) for sheet in sheets if sheet.height]
 
 
-def _filled_down(rows: list[list[object]], merged: dict[tuple[int, int], int]) -> Iterator[Row]:
+def _excel_rows(sheet: CalamineSheet) -> Iterator[Row]:
     """A label that is merged over several rows belongs to each. A number would then count several times."""
-    for (top, column), bottom in merged.items():
-        if top < len(rows) and column < len(rows[top]) and isinstance(label := rows[top][column], str | date):
-            for row in rows[top + 1 : bottom + 1]:
-                row[column] = label
-    for number, row in enumerate(rows, 1):
-        yield number, list(map(_text, row))
+    left = sheet.start[1] if sheet.start else 0
+    merged = defaultdict(list)
+    for (top, column), (bottom, _right) in sheet.merged_cell_ranges or ():
+        merged[top].append((column - left, bottom))
+    labels: dict[int, tuple[str, int]] = {}  # by column, each with its last row
+    for index, row in enumerate(sheet.iter_rows()):
+        cells = list(map(_text, row))
+        for column, bottom in merged.get(index, ()):
+            if 0 <= column < len(row) and isinstance(row[column], str | date):
+                labels[column] = cells[column], bottom
+        for column, (label, bottom) in labels.items():
+            if index <= bottom:
+                cells[column] = label
+        yield index + 1, cells
 
 
 def _text(cell: object) -> str:

@@ -1,7 +1,7 @@
 """Which type each column has. Where its cells can be read in two ways, someone has to say which."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -11,13 +11,13 @@ from metadata.uploads.files import Row, at_row
 from metadata.uploads.sheets import Sheet
 from metadata.uploads.spellings import BLANKS, ColumnType
 
-BATCH_CELLS = 200_000
-MOST_SAMPLED = 2000  # different cells of a column
+BATCH_CELLS = 10_000
+MOST_SAMPLED = 500  # different cells of a column, after which it is sampled thinly
 _RIVALS = ({ColumnType.NUMBER, ColumnType.NUMBER_COMMA}, {ColumnType.DAY_FIRST, ColumnType.MONTH_FIRST})
 # As numbers, these would lose their zeros, their plus or their last digits.
-_CODE = re.compile(r"^(?:0\d+|\d{16,}|\+\d[\d ]{9,})$", re.MULTILINE)
+CODE = re.compile(r"^(?:0\d+|\d{16,}|\+\d[\d ]{9,})$", re.MULTILINE)
 _ID_NAME = re.compile(r"(?:(?<![a-z])(?:id|no|code|sku|zip|phone)|号|码)$", re.IGNORECASE)
-_DATE_NAME = re.compile(r"date|day|\bdt\b|time|_(?:on|at)$|日|时间", re.IGNORECASE)
+_DATE_NAME = re.compile(r"(?:date|(?<![a-z])(?:day|dt|on|at)|日期?|时间)$|^date", re.IGNORECASE)
 
 Batch = tuple[Sequence[int], list[Sequence[str]]]  # the rows' numbers, and the cells of each column
 
@@ -27,6 +27,7 @@ class Guess:
     type: ColumnType
     doubt: Problem | None = None  # why the type must be chosen by a person
     is_empty: bool = False
+    rival: ColumnType | None = None  # a type that has read every cell so far alike
 
 
 @dataclass(slots=True)
@@ -38,15 +39,12 @@ class _Seen:
     has_codes: bool = False
 
     def add(self, numbers: Sequence[int], cells: Sequence[str]) -> None:
-        self.has_codes = self.has_codes or bool(_CODE.search("\n".join(cells)))
+        self.has_codes = self.has_codes or bool(CODE.search("\n".join(cells)))
         # Each batch adds some, since sorted dates may reach the 13th of a month only late in the file.
-        room = max(MOST_SAMPLED - len(self.cells), 50)
-        step = 1 if room > 50 else max(len(cells) // room, 1)
+        step = 1 if len(self.cells) < MOST_SAMPLED else 200
         for cell, number in zip(cells[::step], numbers[::step], strict=True):
-            if cell not in BLANKS and cell not in self.cells:
-                self.cells[cell] = number
-                if not (room := room - 1):
-                    break
+            if cell not in BLANKS:
+                self.cells.setdefault(cell, number)
 
     def best_types(self) -> list[ColumnType]:
         """Those that read the most cells. Stray cells in a column of numbers are faults, and do not make it text."""
@@ -57,6 +55,8 @@ class _Seen:
         best = [kind for kind, count in counts.items() if count == most]
         if ColumnType.DATE in best and (not best[0].is_number or _DATE_NAME.search(self.name)):
             return [ColumnType.DATE]
+        if ColumnType.SERIAL in best and _DATE_NAME.search(self.name):
+            return [ColumnType.SERIAL]
         return [kind for kind in best if kind.is_number == best[0].is_number]
 
 
@@ -87,14 +87,18 @@ def _guess(column: _Seen, types: list[ColumnType], settled: set[ColumnType]) -> 
         return Guess(types[0], is_empty=not column.cells)
     if len(known := settled.intersection(types)) == 1:
         return Guess(known.pop())
-    first, second = types
-    for cell, number in column.cells.items():
+    return Guess(types[0], ambiguity(column.name, column.cells, *types), rival=types[1])
+
+
+def ambiguity(column: str, rows: Mapping[str, int], first: ColumnType, second: ColumnType) -> Problem | None:
+    """About the first of these cells, each given with its row, that the two types read differently."""
+    for cell, number in rows.items():
         if _reads(first, cell) and _reads(second, cell) and first.read(cell) != second.read(cell):
-            message = _("{cell} in the column {column} can be read in two ways.").format(cell=cell, column=column.name)
+            message = _("{cell} in the column {column} can be read in two ways.").format(cell=cell, column=column)
             advice = _("Set the column's type to {first} or {second}.")
             advice = advice.format(first=f"{first}: {first.label}", second=f"{second}: {second.label}")
-            return Guess(first, Problem(Code.AMBIGUOUS, message, advice, line=number))
-    return Guess(first)
+            return Problem(Code.AMBIGUOUS, message, advice, line=number)
+    return None
 
 
 def _require_header(sheet: Sheet, guesses: Sequence[Guess]) -> None:

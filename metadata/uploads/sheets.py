@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 from statistics import median_high
 
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metadata.uploads.files import Grid, Row, at_row, read_grids
+from metadata.uploads.spellings import BLANKS
 
 MAX_COLUMNS = 1000
+NOTE_ROWS = 5
 LONGEST_NAME = 120
 _SUBTOTALS = {"合计", "总计", "小计", "合計", "總計", "小計", "subtotal", "grand total"}
 _TOTALS = {*_SUBTOTALS, "total", "totals", "sum", "汇总"}  # these could also be names, except in the last row
@@ -31,14 +33,15 @@ class Sheet:
 
     def rows(self) -> Iterator[Row]:
         """Each has one stripped cell for each column."""
-        width, last, held = len(self.header), self.header_row, []
-        for number, written in self.grid.rows():
+        header, width, last, held = self.header, len(self.header), self.header_row, []
+        blanks = BLANKS if width > 1 else {""}
+        for number, written in dropwhile(lambda row: row[0] <= self.header_row, self.grid.rows()):
             cells = list(map(str.strip, written))
-            if number <= self.header_row or not any(cells) or cells == self.header:
+            if blanks.issuperset(cells) or cells == header:
                 continue
-            is_remark = width > 2 and not any(cells[1:]) and (len(cells) == 1 or number > last + 1 or bool(held))
-            last = number
-            if is_remark or ((cells[0] or "".join(cells[1:2])) in _LABELS and _is_total(cells)):
+            is_apart, last = number > last + 1 or len(cells) == 1 or held, number
+            is_remark = is_apart and width > 2 and not any(cells[1:])
+            if is_remark or ((cells[0] or cells[1]) in _LABELS and _is_total(cells)):
                 held.append((number, cells))
                 continue
             for row in held:  # they were not at the end after all
@@ -65,11 +68,11 @@ class Sheet:
 
 
 def read_sheets(path: Path, encoding: str = "") -> list[Sheet]:
-    """Empty sheets are passed over."""
+    """Empty sheets are passed over, and so are a few lines of notes beside real tables."""
     sheets = [sheet for grid in read_grids(path, encoding) if (sheet := _sheet(grid))]
     if not sheets:
         raise refuse(Code.INVALID, _("The file is empty."))
-    return sheets
+    return [sheet for sheet in sheets if len(sheet.header) > 1 or sheet.grid.height > NOTE_ROWS] or sheets
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -125,5 +128,5 @@ def _label(cells: Sequence[str]) -> str:
 
 def _is_total(cells: Sequence[str]) -> bool:
     """Besides its label, it holds only figures."""
-    _label, *others = filter(None, cells)
+    others = list(filter(None, cells))[1:]
     return not any(re.search(r"[^\W\d元]|\d-\d", cell) for cell in others)

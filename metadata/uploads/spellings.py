@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from functools import partial
@@ -15,7 +15,7 @@ BLANKS = frozenset(
     {"", "-", "--", "—", "–", "/", "N/A", "n/a", "NA", "#N/A", "NULL", "null", "None", "NaN", "nan", "\\N"}
 )
 CURRENCY = re.compile(r"[$€£¥￥₹]|元|\b(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|HKD)\b")
-_PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _NUMBERS = {
     point: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
@@ -26,7 +26,7 @@ _NUMBERS = {
 }
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _CLOCK = re.compile(r"(?:T|,? +|(?<=日))(上午|下午)? ?(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([AaPp][Mm])?$")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?", re.ASCII)
+ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d:\d\d)?", re.ASCII)
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?[日号]?|(\d{4})(\d\d)(\d\d)", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)", re.ASCII)
 _NAMED = re.compile(
@@ -42,6 +42,7 @@ class ColumnType(StrEnum):
     DATE = "date"
     DAY_FIRST = "day_first"
     MONTH_FIRST = "month_first"
+    SERIAL = "serial_date"
     INSTANT = "instant"
 
     @property
@@ -53,6 +54,7 @@ class ColumnType(StrEnum):
             ColumnType.DATE: _("Date or time (2026-01-31)"),
             ColumnType.DAY_FIRST: _("Date or time (31/01/2026)"),
             ColumnType.MONTH_FIRST: _("Date or time (01/31/2026)"),
+            ColumnType.SERIAL: _("Date as Excel's number (46053)"),
             ColumnType.INSTANT: _("Time with a zone"),
         }[self]
 
@@ -67,7 +69,7 @@ class ColumnType(StrEnum):
 
 
 def _number(point: str, cell: str) -> str:
-    if point == "." and _PLAIN.fullmatch(cell):
+    if point == "." and PLAIN_NUMBER.fullmatch(cell):
         return cell
     text = CURRENCY.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-").strip()
     if negative := re.fullmatch(r"\((.*)\)|-(.*)|(.*)-", text):
@@ -82,7 +84,7 @@ def _number(point: str, cell: str) -> str:
 
 
 def _moment(order: str, cell: str) -> str:
-    if _ISO.fullmatch(cell):
+    if ISO_MOMENT.fullmatch(cell):
         return str(datetime.fromisoformat(cell))
     text = unicodedata.normalize("NFKC", cell)
     clock = _CLOCK.search(text)
@@ -111,6 +113,13 @@ def _day(order: str, text: str) -> datetime:
     return datetime(century + int(year), int(month), int(day))
 
 
+def _serial(cell: str) -> str:
+    """From 1954 to 2064. Other numbers are hardly dates."""
+    if not re.fullmatch(r"[2-5][0-9]{4}(?:\.[0-9]+)?", cell):
+        raise ValueError(cell)
+    return str(datetime(1899, 12, 30) + timedelta(seconds=round(float(cell) * 86_400)))
+
+
 def _instant(cell: str) -> str:
     moment = datetime.fromisoformat(cell.replace(" UTC", "Z"))
     if not moment.tzinfo:
@@ -125,5 +134,6 @@ _READERS: dict[ColumnType, Callable[[str], str]] = {
     ColumnType.DATE: partial(_moment, ""),
     ColumnType.DAY_FIRST: partial(_moment, "day"),
     ColumnType.MONTH_FIRST: partial(_moment, "month"),
+    ColumnType.SERIAL: _serial,
     ColumnType.INSTANT: _instant,
 }

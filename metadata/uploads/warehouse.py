@@ -3,7 +3,9 @@
 import csv
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,13 +13,14 @@ from filelock import FileLock
 from sqlglot import exp
 
 from metadata.language import gettext as _
-from metadata.language import listed
 from metadata.problems import Code, Refusal, did_you_mean, refuse
-from metadata.uploads.files import Row, at_row
-from metadata.uploads.inference import Batch, batches, guess_types
+from metadata.uploads.converting import Converter, converted, converters
+from metadata.uploads.files import at_row
+from metadata.uploads.inference import Guess, batches, guess_types
 from metadata.uploads.sheets import Sheet
-from metadata.uploads.spellings import BLANKS, CURRENCY, ColumnType
+from metadata.uploads.spellings import ColumnType
 
+FIRST_ROWS = 5000
 _STAGED = {"AUTO_DETECT": False, "HEADER": False, "DELIMITER": ",", "QUOTE": '"', "ESCAPE": '"', "NEW_LINE": r"\r\n"}
 Report = Callable[[str, int, int], None]
 
@@ -27,85 +30,6 @@ class Plan:
     sheet: Sheet
     table: str
     types: Mapping[str, ColumnType]  # those that someone chose; the other columns' are guessed
-
-
-@dataclass(slots=True)
-class Converter:
-    """Respells a column's cells, and notes what it takes to store them all exactly."""
-
-    name: str
-    type: ColumnType
-    whole_digits: int = 0
-    decimals: int = 0
-    has_times: bool = False
-    currencies: set[str] = field(default_factory=set)
-
-    def convert(self, numbers: Sequence[int], cells: Sequence[str]) -> Sequence[str]:
-        if self.type is ColumnType.TEXT:
-            return cells
-        read, different = self.type.read, dict.fromkeys(cells)
-        spelled = {}
-        try:
-            for cell in different:
-                spelled[cell] = "" if cell in BLANKS else read(cell)
-        except ValueError:
-            message = _("{cell} in the column {column} does not fit its type: {type}.")
-            message = message.format(cell=cell[:60], column=self.name, type=self.type.label)
-            advice = _("Correct the cell, or set the column's type to text.")
-            raise at_row(numbers[cells.index(cell)], message, advice) from None
-        if self.type.is_number:
-            self._measure(spelled.values())
-            self._check_currency(numbers, cells, "\n".join(different))
-        else:
-            self.has_times = self.has_times or any(text and not text.endswith(" 00:00:00") for text in spelled.values())
-        return list(map(spelled.__getitem__, cells))
-
-    @property
-    def stored_type(self) -> str:
-        if self.type.is_number:
-            digits = self.whole_digits + self.decimals
-            if digits > 38:
-                return "DOUBLE"
-            # Eighteen digits are faster, but products of two such numbers need room.
-            return (
-                "BIGINT"
-                if not self.decimals and digits <= 18
-                else f"DECIMAL({18 if digits <= 9 else 38}, {self.decimals})"
-            )
-        if self.type in (ColumnType.TEXT, ColumnType.INSTANT):
-            return "VARCHAR" if self.type is ColumnType.TEXT else "TIMESTAMPTZ"
-        return "TIMESTAMP" if self.has_times else "DATE"
-
-    def _measure(self, numbers: Iterable[str]) -> None:
-        wholes, _points, fractions = zip(*(number.partition(".") for number in numbers), strict=True)
-        self.whole_digits = max(self.whole_digits, *map(len, wholes))
-        self.decimals = max(self.decimals, *map(len, fractions))
-
-    def _check_currency(self, numbers: Sequence[int], cells: Sequence[str], text: str) -> None:
-        for sign in dict.fromkeys(CURRENCY.findall(text)):
-            self.currencies.add("¥" if sign in ("￥", "元", "RMB", "CNY") else sign)
-            if len(self.currencies) > 1:
-                message = _("The column {column} mixes currencies: {signs}.")
-                number = next(number for number, cell in zip(numbers, cells, strict=True) if sign in cell)
-                message = message.format(column=self.name, signs=listed(sorted(self.currencies)))
-                raise at_row(number, message, _("Put the currency in a column of its own."))
-
-
-def converters(plan: Plan, rows: Iterable[Row]) -> dict[int, Converter]:
-    """By position. A column with no name and no content is only a margin."""
-    names = plan.sheet.columns
-    found = {}
-    for at, (name, guess) in enumerate(zip(names, guess_types(plan.sheet, rows), strict=True)):
-        if guess.doubt and name not in plan.types:
-            raise Refusal(guess.doubt)
-        if plan.sheet.header[at] or not guess.is_empty:
-            found[at] = Converter(name, plan.types.get(name, guess.type))
-    return found
-
-
-def converted(batch: Batch, columns: Mapping[int, Converter]) -> Iterable[Sequence[str]]:
-    numbers, cells = batch
-    return zip(*(column.convert(numbers, cells[at]) for at, column in columns.items()), strict=True)
 
 
 def check_columns(plans: Sequence[Plan], names: Iterable[str]) -> None:
@@ -141,23 +65,25 @@ def in_sheet(refusal: Refusal, sheet: Sheet) -> Refusal:
 
 
 def _stage(plan: Plan, staged: Path, report: Report) -> tuple[int, list[Converter]]:
-    """Two passes: one to settle the types, and one to write the rows in plain spellings."""
+    """The first rows mostly settle the types. Where they do not, or later rows disagree, all the rows decide."""
+    sheet = plan.sheet
+    first = list(islice(sheet.rows(), FIRST_ROWS))
+    if not first:
+        raise at_row(sheet.header_row, _("There are no rows below this header."))
+    guesses = guess_types(sheet, first)
+    if not any(guess.is_empty for guess in guesses):
+        with suppress(Refusal):
+            return _write(plan, guesses, staged, report)
     report(_("Checking {table}").format(table=plan.table), 0, 0)
-    last = count = 0
+    return _write(plan, guess_types(sheet, sheet.rows()), staged, report)
 
-    def watched() -> Iterable[Row]:
-        nonlocal last
-        for row in plan.sheet.rows():
-            last = row[0]
-            yield row
 
-    columns = converters(plan, watched())
-    if not last:
-        raise at_row(plan.sheet.header_row, _("There are no rows below this header."))
+def _write(plan: Plan, guesses: Sequence[Guess], staged: Path, report: Report) -> tuple[int, list[Converter]]:
+    columns, count = converters(plan.sheet, guesses, plan.types), 0
     with staged.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         for batch in batches(plan.sheet.rows(), len(plan.sheet.header)):
-            report(_("Reading {table}").format(table=plan.table), batch[0][0], last)
+            report(_("Reading {table}").format(table=plan.table), batch[0][0], plan.sheet.grid.height)
             writer.writerows(converted(batch, columns))
             count += len(batch[0])
     return count, list(columns.values())

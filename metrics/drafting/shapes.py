@@ -49,6 +49,9 @@ class Shape:
 
     @cached_property
     def own_id(self) -> Field | None:
+        """A daily summary of stores is named for them, but its store id is only a reference."""
+        if self.suggests(Hint.SUMMARY):
+            return None
         named = (f for f in self.fields if f.is_id and (stem := Hint.ID.removed_from(f.words)) and self.is_about(stem))
         return next(named, None) or next((f for f in self.fields if f.words in ("id", "uuid", "编号")), None)
 

@@ -32,6 +32,7 @@ class Hint(Enum):
     MODELLED = _any("dwd|dim|fct|fact", "事实", before="^")
     SCRATCH = _any("tmp|temp|bak|backup", "临时|备份")
     COPIES = _any("df|snapshot|snap", "快照|全量")
+    SUMMARY = _any("dws|ads|agg|1 [dm]|daily|weekly|monthly|summary|stat", "汇总|[日周月]报|统计")
     MOVEMENTS = _any("movement|move|transaction|change|log|ledger|transfer|adjustment", "流水|变动|出入库|调拨")
     # Keys, and the columns that say which rows exist
     ID = _any("id|key|code|no|number|sk|uuid|sku", "编号|编码|代码|工号|学号|号", after="$")

@@ -18,13 +18,13 @@ from metadata import jobs
 from metadata.models import JobKind, Source, Upload
 from metadata.models.jobs import UNFINISHED
 from metadata.problems import Code, Refusal, refuse
+from metadata.uploads.converting import converted, converters
 from metadata.uploads.inference import batches, guess_types
 from metadata.uploads.loading import chosen_plans, new_file_source, plans_for, table_names
 from metadata.uploads.sheets import read_sheets
 from metadata.uploads.spellings import ColumnType
-from metadata.uploads.warehouse import Plan, converted, converters
+from metadata.uploads.warehouse import FIRST_ROWS, Plan
 
-CHECKED_ROWS = 5000  # the job checks them all
 SHOWN_ROWS = 10
 ENCODINGS = {"utf_8": "UTF-8", "gb18030": "GB18030 / GBK", "big5": "Big5", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 
@@ -98,11 +98,11 @@ def _as_edited(request: HttpRequest, at: int, plan: Plan) -> Plan:
 def _preview(plan: Plan) -> Preview:
     shown, names = Preview(plan), plan.sheet.columns
     try:
-        rows = list(islice(plan.sheet.rows(), CHECKED_ROWS))
+        rows = list(islice(plan.sheet.rows(), FIRST_ROWS))
         shown.rows = [cells for _number, cells in rows[:SHOWN_ROWS]]
-        guesses = zip(names, guess_types(plan.sheet, rows), strict=True)
-        shown.guessed = {name: guess.type for name, guess in guesses if not guess.doubt}
-        columns = converters(plan, rows)
+        guesses = guess_types(plan.sheet, rows)
+        shown.guessed = {name: guess.type for name, guess in zip(names, guesses, strict=True) if not guess.doubt}
+        columns = converters(plan.sheet, guesses, plan.types)
         read = [row for batch in batches(rows, len(names)) for row in converted(batch, columns)]
         cells = (dict(zip(columns, row, strict=True)) for row in read[:SHOWN_ROWS])
         shown.rows = [[row.get(at, "").removesuffix(" 00:00:00") for at in range(len(names))] for row in cells]
