@@ -15,7 +15,7 @@ from askdata.demo.golden import demo_cases
 from askdata.demo.nightly import TIME_ZONE, installed_source, load_through_yesterday, warehouse_path
 from askdata.upkeep import refresh_source
 from evaluation.cases.loading import save_cases
-from evaluation.models import GoldenCase
+from evaluation.models import Result
 from evaluation.publishing import publish_bundle
 from evaluation.runs.starting import start_run
 from metadata.access.grants import set_attributes
@@ -43,7 +43,7 @@ def ensure_demo() -> None:
             _add_users(source)
             _describe_tables(source)
             publish_bundle(open_bundle(FOLDER / "bundle.yaml"))
-        if not GoldenCase.history.filter(source=source).exists():
+        if not (source.cases.exists() or Result.objects.filter(source=source).exists()):
             _show_the_gate(source)
 
 
