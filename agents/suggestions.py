@@ -29,6 +29,13 @@ def working_questions(views: Sequence[SourceView], about: Sequence[Measure] = ()
     return [text for offer in offers for text in offer][:_OFFERED]
 
 
+def examples_of(view: SourceView, listed: ListedMetric) -> list[str]:
+    """Questions about one metric, and one for each caliber that has a name of its own."""
+    plain = [listed.metric.label, *_questions(view, listed)] if _answers_plainly(view, listed) else []
+    named = [each.caliber.label for each in listed.calibers if each.caliber.names]
+    return [text[0].upper() + text[1:] for text in dict.fromkeys([*plain, *named]) if _reads(text, view)]
+
+
 def _drafts(view: SourceView, about: Sequence[Measure]) -> Iterator[str]:
     plain = [listed for listed in view.metrics if _answers_plainly(view, listed)]
     wanted = [listed for listed in plain if any(measure.metric == listed.metric.name for measure in about)]

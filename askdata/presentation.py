@@ -5,10 +5,11 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from agents.answers import Answer, AnswerColumn
-from agents.display import NUMBER_TYPES, show_cell, show_period, show_unit
+from agents.display import NUMBER_TYPES, show_cell, show_number, show_period, show_unit
 from agents.replies import level_name
 from metadata.language import speaking
 from metrics.definitions import Level
+from metrics.figures import Figures
 
 GROUP_ROLES = ("time", "dimension", "segment")
 
@@ -61,6 +62,12 @@ def trust_label(trust: str) -> str:
         "verified": _("From a query that its owner approved"),
         "exploratory": _("Written by a model and not approved. Check it before you rely on it."),
     }[trust]
+
+
+def total(figures: Figures) -> str:
+    """The one figure of a request that has no breakdown."""
+    column = figures.columns[-1]
+    return show_number(figures.rows[0][-1] if figures.rows else None, column.unit, kind=column.kind.value)
 
 
 def level_label(level: str) -> str:

@@ -160,6 +160,8 @@ UNFOLD = {
     "SITE_ICON": lazy(static, str)("askdata/icon.svg"),
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lazy(static, str)("askdata/icon.svg")}],
     "SHOW_LANGUAGES": True,
+    "STYLES": [lazy(static, str)("askdata/owner.css")],
+    "DASHBOARD_CALLBACK": "askdata.admin.home.home",
     "SIDEBAR": {"navigation": "askdata.admin.navigation.sidebar"},
     "COLORS": {
         "primary": {

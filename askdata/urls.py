@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from askdata import error_pages
 from askdata.accounts import views as accounts
+from askdata.admin.view_as import view_as
 
 urlpatterns = [
     path("api/v1/", include("askdata.api.urls")),
@@ -13,6 +14,7 @@ urlpatterns = [
     path("password/", accounts.PasswordView.as_view(), name="password"),
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/sources/", include("askdata.admin.onboarding.urls")),
+    path("admin/view-as/", admin.site.admin_view(view_as), name="view-as"),
     path("admin/", admin.site.urls),
     path("", include("askdata.chat.urls")),
 ]

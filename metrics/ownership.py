@@ -49,3 +49,8 @@ class Holdings:
     @cached_property
     def _metric_names(self) -> set[tuple[str, str]]:
         return set(self._own_metrics().values_list("source__name", "name"))
+
+
+def metric_of(row: Draft) -> str:
+    """The metric whose owners may edit this row, if any."""
+    return row.metric.name if isinstance(row, Caliber) else row.name if isinstance(row, Metric) else ""

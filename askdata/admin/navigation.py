@@ -40,6 +40,8 @@ PLACES = {
     "agents.lesson": ("publish", "school"),
     "agents.unreadword": ("publish", "translate"),
     "agents.release": ("publish", "rocket_launch"),
+    "evaluation.goldencase": ("publish", "checklist_rtl"),
+    "evaluation.decision": ("publish", "gavel"),
     "evaluation.run": ("publish", "fact_check"),
     "metadata.accessgrant": ("people", "shield_person"),
     "auth.user": ("people", "person"),

@@ -18,8 +18,8 @@ from metadata.notes import source_owners
 from metadata.problems import Refusal
 from metrics.calibers import highest
 from metrics.compiler.directory import ListedMetric
+from metrics.inspecting import last_day
 from metrics.query import Measure
-from metrics.querying import last_day
 from metrics.text import normalise
 
 MOST_LISTED = 200
@@ -49,21 +49,22 @@ def catalog(request: HttpRequest) -> HttpResponse:
 @require_safe
 @login_required
 def metric(request: HttpRequest, source: str, name: str) -> HttpResponse:
-    views = (view for view in views_for(cast(User, request.user), published()) if view.name == source)
-    for view, listed in ((view, each) for view in views for each in view.metrics if each.metric.name == name):
-        leading = highest(listed.metric.calibers)
-        calibers = [
-            {
-                "listed": each,
-                "is_default": leading == [each.caliber],
-                "owner": each.caliber.owner or source_owners(view.source),
-                "last_day": _last_day(view, Measure(metric=name, caliber=each.caliber.name)) if each.has_time else None,
-            }
-            for each in sorted(listed.calibers, key=lambda each: each.caliber not in leading)
-        ]
-        examples = examples_of(view, listed)
-        return framed(request, "chat/metric.html", metric=listed.metric, calibers=calibers, examples=examples)
-    raise Http404
+    views = [view for view in views_for(cast(User, request.user), published()) if view.name == source]
+    listed = next((each for view in views for each in view.metrics if each.metric.name == name), None)
+    if listed is None:
+        raise Http404
+    view, leading = views[0], highest(listed.metric.calibers)
+    calibers = [
+        {
+            "listed": each,
+            "is_default": leading == [each.caliber],
+            "owner": each.caliber.owner or source_owners(view.source),
+            "last_day": _last_day(view, Measure(metric=name, caliber=each.caliber.name)) if each.has_time else None,
+        }
+        for each in sorted(listed.calibers, key=lambda each: each.caliber not in leading)
+    ]
+    examples = examples_of(view, listed)
+    return framed(request, "chat/metric.html", metric=listed.metric, calibers=calibers, examples=examples)
 
 
 def _text(listed: ListedMetric) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from agents.drafts import draft_parts
-from agents.releases import Content, published
+from agents.releases import published
 from evaluation.changes.values import Change, changes_between
 from metadata.models import Source
 from metrics.drafts import drafts_of
@@ -16,5 +16,5 @@ def pending_changes(sources: Iterable[Source] | None = None) -> list[Change]:
     }
     current = published().content
     answering = current.replacing(definitions={n: d for n, d in current.definitions.items() if n in drafts})
-    drafted: Content = current.replacing(definitions=drafts, **draft_parts())
+    drafted = current.replacing(definitions=drafts, **draft_parts())
     return [change for change in changes_between(answering, drafted) if change.place.source in ("", *drafts)]

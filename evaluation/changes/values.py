@@ -19,6 +19,10 @@ class Change:
     before: Frozen | None
     after: Frozen | None
     parts: tuple["Change", ...] = ()  # the calibers that come or go with a whole metric
+    within: Frozen | None = None  # a caliber's metric
+
+    def __hash__(self) -> int:
+        return hash(self.place)
 
     @property
     def state(self) -> Literal["added", "changed", "removed"]:
@@ -39,7 +43,7 @@ def changes_between(before: Content, after: Content) -> list[Change]:
     """The order of entries is no change."""
     old, new = flatten(before), flatten(after)
     changes = [
-        Change(place, old.get(place), new.get(place))
+        Change(place, old.get(place), new.get(place), within=_metric_of(place, new))
         for place in new | old
         if old.get(place) is not new.get(place) and _text(old.get(place)) != _text(new.get(place))
     ]
@@ -49,6 +53,10 @@ def changes_between(before: Content, after: Content) -> list[Change]:
         is_part = change.place.kind == "caliber" and change.place[1:3] in whole
         (parts[change.place[1:3]] if is_part else alone).append(change)
     return [replace(change, parts=tuple(parts[change.place[1:3]])) for change in alone]
+
+
+def _metric_of(place: Place, flat: dict[Place, Frozen]) -> Frozen | None:
+    return flat.get(place._replace(kind="metric", name=place.metric)) if place.kind == "caliber" else None
 
 
 def apply_changes(content: Content, changes: Iterable[Change]) -> Content:

@@ -30,8 +30,14 @@ class OwnedAdmin(ModelAdmin):
 
     source_path: ClassVar[str] = "source"  # the look-up from this model to its source
 
+    def sources(self, request: HttpRequest) -> QuerySet[Source]:
+        return owned_sources(request)
+
+    def own_rows(self, request: HttpRequest, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return rows if request.user.is_superuser else rows.filter(**{f"{self.source_path}__in": self.sources(request)})
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return owned(super().get_queryset(request), request, self.source_path)
+        return self.own_rows(request, super().get_queryset(request))
 
     def formfield_for_foreignkey(
         self, db_field: "models.ForeignKey[Any, Any]", request: HttpRequest, **kwargs: Any
@@ -39,7 +45,7 @@ class OwnedAdmin(ModelAdmin):
         model = db_field.remote_field.model
         related = self.admin_site.get_model_admin(model) if self.admin_site.is_registered(model) else None
         if model is Source:
-            kwargs["queryset"] = owned_sources(request)
+            kwargs["queryset"] = self.sources(request)
         elif isinstance(related, OwnedAdmin):
             kwargs["queryset"] = related.get_queryset(request)
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
@@ -49,7 +55,8 @@ class OwnedSourceFilter(admin.RelatedFieldListFilter):
     """For `list_filter = [("source", OwnedSourceFilter)]`: Django's own filter would name every source."""
 
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
-        return list(owned_sources(request).values_list("pk", "name"))
+        sources = model_admin.sources(request) if isinstance(model_admin, OwnedAdmin) else owned_sources(request)
+        return list(sources.values_list("pk", "name"))
 
 
 class RecordedAdmin(OwnedAdmin):

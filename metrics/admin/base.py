@@ -15,14 +15,16 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import StackedInline
 
 from metadata.admin.history import HistoryAdmin
-from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter, owned_sources
+from metadata.admin.owned import OwnedSourceFilter
 from metadata.language import listed
 from metadata.models import Source
 from metrics.admin.changes import ReadableHistory
+from metrics.admin.curated import CuratedAdmin, holdings
 from metrics.admin.forms import DraftForm, Page, PartForm, PartFormSet
 from metrics.admin.status import StatusFilter, problems_of, status_badge
 from metrics.admin.trial import try_edit
 from metrics.models.draft import Draft
+from metrics.ownership import metric_of
 
 
 class PartInline(StackedInline):
@@ -31,12 +33,19 @@ class PartInline(StackedInline):
     extra = 0
 
 
-class DraftAdmin(HistoryAdmin, OwnedAdmin):  # type: ignore[misc]
+class DraftAdmin(HistoryAdmin, CuratedAdmin):  # type: ignore[misc]
     form = DraftForm
     list_select_related = ["source"]
     list_filter = [StatusFilter, ("source", OwnedSourceFilter)]
     ordering = ["source", "position", "pk"]
     warn_unsaved_form = True
+
+    def own_rows(self, request: HttpRequest, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return holdings(request).rows(rows)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Draft | None = None) -> Any:
+        may_edit = obj is None or self.has_change_permission(request, obj)
+        return [*super().get_fieldsets(request, obj), *([(None, {"fields": ["reason", "seen"]})] if may_edit else ())]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Draft | None = None) -> list[str]:
         return [self.model.belongs_to] if obj or self.model.belongs_to == "source" else []
@@ -55,13 +64,13 @@ class DraftAdmin(HistoryAdmin, OwnedAdmin):  # type: ignore[misc]
         if self.source_to_add_to(request):
             return super().add_view(request, form_url, extra_context)
         title = gettext("Which source is the new {kind} for?").format(kind=self.opts.verbose_name)
-        context = {"title": title, "opts": self.opts, "sources": owned_sources(request)}
+        context = {"title": title, "opts": self.opts, "sources": self.sources(request)}
         return TemplateResponse(
             request, "admin/metrics/choose_source.html", self.admin_site.each_context(request) | context
         )
 
     def source_to_add_to(self, request: HttpRequest) -> Source | None:
-        sources = owned_sources(request)
+        sources = self.sources(request)
         found = list(sources.filter(name=request.GET["of"]) if "of" in request.GET else sources[:2])
         return found[0] if len(found) == 1 else None
 
@@ -121,6 +130,10 @@ class DraftAdmin(HistoryAdmin, OwnedAdmin):  # type: ignore[misc]
     def status(self, row: Any) -> str:
         return status_badge(row.problem)
 
+    @admin.display(description=_("name"), ordering="name")
+    def label(self, row: Draft) -> str:
+        return str(row)
+
     @admin.display(description=_("names"))
     def called(self, row: Any) -> str:
         return listed(row.names)
@@ -130,6 +143,6 @@ def _owns(request: HttpRequest, row: Draft | None) -> bool:
     if row is None:
         return True
     try:
-        return owned_sources(request).filter(pk=row.own_source.pk).exists()
+        return holdings(request).covers(row.own_source.name, metric_of(row))
     except ObjectDoesNotExist:  # a row from history, whose source or metric has since been deleted
         return False

@@ -1,6 +1,7 @@
 """How two sets of definitions differ, in the words that the admin's forms use."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -15,8 +16,7 @@ from metrics.drafts import PARTS, SECTIONS
 from metrics.models import Calendar
 from metrics.models.draft import Draft, entry_fields
 
-# Each entry's fields by its title and, since a term may test one dimension twice, a count.
-Entries = dict[tuple[str, int], dict[str, str]]
+Entries = Mapping[Any, tuple[str, dict[str, str]]]  # each entry's title and its fields, by what identifies it
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,23 +32,23 @@ def changes_between(before: Definitions | None, after: Definitions) -> list[Chan
 
 def differences(old: Entries, new: Entries) -> list[Change]:
     changes = []
-    for key in new | old:
-        was, now = old.get(key, {}), new.get(key, {})
+    for key, (title, _fields) in {**old, **new}.items():
+        was, now = (side[key][1] if key in side else {} for side in (old, new))
         fields = [(label, was.get(label, ""), now.get(label, "")) for label in now | was]
         if key not in new:
-            changes.append(Change(key[0], "removed", []))
+            changes.append(Change(title, "removed", []))
         elif differing := [field for field in fields if field[1] != field[2]]:
-            changes.append(Change(key[0], "changed" if key in old else "added", differing))
+            changes.append(Change(title, "changed" if key in old else "added", differing))
     return changes
 
 
 def _described(definitions: Definitions) -> Entries:
-    described: Entries = {}
+    described, seen = {}, Counter[object]()
     for row in _rows(definitions):
-        key = next(key for count in range(len(described) + 1) if (key := (row.title, count)) not in described)
-        described[key] = {
-            str(field.verbose_name): _shown(field, getattr(row, field.name)) for field in entry_fields(type(row))
-        }
+        key = type(row), getattr(row.parent, "identity", ""), row.identity
+        seen[key] += 1  # a term may test one dimension twice
+        fields = {str(field.verbose_name): _shown(field, getattr(row, field.name)) for field in entry_fields(type(row))}
+        described[key, seen[key]] = row.title, fields
     return described
 
 

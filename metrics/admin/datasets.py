@@ -66,7 +66,7 @@ class DatasetAdmin(DraftAdmin):
 
 @admin.register(Dimension)
 class DimensionAdmin(DraftAdmin):
-    list_display = ["name", "called", "type", "dataset", "source", "status"]
+    list_display = ["label", "name", "type", "dataset", "source", "status"]
     list_filter = [StatusFilter, "type", ("source", OwnedSourceFilter)]
     search_fields = ["name", "dataset", "sql"]
     fieldsets = [

@@ -1,12 +1,14 @@
 """Which drafts are broken. It is worked out when a page is shown, so it is right at once after any sync."""
 
 from collections.abc import Iterable
-from typing import Any
+from datetime import timedelta
+from typing import Any, Literal
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from metadata.language import current_language
@@ -15,17 +17,22 @@ from metadata.problems import Problem
 from metadata.snapshots import catalog_of
 from metrics import models
 from metrics.definitions import Definitions
-from metrics.drafts import Drafts
+from metrics.drafts import drafts_of
 from metrics.drift import Drift
 from metrics.health import failed_keys
 from metrics.models.draft import Draft
 
-_held: dict[int, tuple[object, Drift]] = {}
+EXPIRES_SOON = timedelta(days=14)
+
+_held: dict[tuple[int, str], tuple[object, Drift]] = {}
 
 
 def problems_of(rows: Iterable[Draft]) -> list[Problem | None]:
     rows = list(rows)
-    drifts = {source: _drift(source) for source in {row.own_source for row in rows}}
+    drifts = {
+        each.source: drift_of(each.source, each.definitions(), "draft")
+        for each in drafts_of({row.own_source for row in rows})
+    }
     return [_problem(row, drifts[row.own_source]) for row in rows]
 
 
@@ -44,12 +51,17 @@ def _problem(row: Draft, drift: Drift) -> Problem | None:
     return None
 
 
-def _drift(source: Source) -> Drift:
-    entry, failed = Drafts(source).entry(), failed_keys(source)
-    state = (source.revision, current_language(), failed, entry)
-    if source.pk not in _held or _held[source.pk][0] != state:
-        _held[source.pk] = state, Drift(Definitions.model_validate(entry), catalog_of(source), failed)
-    return _held[source.pk][1]
+def drift_of(source: Source, definitions: Definitions, stage: Literal["draft", "published"]) -> Drift:
+    failed, key = failed_keys(source), (source.pk, stage)
+    state = (source.revision, current_language(), failed, definitions)
+    if key not in _held or _held[key][0] != state:
+        _held[key] = state, Drift(definitions, catalog_of(source), failed)
+    return _held[key][1]
+
+
+def expiring(calibers: QuerySet[models.Caliber]) -> QuerySet[models.Caliber]:
+    today = timezone.localdate()
+    return calibers.filter(expires__range=(today, today + EXPIRES_SOON))
 
 
 def status_badge(problem: Problem | None) -> str:
@@ -61,9 +73,12 @@ class StatusFilter(admin.SimpleListFilter):
     parameter_name = "status"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [("broken", _("Broken"))]
+        can_expire = model_admin.model is models.Caliber
+        return [("broken", _("Broken")), *([("expiring", _("Expires soon"))] if can_expire else ())]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if self.value() == "expiring" and queryset.model is models.Caliber:
+            return expiring(queryset)
         if self.value() != "broken":
             return queryset
         rows = list(queryset.select_related(queryset.model.source_path))

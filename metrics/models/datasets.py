@@ -6,6 +6,7 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from metrics.definitions import label_among
 from metrics.models.draft import Draft, Entry, name_field, names_field, source_field
 
 STORED_AS = [
@@ -147,4 +148,4 @@ class Dimension(Draft):
         constraints = [models.UniqueConstraint(fields=["source", "name"], name="one_dimension_of_a_name")]
 
     def __str__(self) -> str:
-        return self.name
+        return label_among(self.names, self.name)

@@ -27,7 +27,9 @@ class Draft(models.Model):
     _change_reason = ""  # simple_history records this
 
     position = models.PositiveIntegerField(default=LAST, editable=False)
-    history = HistoricalRecords(inherit=True, excluded_fields=["position"])
+    history = HistoricalRecords(
+        inherit=True, excluded_fields=["position"], history_change_reason_field=models.TextField(null=True)
+    )
 
     class Meta:
         abstract = True
@@ -42,7 +44,7 @@ class Draft(models.Model):
     @property
     def identity(self) -> str:
         """What makes a bundle's entry the same thing as this row, so that its history carries on."""
-        return str(self)
+        return getattr(self, "name", None) or str(self)
 
     @property
     def parent(self) -> "Draft | Source":

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.dates import MONTHS
 from django.utils.translation import gettext_lazy as _
 
+from metrics.definitions import label_among
 from metrics.models.draft import Draft, names_field, source_field
 
 
@@ -17,6 +18,10 @@ class Term(Draft):
         verbose_name_plural = _("terms")
 
     def __str__(self) -> str:
+        return label_among(self.names, "")
+
+    @property
+    def identity(self) -> str:
         return self.names[0] if self.names else ""
 
 
@@ -65,6 +70,10 @@ class NamedPeriod(Draft):
         verbose_name_plural = _("named periods")
 
     def __str__(self) -> str:
+        return label_among(self.names, "")
+
+    @property
+    def identity(self) -> str:
         return self.names[0] if self.names else ""
 
 

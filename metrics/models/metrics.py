@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from metrics.definitions import Level
+from metrics.definitions import Level, label_among
 from metrics.models.draft import Draft, name_field, names_field, source_field
 from metrics.periods.calendar import Grain
 
@@ -37,7 +37,7 @@ class Metric(Draft):
         constraints = [models.UniqueConstraint(fields=["source", "name"], name="one_metric_of_a_name")]
 
     def __str__(self) -> str:
-        return self.name
+        return label_among(self.names, self.name)
 
 
 class Caliber(Draft):
@@ -116,4 +116,4 @@ class Caliber(Draft):
         verbose_name_plural = _("calibers")
 
     def __str__(self) -> str:
-        return self.name
+        return label_among(self.names, self.name)

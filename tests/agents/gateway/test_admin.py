@@ -10,7 +10,7 @@ from agents.releases import published
 from agents.routes import Features, Route
 from askdata.accounts.roles import install_roles
 from evaluation.publishing import publish
-from tests.admin_pages import address, submit
+from tests.admin_pages import address, publish_ticked, submit, waiting
 from tests.model_server import Fail, Say
 
 ROUTES = "admin:agents_modelroute_changelist"
@@ -89,14 +89,13 @@ def test_a_tested_route_answers_once_it_is_published(
     assert ModelRoute.objects.get().tested_at
     assert Gateway(None, published()).model_name(Role.SQL) == "scripted"
 
-    releases = reverse("admin:agents_release_changelist")
-    [part] = admin_client.get(releases).context["pending_parts"]
-    assert ("takes a temperature", "", "No") in part.changes[0].fields
-    admin_client.post(reverse("admin:agents_release_publish"), {"part-routes": part.digest})
-    assert admin_client.get(releases).context["pending_parts"] == []
+    [item] = waiting(admin_client)
+    assert ("takes a temperature", "", "No") in item.lines[0].fields
+    publish_ticked(admin_client, [item])
+    assert waiting(admin_client) == []
     ModelRoute.objects.update(temperature=1)
-    [part] = admin_client.get(releases).context["pending_parts"]
-    assert part.changes[0].fields == [("temperature", "", "1.0")]
+    [item] = waiting(admin_client)
+    assert item.lines[0].fields == [("temperature", "", "1.0")]
     assert "Takes a temperature" in admin_client.get(address(Release.objects.get())).text
     assert "sk-stored" not in str(Release.objects.get().content)
 
@@ -106,9 +105,9 @@ def test_a_tested_route_answers_once_it_is_published(
 
 
 def test_a_route_edited_after_the_page_was_shown_is_not_published(admin_client, route):
-    [part] = admin_client.get(reverse("admin:agents_release_changelist")).context["pending_parts"]
+    seen = waiting(admin_client)
     ModelRoute.objects.update(model="other")
-    admin_client.post(reverse("admin:agents_release_publish"), {"part-routes": part.digest})
+    publish_ticked(admin_client, seen)
     assert published().number is None
 
 

@@ -73,7 +73,7 @@ FAULTY_EDITS = [
     (Caliber, "net", {"filter": "orders.state = 1"}, "filter", "Did you mean status?"),
     (Caliber, "net", {"level": "temporary"}, "expires", "needs expires"),
     (Caliber, "net", {"name": "gross"}, "__all__", "defined more than once"),
-    (Metric, "revenue", {"name": "turnover"}, "__all__", "would break caliber average_order_value › standard"),
+    (Metric, "revenue", {"name": "turnover"}, "__all__", "would break caliber average order value › standard"),
     (Metric, "store_count", {"name": "revenue"}, "name", "defined more than once"),
     (Dataset, "stores", {"key": "name"}, "__all__", "would break join orders › stores"),
     (Dataset, "orders", {"joins__0__columns": "store_id"}, "joins-0-columns", "equals sign"),
@@ -95,7 +95,7 @@ def test_a_faulty_edit_is_refused_on_its_field(shop, shop_owner):
 def test_an_earlier_version_can_be_brought_back(shop, shop_owner):
     net = Caliber.objects.get(name="net")
     first = net.history.get()
-    submit(shop_owner, address(net), aggregate="SUM(price)")
+    submit(shop_owner, address(net), aggregate="SUM(price)", reason="A trial")
     assert draft_definitions(shop.source) != shop.definitions
     submit(shop_owner, f"{address(net, 'history')}{first.pk}/")
     assert draft_definitions(shop.source) == shop.definitions
@@ -150,7 +150,7 @@ def test_a_failed_key_flags_the_calibers_on_it(shop, shop_owner):
 
 def test_names_can_be_searched_in_chinese(shop_owner):
     assert [str(row) for row in shop_owner.get(page(Metric, "changelist") + "?q=客单").context["cl"].result_list] == [
-        "average_order_value"
+        "average order value"
     ]
 
 
