@@ -94,6 +94,7 @@ class Answer(Frozen):
     trust: Literal["governed", "verified", "exploratory"] | None = None
     intent: Intent = Intent.DATA
     rung: int = 5  # 1 the reader, 2 an approved query, 3 a model's request, 4 a model's SQL, 5 no answer
+    approved: str = ""  # on rung 2, the key of the approved query
     conversation: str = ""
     turn: str = ""
     is_unfinished: bool = False  # only in a history: asking again with its `turn` resumes it

@@ -73,7 +73,7 @@ def answer_approved(
     except Refusal as refusal:
         return context.answered(refusal_reply(refusal), state)
     earlier = None if answer.request else Earlier(question=question.text, sql=answer.sql or "")
-    return context.answered(answer, state.but(last=answer.request, earlier=earlier), rung=2)
+    return context.answered(answer, state.but(last=answer.request, earlier=earlier), rung=2, approved=found.key)
 
 
 def plan(context: QueryContext, desk: Desk) -> QueryContext:

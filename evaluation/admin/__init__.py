@@ -1,3 +1,3 @@
-from evaluation.admin import dashboard, releases, review, runs
+from evaluation.admin import cases, dashboard, decisions, releases, review, runs
 
-__all__ = ["dashboard", "releases", "review", "runs"]
+__all__ = ["cases", "dashboard", "decisions", "releases", "review", "runs"]

@@ -1,6 +1,5 @@
 """Who asks a case's questions."""
 
-import json
 from collections.abc import Mapping, Sequence
 
 from django.contrib.auth.hashers import make_password
@@ -30,11 +29,7 @@ def stand_in(asker: Asker | None, account: int | None = None, grants: TrialGrant
     user = StandIn(pk=account, username=ACCOUNT, is_superuser=asker is None)
     user.trial_grants = grants or {}
     if asker:
-        user.group_names = asker.groups
-        user.given_attributes = {
-            name: json.dumps(value, ensure_ascii=False) if isinstance(value, tuple) else str(value)
-            for name, value in asker.attributes.items()
-        }
+        user.group_names, user.given_attributes = asker.groups, asker.written_attributes
     return user
 
 

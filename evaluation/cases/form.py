@@ -1,11 +1,19 @@
 """A golden case as a plain value. Its fields are the keys of a line in a file of cases."""
 
+import json
 from datetime import date
 from enum import StrEnum
 from hashlib import sha256
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, field_validator, model_validator
+from pydantic import (
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from agents.answers import Cell, Intent
 from metadata.frozen import Frozen
@@ -32,12 +40,28 @@ class Asker(Frozen):
     groups: tuple[Word, ...] = ()
     attributes: dict[Word, str | int | tuple[str | int, ...]] = {}
 
+    @field_validator("attributes", mode="wrap")
+    @classmethod
+    def _in_one_message(cls, given: object, check: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return check(given)
+        except ValidationError:
+            raise ValueError(_("Each attribute must be text, a whole number, or a list of those.")) from None
+
+    @property
+    def written_attributes(self) -> dict[str, str]:
+        """As an account's are stored."""
+        return {
+            name: json.dumps(value, ensure_ascii=False) if isinstance(value, tuple) else str(value)
+            for name, value in self.attributes.items()
+        }
+
 
 class Case(Frozen):
     """What is expected is expected of the last turn."""
 
     id: Word
-    turns: tuple[Question, ...] = Field(min_length=1, max_length=MOST_TURNS)
+    turns: tuple[Question, ...] = Field(min_length=1)
     today: date
     user: Asker | None = None  # None sees everything
     expect: Expect = Expect.ROWS
@@ -52,6 +76,12 @@ class Case(Frozen):
     difficulty: Literal["", "easy", "medium", "hard"] = ""
     why: str = ""
 
+    @field_validator("today", mode="before")
+    @classmethod
+    def _written_as_a_date(cls, today: object) -> object:
+        """Pydantic would take a number for seconds since 1970."""
+        return today if isinstance(today, date) or "-" in str(today) else ""
+
     @field_validator("rows")
     @classmethod
     def _of_one_width(cls, rows: tuple[tuple[Cell, ...], ...] | None) -> tuple[tuple[Cell, ...], ...] | None:
@@ -61,6 +91,8 @@ class Case(Frozen):
 
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:
+        if len(self.turns) > MOST_TURNS:
+            raise ValueError(_("A case can have at most {most} turns.").format(most=MOST_TURNS))
         has_reference = bool(self.sql.strip()) or self.rows is not None
         if self.expect is Expect.ROWS and not has_reference:
             raise ValueError(_("A case that expects rows needs reference SQL or the rows."))

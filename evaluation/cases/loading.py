@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from simple_history.utils import bulk_create_with_history
 
 from evaluation.cases.form import Case
 from evaluation.models import GoldenCase
@@ -38,5 +37,5 @@ def save_cases(source: Source, cases: Sequence[Case]) -> Loaded:
             changed += 1
         else:
             added.append(row)
-    bulk_create_with_history(added, GoldenCase, default_change_reason="load_cases")
+    GoldenCase.objects.bulk_create(added)
     return Loaded(len(added), changed, len(cases) - len(added) - changed)

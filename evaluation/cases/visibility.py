@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from agents.releases import published
 from evaluation.cases.askers import stand_in
 from evaluation.cases.form import Asker
-from evaluation.models import GoldenCase, Result
+from evaluation.models import GoldenCase, Result, Verdict
 from metadata.access.grants import policy_for
 from metadata.access.policy import Policy
 from metadata.guard import check
@@ -29,24 +29,7 @@ class Viewer:
     def may_see(self, result: Result) -> bool:
         """Its questions, answers, reference, judge's remarks and trace. The verdict and the reason quote no data."""
         sight = self._sight(result.source)
-        as_asker = sight.policy.covers(result.access)
-        sees_answers = self.may_see_answers(result.source, result.access, result.answers)
-        if result.reference_sql:
-            return sees_answers and (
-                sight.policy.covers(result.reference_access)
-                or sight.shows_all_of(result.reference_sql, if_refused=result.reference_rows is None)
-            )
-        if result.reference_rows is None or as_asker:
-            return sees_answers
-        case = result.case and result.case.case
-        return sees_answers and case is not None and case.digest == result.digest and sight.includes(case.user)
-
-    def may_see_answers(self, source: Source, access: str, answers: Sequence[Mapping[str, Any]]) -> bool:
-        """Stored answers, given the fingerprint of the access that they were made under."""
-        sight = self._sight(source)
-        return sight.policy.covers(access) or (
-            sight.has_every_value and all(sight.shows_all_of(each["sql"]) for each in answers if each.get("sql"))
-        )
+        return sight.shows_answers(result) and sight.shows_reference(result)
 
     def may_see_case(self, row: GoldenCase) -> bool:
         sight, asker = self._sight(row.source), row.case.user
@@ -86,6 +69,22 @@ class _Sight:
         return bool(self.policy.grants) and all(
             sees_all_values(self.source, definitions, self.policy, name) for name, values in held.items() if values
         )
+
+    def shows_answers(self, result: Result) -> bool:
+        statements = (answer["sql"] for answer in result.answers if answer.get("sql"))
+        return self.policy.covers(result.access) or (self.has_every_value and all(map(self.shows_all_of, statements)))
+
+    def shows_reference(self, result: Result) -> bool:
+        if sql := result.reference_sql:
+            is_own = self.policy.covers(result.reference_access)
+            return is_own or self.shows_all_of(sql, if_refused=result.reference_rows is None)
+        if not result.reference_rows or self.policy.covers(result.access) or result.verdict == Verdict.PASSED:
+            return True
+        # Nothing says where stored rows came from, unless a visible answer once matched them.
+        if (before := result.before) and before.verdict == Verdict.PASSED and self.shows_answers(before):
+            return True
+        case = result.case.case if result.case else None
+        return case is not None and case.digest == result.digest and self.includes(case.user)
 
     def shows_all_of(self, sql: str, *, if_refused: bool = False) -> bool:
         """Whether every cell that the statement reads is visible. After a schema change that cannot be told."""

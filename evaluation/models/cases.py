@@ -1,7 +1,6 @@
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from simple_history.models import HistoricalRecords
 
 from agents.answers import Intent
 from evaluation.cases.form import Case, Expect
@@ -51,7 +50,6 @@ class GoldenCase(models.Model):
     is_enabled = models.BooleanField(_("in use"), default=True)
     # Written by someone with limited access, so the reference SQL sees only what the asker sees.
     is_confined = models.BooleanField(default=False, editable=False)
-    history = HistoricalRecords()
 
     class Meta:
         ordering = ["source", "key"]

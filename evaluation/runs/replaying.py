@@ -11,6 +11,7 @@ from agents.context import QueryContext
 from agents.models import Turn
 from agents.rehearsal import Rehearsal
 from agents.releases import Published
+from evaluation.cases.from_answers import day_of
 from evaluation.comparing import compare
 from evaluation.models import Result, Run, Verdict
 from evaluation.runs.running import finish, release_numbered, stepping
@@ -47,8 +48,7 @@ def _ask_again(turn: Turn, release: Published) -> Result | None:
     user, source = turn.conversation.user, Source.objects.filter(name=before.source).first()
     if source is None or policy_for(user, source).fingerprint != turn.access:
         return None
-    today = context.today or turn.created_at.astimezone(source.zone).date()
-    rehearsal = Rehearsal(user, release, source=source.name, today=today)
+    rehearsal = Rehearsal(user, release, source=source.name, today=day_of(turn, source))
     if previous := turn.conversation.turns.filter(pk__lt=turn.pk).last():
         rehearsal.state = QueryContext.model_validate(previous.context).state
     result, answers = converse(rehearsal, [context.question], user, source)

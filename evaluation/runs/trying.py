@@ -8,7 +8,7 @@ from functools import cache
 from django.contrib.auth.models import User
 
 from agents.answers import Answer
-from agents.gateway import Gateway
+from agents.gateway import Gateway, Role
 from agents.models import ModelCall
 from agents.rehearsal import Rehearsal
 from agents.releases import Published
@@ -99,8 +99,8 @@ class Examiner:
     def _try(self, source: Source, case: Case, asker: User, reference: Reference) -> Result:
         rehearsal = Rehearsal(asker, self._release, source=source.name, today=case.today, keep_traces=True)
         result, answers = converse(rehearsal, case.turns, asker, source, analyse=True)
-        for error in (answer.error for answer in answers if answer.error and answer.error.code in self._outages):
-            raise refuse(error.code, error.message)
+        calls = list(ModelCall.objects.filter(conversation=rehearsal.conversation))
+        self._stop_at_outage(answers, calls)
         if reference.error:
             reason = _("The reference SQL failed with {code}.").format(code=reference.error.problem.code)
             scores = Scores(Verdict.BROKEN, reason)
@@ -111,10 +111,17 @@ class Examiner:
             scores, result.judged = judge(scores, case.turns, answers, self._judged_as, gateway)
         for name, value in asdict(scores).items():
             setattr(result, name, value)
-        calls = list(ModelCall.objects.filter(conversation=rehearsal.conversation)) if result.model_calls else []
         result.cost = sum((call.cost for call in calls), result.cost)
         result.used = self._uses(source.name).of(case.turns, answers, {call.role for call in calls})
         return result
+
+    def _stop_at_outage(self, answers: Sequence[Answer], calls: Sequence[ModelCall]) -> None:
+        for answer in answers:
+            if answer.error and answer.error.code in self._outages:
+                raise refuse(answer.error.code, answer.error.message)
+        # An asker does not miss a wording that never came, so the answer is silent about it.
+        if answers[-1].analysis is None and any(c.role == Role.ANALYSIS and c.code in self._outages for c in calls):
+            raise refuse(Code.MODEL_UNAVAILABLE, _("The model is not available at the moment."))
 
 
 def converse(

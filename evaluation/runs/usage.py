@@ -47,10 +47,10 @@ class Uses:
                     starts |= {caliber.dataset} if caliber and caliber.dataset else set()
         if answer.request:
             yield from self._named_by(answer.request, starts)
-        if answer.rung in (2, 4):
-            yield self._place("approved", ANY)
-        if answer.rung == 4:
-            yield self._place("lesson", ANY)
+        if answer.approved:
+            yield self._place("approved", answer.approved)
+        if answer.rung == 4:  # any of them can have been shown to the model
+            yield from (self._place("approved", ANY), self._place("lesson", ANY))
 
     def _named_by(self, request: MetricQuery, starts: set[str]) -> Iterator[Place]:
         definitions = self._definitions
