@@ -33,7 +33,8 @@ class Sheet:
 
     def rows(self) -> Iterator[Row]:
         """Each has one stripped cell for each column."""
-        header, width, last, held = self.header, len(self.header), self.header_row, []
+        header, width, last = self.header, len(self.header), self.header_row
+        held: list[Row] = []
         blanks = BLANKS if width > 1 else {""}
         for number, written in dropwhile(lambda row: row[0] <= self.header_row, self.grid.rows()):
             cells = list(map(str.strip, written))

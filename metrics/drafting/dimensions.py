@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from metadata.catalog import Kind
 from metrics.bundle.scalars import typed_value
@@ -20,11 +20,11 @@ class _Found:
     role: Role
     field: Field
     names: list[str]
-    also: dict[str, str] = field(default_factory=dict)
+    also: dict[str, str]
 
 
 def dimensions_of(roles: Sequence[Role], summed: Collection[Field]) -> dict[tuple[Role, Field], Dimension]:
-    found = _conformed([_Found(r, f, _plain_names(f, r)) for r in roles for f in _fields(r) if f not in summed])
+    found = _conformed([_Found(r, f, _plain_names(f, r), {}) for r in roles for f in _fields(r) if f not in summed])
     uses = Counter(name for one in found for name in one.names)
     taken: set[str] = set()
     return {(one.role, one.field): _dimension(one, spoken_names(one.names, one.role, uses), taken) for one in found}

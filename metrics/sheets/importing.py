@@ -173,7 +173,7 @@ def _differences(layout: Layout, before: Definitions, after: Definitions) -> Ite
 
 
 def _by_place(layout: Layout, definitions: Definitions) -> dict[tuple[str, str], str]:
-    found = {}
+    found: dict[tuple[str, str], str] = {}
     for entry in layout.entries(definitions):
         name = _identity(entry)
         parts = [(f"{name} › {p.get('name', n)}", layout.of_part, p) for n, p in enumerate(entry[layout.parts], 1)]

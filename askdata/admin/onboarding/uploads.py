@@ -17,7 +17,7 @@ from askdata.admin.onboarding.pages import own_source, page, receive, require
 from metadata import jobs
 from metadata.models import JobKind, Source, Upload
 from metadata.models.jobs import UNFINISHED
-from metadata.problems import Code, Refusal, refuse
+from metadata.problems import Code, Problem, Refusal, refuse
 from metadata.uploads.converting import converted, converters
 from metadata.uploads.inference import batches, guess_types
 from metadata.uploads.loading import chosen_plans, new_file_source, plans_for, table_names
@@ -68,7 +68,8 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
         plans = [_as_edited(request, at, plan) for at, plan in enumerate(plans)]
     elif upload.choices:
         plans = chosen_plans(upload, [plan.sheet for plan in plans])
-    previews, problems = [_preview(plan) for plan in plans], ()
+    previews = [_preview(plan) for plan in plans]
+    problems: Sequence[Problem] = ()
     if "load" in request.POST and not any(shown.problem for shown in previews if shown.plan.table):
         try:
             return redirect("admin:metadata_source_change", _queue(upload, name, plans).pk)

@@ -97,7 +97,8 @@ def test_versions_copies_histories_and_balances_give_right_numbers(make_source, 
 def test_chinese_names_and_described_codes(make_source, tmp_path):
     source = make_source("""
         CREATE TABLE 运单 (运单编号 INTEGER, 寄件日期 DATE, 时效 INTEGER, "运费（分）" INTEGER, 单价 REAL);
-        INSERT INTO 运单 VALUES (1, '2026-04-02', 1, 1250, 3), (2, '2026-04-03', 2, 800, 4), (3, '2026-04-03', 1, 50, 5);
+        INSERT INTO 运单 VALUES
+          (1, '2026-04-02', 1, 1250, 3), (2, '2026-04-03', 2, 800, 4), (3, '2026-04-03', 1, 50, 5);
     """)
     source.tables.get().columns.filter(name="时效").update(description="时效：1=次日达，2=标准件")
     publish_draft(source, tmp_path)
@@ -109,7 +110,8 @@ def test_chinese_names_and_described_codes(make_source, tmp_path):
     ("script", "summed"),
     [
         ("(id INT, day DATE, currency TEXT, amount INT)|(1, '2026-01-01', 'USD', 5), (2, '2026-01-02', 'EUR', 6)", []),
-        ("(id INT, day DATE, currency TEXT, amount INT)|(1, '2026-01-01', 'USD', 5), (2, '2026-01-02', 'USD', 6)", ["amount"]),
+        ("(id INT, day DATE, currency TEXT, amount INT)|(1, '2026-01-01', 'USD', 5), (2, '2026-01-02', 'USD', 6)",
+         ["amount"]),
         ("(id INT, day DATE, amount INT, balance INT)|(1, '2026-01-01', 5, 5), (2, '2026-01-02', 6, 11)", ["amount"]),
         ("(sale_id INT, total INT, quantity INT)|(1, 90, 2), (1, 90, 3), (2, 10, 1)", ["quantity"]),
         ("(id INT, day DATE, quantity INT, cost INT, unit_price INT)|(1, '2026-01-01', 5, 7, 9)", ["quantity"]),
