@@ -51,13 +51,18 @@ def next_step(context: QueryContext, desk: Desk) -> Step | None:
 
 
 def _next_rung(context: QueryContext, case: Case, desk: Desk) -> Step:
-    """A typed request first, then SQL. Whichever fails first, there is one more plan and no more."""
+    """A typed request first, and SQL where the plan asks for it. After a failure there is one more plan, and no more.
+
+    A model that could not fill in the small form truthfully is not then trusted with SQL.
+    """
     view = desk.view(context.state.source)
     tried = [report.step for report in case.reports]
     may_plan = desk.gateway.has(Role.PLAN) and view.metrics and not case.earlier
     if may_plan and (not tried or (tried.count(Step.PLAN) == 1 and case.reports[-1].problem)):
         return Step.PLAN
     if not (desk.gateway.has(Role.SQL) and view.policy.may_run_sql) or Step.EXPLORE in tried:
+        return Step.EXPLAIN
+    if tried and case.reports[-1].problem:
         return Step.EXPLAIN
     return Step.CLASSIFY if case.intent is None and not tried and desk.gateway.has(Role.DISPATCH) else Step.EXPLORE
 

@@ -14,8 +14,10 @@ from metrics.reading.atoms import key_of
 from metrics.reading.composing.comparisons import one_back
 from metrics.reading.context import ReadingContext
 from metrics.reading.spans import SEPARATORS, TRANSPARENT
+from metrics.wording import SIGNS
 
 _GRAMMAR = TRANSPARENT | SEPARATORS | {"or", "by", "which", "counter", "how_many", "demonstrative", "upon", "how"}
+_SPLITTING = ("by", "each", "which", "which_many", "split", "apart", "wise", "sort")
 _NEGATIONS = ("not", "not_after")
 
 
@@ -60,13 +62,20 @@ def _meanings(words: Sequence[Word], added: list[Piece], said: Recognition) -> d
         if f" {key_of(word.said)} " not in f" {key_of(said.text)} " or unread.isdisjoint(_atoms(word.said)):
             continue
         swallowed = (each.words for each in (*said.values, *said.measures, *said.periods))
-        pieces = [piece for piece in free if piece.answers_to(word.means)]
+        pieces = [piece for piece in free if piece.answers_to(word.means) and _has_a_place(piece, said)]
         if any(piece.kind != "period" for piece in pieces) and any(_atoms(w) <= _atoms(word.said) for w in swallowed):
             continue
         if pieces:
             meant.setdefault(word.said, []).extend(pieces)
             free = [piece for piece in free if piece not in pieces]
     return meant
+
+
+def _has_a_place(piece: Piece, said: Recognition) -> bool:
+    """A qualifier must not pass for a breakdown or a second metric, where no other word leads to one."""
+    if piece.kind == "by":
+        return bool(said.ranks or said.cued(*_SPLITTING))
+    return piece.kind != "metrics" or not said.measures or bool(said.cued("and", "also", "versus", "plus"))
 
 
 def _lost_names(request: MetricQuery, said: Recognition) -> Iterator[str]:
@@ -109,8 +118,10 @@ def _lost_shape(request: MetricQuery, last: MetricQuery, said: Recognition, cove
         is_name = any(words in value.words for value in said.values)
         if number.value not in used and not is_name and not _atoms(words) <= covered:
             yield f"The number {words!r} is not used."
-    if any(each.value not in numbers for each in request.thresholds if each not in last.thresholds):
-        yield "A threshold must be a number that the question states."
+    stated_bounds = [each.value for each in request.thresholds if each not in last.thresholds]
+    stated_bounds += [f.values[0] for f in filters if f.op in SIGNS and f not in last.filters]
+    if not numbers.issuperset(stated_bounds):
+        yield "A bound must be a number that the question states."
 
 
 def _wrong_ranking(request: MetricQuery, ranking: Ranking, said: Recognition, context: ReadingContext) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Rung 3, through the real SDK. The asker may not run free SQL, so that no other rung steps in."""
+"""Rung 3, through the real SDK, for an asker who sees the three regions but not the order without a store."""
 
 from datetime import date
 
@@ -35,6 +35,11 @@ RIGHT = [
         "regions with takings over 100 last month",
         plan(by=["region"], where=[{"on": "revenue", "op": "gt", "values": [100]}]),
         [("华东", 200)],
+    ),
+    (
+        "takings by zone in March",
+        plan({"said": "zone", "means": "region"}, by=["region"]),
+        [("华东", 90), ("华南", 60)],
     ),
     ("top line last month", plan(words=[{"said": "top line", "means": "revenue"}]), [(245,)]),
     ("上个月进账多少", plan(words=[{"said": "进账", "means": "revenue"}]), [(245,)]),
@@ -81,12 +86,21 @@ UNTRUE = [
     ("top 2 cities by takings", plan(by=["city"], order="desc", limit=3)),
     ("cities with takings over 100", plan(by=["city"], where=[{"on": "revenue", "op": "lt", "values": [100]}])),
     ("takings in March and April", plan(period="March")),
+    ("wholesale revenue", plan(by=["channel"], words=[{"said": "wholesale", "means": "channel"}])),
+    ("sales tax", plan(metrics=["revenue", "order_count"], words=[{"said": "tax", "means": "order_count"}])),
+    (
+        "revenue of roomy stores",
+        plan(
+            where=[{"on": "floor_area", "op": "gt", "values": [90]}], words=[{"said": "roomy", "means": "floor_area"}]
+        ),
+    ),
     ("takings", plan(caliber="gross")),
     ("takings", "I would rather not."),
 ]
 
 
-def test_an_untrue_plan_gets_one_more_try_and_no_number(talk, model_server):
+def test_an_untrue_plan_gets_one_more_try_and_no_number(talk, shop, model_server):
+    talk.analyst = shop.user("analysts")  # who may run SQL, which such a model is not asked for
     for question, reply in UNTRUE:
         model_server.queue(reply, reply)
         answer = talk(question)
