@@ -88,7 +88,9 @@ class Chart(Frozen):
         if now is None or before is None:
             return None
         step = EXACT.subtract(now, before)
-        if self.unit == "percent":
+        if not step:
+            text = "±0"
+        elif self.unit == "percent":
             text = _("{number} pts").format(number=show_number(step * 100))
         elif before:
             text = show_number(step / abs(before), "percent")

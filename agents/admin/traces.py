@@ -11,8 +11,8 @@ from unfold.admin import ModelAdmin
 from agents.models import Trace
 from agents.tracing import Span
 from metadata.access.grants import policy_for
-from metadata.admin.owned import owned_sources
 from metadata.models import Source
+from metrics.ownership import Holdings
 
 
 @admin.register(Trace)
@@ -25,7 +25,8 @@ class TraceAdmin(ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Trace]:
         traces: QuerySet[Trace] = super().get_queryset(request).defer("spans")
-        return traces if request.user.is_superuser else traces.filter(source__in=owned_sources(request).values("name"))
+        own = Holdings(cast(User, request.user))
+        return traces if own.user.is_superuser else traces.filter(source__in=own.sources().values("name"))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

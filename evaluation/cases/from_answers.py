@@ -7,10 +7,11 @@ from django.db.models import QuerySet
 
 from agents.answers import Answer, Status
 from agents.models import Turn
+from agents.releases import published
 from evaluation.cases.askers import asker_of
+from evaluation.cases.expecting import confirmed, expecting, with_fixed_rows
 from evaluation.cases.form import MOST_TURNS, Asker, Case, Expect
 from evaluation.cases.visibility import Viewer
-from evaluation.gate.rulings import expecting
 from evaluation.models import GoldenCase
 from metadata.access.grants import policy_for
 from metadata.language import gettext as _
@@ -66,6 +67,8 @@ def _keep(turn: Turn, questions: list[str], answer: Answer, asker: Asker | None,
     source = _source_of(turn, writer)
     if answer.status is Status.FAILED or (answer.error and answer.error.code is Code.CANCELLED):
         raise refuse(Code.INVALID, _("An answer that failed or was stopped cannot be what a case expects."))
+    if answer.truncated:
+        raise refuse(Code.TOO_LARGE, _("An answer that was cut short cannot be what a case expects."))
     key = f"chat-{turn.pk}"
     row = source.cases.filter(key=key).first() or GoldenCase(source=source)
     ranking = answer.request.ranking if answer.request else None
@@ -81,6 +84,9 @@ def _keep(turn: Turn, questions: list[str], answer: Answer, asker: Asker | None,
         kind="chat",
         lang=turn.context["language"],
     )
-    row.assign(expecting(case, answer))
-    Viewer(writer).save_case(row)
+    case = expecting(case, answer, source)
+    row.assign(case if policy_for(writer, source).may_run_sql else with_fixed_rows(case, answer))
+    Viewer(writer).save_case(row)  # first, since it settles what the reference may read
+    row.assign(confirmed(row, row.case, answer, published()))
+    row.save()
     return row

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from django.contrib.admin.utils import label_for_field
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from agents.charts import Chart, ChartKind, Series
@@ -59,8 +61,7 @@ def measures_of(tally: Tally, work: ModelWork | None = None) -> dict[str, Measur
 
 
 def score_title(name: str) -> str:
-    title = str(Result._meta.get_field(name).verbose_name)  # type: ignore[union-attr]
-    return title[:1].upper() + title[1:]
+    return str(capfirst(label_for_field(name, Result)))
 
 
 def _measures(tally: Tally, work: ModelWork | None) -> Iterator[tuple[str, Measure]]:

@@ -1,8 +1,10 @@
 """An answer laid out to stand beside another, with what differs marked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import NamedTuple
 
 from agents.answers import Answer
@@ -21,7 +23,7 @@ class Marked(NamedTuple):
 class Side:
     """Cells are shown as stored, since rounding could hide the difference."""
 
-    lines: list[Marked]  # of the SQL
+    sql: list[Marked]
     rows: list[list[Marked]]
     rows_left_out: int
     head: Sequence[str] = ()
@@ -32,7 +34,7 @@ class Side:
 def side_of(answer: Answer, other: Answer | None = None) -> Side:
     other = other if other and other.sql else answer
     return Side(
-        lines=_lines(answer.sql or "", other.sql or ""),
+        sql=_pieces(answer.sql or "", other.sql or ""),
         rows=_rows(answer.rows, other.rows),
         rows_left_out=max(len(answer.rows) - MOST_ROWS, 0),
         head=[column.label for column in answer.columns],
@@ -42,14 +44,18 @@ def side_of(answer: Answer, other: Answer | None = None) -> Side:
 
 
 def reference_side(sql: str, rows: Rows, error: str) -> Side:
-    return Side(_lines(sql, sql), _rows(rows, rows), max(len(rows) - MOST_ROWS, 0), text=error)
+    return Side(_pieces(sql, sql), _rows(rows, rows), max(len(rows) - MOST_ROWS, 0), text=error)
 
 
-def _lines(sql: str, other: str) -> list[Marked]:
-    own, theirs = ([line.strip() for line in text.splitlines()] for text in (sql, other))
-    blocks = SequenceMatcher(None, own, theirs).get_matching_blocks()
+def _pieces(sql: str, other: str) -> list[Marked]:
+    """Compared word by word, since one more condition can break the lines anew."""
+    if sql == other:
+        return [Marked(sql)] if sql else []
+    words = re.findall(r"\S+\s*", sql)
+    blocks = SequenceMatcher(None, sql.split(), other.split()).get_matching_blocks()
     same = {at for block in blocks for at in range(block.a, block.a + block.size)}
-    return [Marked(line, at not in same) for at, line in enumerate(sql.splitlines())]
+    runs = groupby(range(len(words)), lambda at: at not in same)
+    return [Marked("".join(words[at] for at in run), differs) for differs, run in runs]
 
 
 def _rows(rows: Rows, other: Rows) -> list[list[Marked]]:

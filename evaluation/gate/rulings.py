@@ -5,14 +5,11 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 
-from agents.answers import Answer, Status
 from agents.releases import Published
-from evaluation.cases.form import Case, Expect
+from evaluation.cases.expecting import confirmed, expecting
 from evaluation.cases.visibility import Viewer
-from evaluation.comparing import compare
 from evaluation.models import Decision, GoldenCase, Result, Run, Verdict
 from evaluation.runs.reporting import describe, summary
-from evaluation.runs.trying import Examiner
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal, refuse
 from metrics.ownership import Holdings
@@ -84,26 +81,5 @@ def _rewritten(result: Result, run: Run) -> GoldenCase:
     if row is None or answer is None or row.case.digest != result.digest:
         message = _("{case} was edited after this run.").format(case=result.key)
         raise refuse(Code.INVALID, message, _("Publish again."))
-    case = expecting(row.case, answer)
-    # An answer's rows are nearly always those of its SQL. Where they are not, they are kept as they stand.
-    if case.sql:
-        rows = Examiner(Published(None, run.content)).reference(row, case).rows
-        if rows is None or not compare(rows, answer.rows, ordered=case.ordered, allow_more=True).is_same:
-            case = case.model_copy(update={"sql": "", "rows": answer.rows})
-    row.assign(case)
+    row.assign(confirmed(row, expecting(row.case, answer, row.source), answer, Published(None, run.content)))
     return row
-
-
-def expecting(case: Case, answer: Answer) -> Case:
-    """The case with this answer as the right one."""
-    unanswered = {Status.DECLINED: Expect.REFUSAL, Status.NEEDS_CLARIFICATION: Expect.CLARIFICATION}
-    expect = unanswered.get(answer.status, Expect.ROWS if answer.sql else Expect.ANSWER)
-    return case.model_copy(
-        update={
-            "expect": expect,
-            "intent": case.intent and answer.intent,
-            "calibers": answer.calibers if case.calibers else (),
-            "sql": answer.sql if expect is Expect.ROWS else "",
-            "rows": None,
-        }
-    )
