@@ -8,6 +8,7 @@ import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
 
+import metadata.language
 import metadata.models.access
 import metadata.models.sources
 
@@ -537,6 +538,7 @@ class Migration(migrations.Migration):
                         verbose_name="kind",
                     ),
                 ),
+                ("language", models.CharField(default=metadata.language.current_language, max_length=2)),
                 (
                     "status",
                     models.CharField(
