@@ -17,6 +17,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from metadata.language import gettext as _
+from metadata.language import speaking
 from metadata.models import Job, JobKind, JobStatus, Source
 from metadata.models.jobs import UNFINISHED
 from metadata.problems import Refusal
@@ -76,14 +77,16 @@ def perform(job_id: int, work: Callable[[Job, Progress], str]) -> None:
     if not waiting.update(status=JobStatus.RUNNING, started_at=now, lease_until=now + LEASE):
         return
     running = Job.objects.filter(pk=job_id, status=JobStatus.RUNNING)
-    try:
-        with _leased(running):
-            status, message = JobStatus.DONE, work(running.get(), _reporter(running))
-    except Refusal as refusal:
-        status, message = JobStatus.FAILED, str(refusal)
-    except Exception:
-        logger.exception("Job %s failed", job_id)
-        status, message = JobStatus.FAILED, _("The job met an internal error. The server's log has the details.")
+    job = running.get()
+    with speaking("zh" if job.language == "zh" else "en"):
+        try:
+            with _leased(running):
+                status, message = JobStatus.DONE, work(job, _reporter(running))
+        except Refusal as refusal:
+            status, message = JobStatus.FAILED, str(refusal)
+        except Exception:
+            logger.exception("Job %s failed", job_id)
+            status, message = JobStatus.FAILED, _("The job met an internal error. The server's log has the details.")
     running.update(status=status, message=message, finished_at=timezone.now())
 
 

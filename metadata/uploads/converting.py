@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from unicodedata import is_normalized, normalize
 
 from metadata.language import gettext as _
 from metadata.language import listed
@@ -13,7 +12,7 @@ from metadata.problems import Refusal
 from metadata.uploads.files import at_row
 from metadata.uploads.inference import CODE, Batch, Guess, ambiguity
 from metadata.uploads.sheets import Sheet
-from metadata.uploads.spellings import BLANKS, CURRENCY, ISO_MOMENT, PLAIN_NUMBER, ColumnType
+from metadata.uploads.spellings import BLANKS, CURRENCY, ISO_MOMENT, PLAIN_NUMBER, ColumnType, tidy
 
 # Most columns are plain already, and one match over all their cells is several times faster than reading each.
 _ALL_PLAIN, _ALL_ISO = (re.compile(f"(?:(?:{one.pattern})?+\n)*+", re.ASCII) for one in (PLAIN_NUMBER, ISO_MOMENT))
@@ -35,9 +34,7 @@ class Converter:
     def convert(self, numbers: Sequence[int], cells: Sequence[str]) -> Sequence[str]:
         written = text = "\n".join(cells) + "\n"
         if self.type is ColumnType.TEXT:
-            # macOS writes accents apart from their letters, and fixed-width exports pad with NUL.
-            is_tidy = is_normalized("NFC", text) and "\0" not in text
-            return cells if is_tidy else [normalize("NFC", cell.replace("\0", "")) for cell in cells]
+            return cells if tidy(text) == text else list(map(tidy, cells))
         if self.guess:
             self._check_guess(self.guess, numbers, cells, written)
         if not self._are_plain(cells, written):

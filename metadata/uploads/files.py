@@ -51,6 +51,10 @@ def too_large() -> Refusal:
     return refuse(Code.TOO_LARGE, _("A file can be at most {limit} MB.").format(limit=MAX_MEGABYTES))
 
 
+def unreadable() -> Refusal:
+    return refuse(Code.PARSE_ERROR, _("The file is neither Excel nor readable text."), _("Save it as UTF-8."))
+
+
 def at_row(number: int, message: str, suggestion: str = "") -> Refusal:
     return Refusal(Problem(Code.INVALID, message, suggestion, line=number))
 
@@ -67,19 +71,22 @@ def read_grids(path: Path, encoding: str = "") -> list[Grid]:
 
 
 def _csv_grid(path: Path, encoding: str) -> Grid:
-    from charset_normalizer import from_path  # slow to import
+    from charset_normalizer import from_bytes  # slow to import
 
+    # Plain ASCII lines say nothing about the encoding, and would drown the few lines that do.
+    with path.open("rb") as raw:
+        telling = b"".join(line for line in raw if not line.isascii() or b"\0" in line)
+        raw.seek(0)
+        height = sum(chunk.count(b"\n") for chunk in iter(partial(raw.read, 2**20), b"")) + 1
     # The threshold lets text through however odd it looks: codes and symbols are usual in data.
-    match = from_path(path, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=10).best()
+    match = from_bytes(telling, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=10).best()
     if match is None:
-        raise refuse(Code.PARSE_ERROR, _("The file is neither Excel nor readable text."), _("Save it as UTF-8."))
+        raise unreadable()
     encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
     with path.open(encoding=encoding) as file:
         start = list(islice((line for line in iter(partial(file.readline, 50_000), "") if line.strip()), 100))
     delimiter = max(DELIMITERS, key=partial(_regularity, start))
-    return Grid(
-        partial(_csv_rows, path, encoding, delimiter), match.raw.count(b"\n") + 1, "", delimiter, match.encoding
-    )
+    return Grid(partial(_csv_rows, path, encoding, delimiter), height, "", delimiter, match.encoding)
 
 
 def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
@@ -102,6 +109,8 @@ def _csv_rows(path: Path, encoding: str, delimiter: str) -> Iterator[Row]:
         except csv.Error as error:
             message = _("This row cannot be read as CSV ({reason}).").format(reason=error)
             raise at_row(number, message, _("Check that its quotation marks come in pairs.")) from None
+        except UnicodeError:  # of a long file, only a part is looked at beforehand
+            raise unreadable() from None
 
 
 def _check_unpacked(path: Path) -> None:

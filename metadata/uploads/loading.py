@@ -35,6 +35,8 @@ class Loaded:
         lines = []
         for plan in self.plans:
             lines.append(_("Rows in {table}: {count:,}.").format(table=plan.table, count=self.counts[plan.table]))
+            if plan.sheet.grid.encoding not in ("", "utf_8"):
+                lines.append(_("The file was read as {encoding}.").format(encoding=plan.sheet.grid.encoding))
             if plan.sheet.left_out:
                 rows = [f"{number} ({label[:20]})" for number, label in sorted(plan.sheet.left_out.items())]
                 message = _("Left out as totals or footnotes: row {rows}.")

@@ -9,7 +9,7 @@ from statistics import median_high
 
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
-from metadata.uploads.files import Grid, Row, at_row, read_grids
+from metadata.uploads.files import Grid, Row, at_row, read_grids, unreadable
 from metadata.uploads.spellings import BLANKS
 
 MAX_COLUMNS = 1000
@@ -96,7 +96,7 @@ def _sheet(grid: Grid) -> Sheet | None:
         return None
     number, header = _header(start)
     if any("\0" in cell for cell in header):
-        raise refuse(Code.PARSE_ERROR, _("The file is neither Excel nor readable text."), _("Save it as UTF-8."))
+        raise unreadable()
     # A column may have data and no name, but not by one stray cell.
     width = max(_extent(header), min(len(header), median_high(_extent(cells) for _number, cells in start)))
     if width > MAX_COLUMNS:

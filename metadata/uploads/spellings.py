@@ -68,6 +68,11 @@ class ColumnType(StrEnum):
         return _READERS[self]
 
 
+def tidy(text: str) -> str:
+    """macOS writes accents apart from their letters, and fixed-width exports pad with NUL."""
+    return unicodedata.normalize("NFC", text.replace("\0", ""))
+
+
 def _number(point: str, cell: str) -> str:
     if point == "." and PLAIN_NUMBER.fullmatch(cell):
         return cell

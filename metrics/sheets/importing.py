@@ -13,6 +13,7 @@ from metadata.problems import Code, Problem, Refusal, did_you_mean, refuse
 from metadata.spreadsheets import unguarded
 from metadata.uploads.files import at_row
 from metadata.uploads.sheets import Sheet, read_sheets
+from metadata.uploads.spellings import tidy
 from metrics.definitions import Definitions
 from metrics.models.draft import Entry
 from metrics.sheets.columns import SheetColumn
@@ -53,7 +54,7 @@ def dry_run(path: Path, own: Definitions, catalog: Catalog) -> DryRun:
         if count == MOST_ROWS:
             raise refuse(Code.TOO_LARGE, _("At most {limit:,} rows can be imported at once.").format(limit=MOST_ROWS))
         written = map(unguarded, row) if sheet.grid.delimiter else row
-        overlay.add(number, {key: cell for key, cell in zip(keys, written, strict=True) if key})
+        overlay.add(number, {key: tidy(cell) for key, cell in zip(keys, written, strict=True) if key})
     for number in sheet.left_out:
         overlay.refuse(number, _("This row is not a whole definition."))
     try:

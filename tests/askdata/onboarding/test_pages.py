@@ -112,6 +112,11 @@ def test_a_doubt_is_settled_in_the_preview_and_a_failed_replacement_changes_noth
     assert "line 4: soon" in page and url("preview", job.upload.pk) in page
 
 
+def test_a_job_speaks_the_language_of_whoever_asked(client, owner):
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = "zh-CN"
+    assert "rides 共 1 行" in load(client, upload(client, "a,b\nx,1\n"), name="rides").message
+
+
 def test_files_by_command(db, tmp_path):
     path = tmp_path / "rides.csv"
 

@@ -59,6 +59,10 @@ def test_files_as_people_save_them_load_like_a_clean_one(tmp_path, content):
     assert load(tmp_path, content) == (["日期", "工号", "城市", "金额"], ROWS)
 
 
+def test_a_little_chinese_in_a_long_file(tmp_path):
+    assert load(tmp_path, ("id,city\n" + "1,x\n" * 3000 + "2,上海\n").encode("gb18030"))[1][-1] == (2, "上海")
+
+
 def test_western_text_and_repeated_headers(tmp_path):
     content = "2025,Größe,größe\n1,Müller Straße,Café\n".encode("cp1252")
     assert load(tmp_path, content) == (["2025", "Größe", "größe_2"], [(1, "Müller Straße", "Café")])
