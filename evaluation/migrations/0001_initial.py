@@ -3,6 +3,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import metadata.language
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -174,6 +176,7 @@ class Migration(migrations.Migration):
                     models.PositiveSmallIntegerField(default=3, verbose_name="tries of a case that a model got wrong"),
                 ),
                 ("note", models.TextField(blank=True, verbose_name="note")),
+                ("language", models.CharField(default=metadata.language.current_language, max_length=2)),
                 ("started_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="started")),
                 ("finished_at", models.DateTimeField(null=True, verbose_name="finished")),
                 ("is_cancelled", models.BooleanField(default=False)),
