@@ -1,7 +1,7 @@
 """The one way in which drafts come to answer questions: checked, run against the golden cases, then activated."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,6 +20,7 @@ from evaluation.runs.running import cases_for, require_wanted, run_cases
 from evaluation.runs.starting import evaluate, locked, new_run, requeue, require_current, require_publishable
 from metadata import jobs
 from metadata.language import gettext as _
+from metadata.language import speaking
 from metadata.models import Job, JobKind, Source
 from metadata.problems import Code, Problem, Refusal, refuse
 from metrics.access import resolve_grants
@@ -123,10 +124,14 @@ def overrule(run: Run, ruling: Ruling) -> None:
 def work_on(job: Job, progress: jobs.Progress) -> str:
     """What a worker does for a run of any kind."""
     run = Run.objects.exclude(kind=RunKind.BASELINE).get(job=job)
-    if run.kind != RunKind.GATE:
+    with speaking("zh" if run.language == "zh" else "en"):
+        if run.kind == RunKind.GATE:
+            return str(_publish_queued(run, job.requested_by, progress))
         evaluate(run, progress)
         return summary(run)
-    author = job.requested_by
+
+
+def _publish_queued(run: Run, author: User | None, progress: jobs.Progress) -> Publication:
     if not (author and author.is_active):
         raise refuse(Code.PERM_DENIED, _("Whoever asked for this release no longer has an account."))
     progress(_("Checking the definitions"), 0, 0)
@@ -139,7 +144,7 @@ def work_on(job: Job, progress: jobs.Progress) -> str:
             _run_to_the_end(run, progress)
         # Their rights may have gone while the cases ran.
         require_authority(User.objects.get(pk=author.pk), current.content, run.content)
-        return str(_activate(run.content, current, findings, _Proposal(run.author, run.note), run))
+        return _activate(run.content, current, findings, _Proposal(run.author, run.note), run)
 
 
 def _publish_now(build: Callable[[Content], Content], proposal: _Proposal) -> Publication:
@@ -154,7 +159,7 @@ def _publish_now(build: Callable[[Content], Content], proposal: _Proposal) -> Pu
             told = {"author": proposal.author, "note": proposal.note, "is_from_bundle": bool(proposal.alongside)}
             run = new_run(RunKind.GATE, candidate, base=current.number, job=job, grants=proposal.grants, **told)
             ruling = proposal.ruling
-            with suppress(*[Refusal] * bool(ruling and ruling.override)):
+            with suppress(Refusal) if ruling and ruling.override else nullcontext():
                 _run_to_the_end(run, progress)
             if ruling:
                 record(ruling, run)

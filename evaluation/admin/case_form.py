@@ -65,7 +65,7 @@ class CaseForm(forms.ModelForm[GoldenCase]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial |= asker_fields(self.instance.case.user)
+            self.initial.update(asker_fields(self.instance.case.user))
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -65,7 +65,7 @@ class GoldenCaseAdmin(ModelAdmin):
             raise PermissionDenied
         return row
 
-    def get_list_display(self, request: HttpRequest) -> list[str | Callable[[Any], str]]:
+    def get_list_display(self, request: HttpRequest) -> list[str | Callable[[Any], str | bool]]:
         reader = Viewer(viewer(request))
 
         @admin.display(description=_("questions"))

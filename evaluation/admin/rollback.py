@@ -1,5 +1,7 @@
 """The buttons that go back to an earlier release, and the page that shows what that would undo."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -19,8 +21,8 @@ from metrics.ownership import LEAD
 
 
 class RollingBack(ModelAdmin):
-    actions_list = ["roll_back"]
-    actions_detail = ["restore"]
+    actions_list: Any = ["roll_back"]
+    actions_detail: Any = ["restore"]
 
     def has_roll_back_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(LEAD) and previous_release() is not None
@@ -28,13 +30,13 @@ class RollingBack(ModelAdmin):
     def has_restore_permission(self, request: HttpRequest, object_id: str | int | None = None) -> bool:
         return request.user.has_perm(LEAD)
 
-    @action(description=_("Roll back"), url_path="rollback", permissions=["roll_back"], icon="undo")
+    @action(description=_("Roll back"), permissions=["roll_back"])  # type: ignore[operator, arg-type]
     def roll_back(self, request: HttpRequest) -> HttpResponse:
         # The page that follows names the release, so a second click on its button goes no further back.
         release = get_object_or_404(Release, number=previous_release())
         return redirect("admin:agents_release_restore", release.pk)
 
-    @action(description=_("Go back to this release"), url_path="restore", permissions=["restore"], icon="undo")
+    @action(description=_("Go back to this release"), permissions=["restore"])  # type: ignore[operator, arg-type]
     def restore(self, request: HttpRequest, object_id: str) -> HttpResponse:
         release = get_object_or_404(Release, pk=int(object_id) if object_id.isdecimal() else 0)
         if request.method != "POST":

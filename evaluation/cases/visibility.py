@@ -1,8 +1,6 @@
 """A case must not show anyone more than their own access does: not in its results, and not by passing or failing."""
 
-from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
-from typing import Any
 
 from django.contrib.auth.models import User
 
@@ -10,12 +8,14 @@ from agents.releases import published
 from evaluation.cases.askers import stand_in
 from evaluation.cases.form import Asker
 from evaluation.models import GoldenCase, Result, Verdict
+from metadata.access.covering import uncovered_tables
 from metadata.access.grants import policy_for
 from metadata.access.policy import Policy
 from metadata.guard import check
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
+from metadata.runs.attempt import sees_all_of
 from metadata.snapshots import catalog_of
 from metrics.values import dimension_values, sees_all_values
 
@@ -105,13 +105,7 @@ class _Sight:
         return self._included[key]
 
     def _includes(self, theirs: Policy) -> bool:
-        return self.policy.covers(theirs.fingerprint) or all(
-            self.policy.sees_whole(table.full_name, column.name)
-            or (theirs.is_masked(table.full_name, column.name) and self._has_every_row(table.full_name, column.name))
-            for table in catalog_of(self.source).tables
-            for column in table.columns
-            if theirs.can_read(table.full_name, column.name)
-        )
-
-    def _has_every_row(self, table: str, column: str) -> bool:
-        return any(not grant.rules and not grant.denies(column) for grant in self.policy.grants_on(table))
+        catalog = catalog_of(self.source)
+        if theirs.is_unrestricted:
+            return sees_all_of(self.policy, catalog, tuple(table.full_name for table in catalog.tables))
+        return self.policy.covers(theirs.fingerprint) or not uncovered_tables(self.policy, theirs, catalog)

@@ -13,6 +13,7 @@ from agents.answers import Answer
 from agents.models import Release
 from agents.releases import Content
 from evaluation.models.cases import GoldenCase
+from metadata.language import current_language
 from metadata.models import Job, JobStatus, Source
 
 
@@ -61,6 +62,7 @@ class Run(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("started by")
     )
     note = models.TextField(_("note"), blank=True)
+    language = models.CharField(max_length=2, default=current_language)  # of its reasons and messages
     started_at = models.DateTimeField(_("started"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True)  # set once every case has its result
     is_cancelled = models.BooleanField(default=False)

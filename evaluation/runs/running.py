@@ -6,6 +6,7 @@ from typing import TypeVar
 from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
+from agents.gateway import Gateway, Role
 from agents.models import Release
 from agents.releases import Content, Published, content_of, published
 from evaluation.cases.askers import TrialGrants
@@ -14,6 +15,7 @@ from evaluation.runs.trying import Examiner
 from metadata.access.stored import Grant
 from metadata.jobs import Progress
 from metadata.language import gettext as _
+from metadata.models import Source
 from metadata.problems import Code, refuse
 
 Item = TypeVar("Item")
@@ -37,6 +39,8 @@ def run_cases(run: Run, progress: Progress) -> None:
             done.add(row.pk)
         else:  # the case was edited or put out of use while the run was interrupted
             result.delete()
+    if run.candidate is not None and Gateway(None, release).has(Role.EMBED):
+        _embed({row.source for row in rows.values()}, release, progress)
     examiner = Examiner(release, repeats=run.repeats, grants=_trial_grants(run))
     waiting = [row for row in rows.values() if row.pk not in done]
     for row in stepping(run, waiting, _("Running the cases"), progress, len(done)):
@@ -74,6 +78,14 @@ def tally(run: Run) -> dict[str, int]:
     """How many results have each verdict."""
     counted = dict(run.results.order_by().values_list("verdict").annotate(Count("pk")))
     return {verdict: counted.get(verdict, 0) for verdict in Verdict.values}
+
+
+def _embed(sources: set[Source], candidate: Published, progress: Progress) -> None:
+    """So that the candidate is searched as it would be once published."""
+    from agents.retrieval.embedding import embed_source  # NumPy is slow to import
+
+    for source in sources:
+        embed_source(source, candidate, progress)
 
 
 def _find_regressions(run: Run, release: Published, base: Published, progress: Progress) -> None:

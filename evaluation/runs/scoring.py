@@ -39,7 +39,7 @@ def score(case: Case, answers: Sequence[Answer], reference: Rows | None) -> Scor
     intent = case.intent or (Intent.DATA if case.expect is Expect.ROWS else None)
     scores = replace(
         scores,
-        intent=intent and answer.intent is intent,
+        intent=answer.intent is intent if intent else None,
         result=is_right,
         faithfulness=_is_faithful(answer),
         multi_turn=is_right if len(answers) > 1 else None,
