@@ -1,8 +1,10 @@
-"""A dbt project's manifest.json, as far as AskData reads it."""
+"""A dbt project's manifest.json and run_results.json, as far as AskData reads them."""
 
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from metadata.catalog import Catalog, Table
 from metadata.language import gettext as _
@@ -34,11 +36,16 @@ class Node(BaseModel):
     columns: dict[str, DbtColumn] = {}
     config: Config = Config()
     depends_on: DependsOn = DependsOn()
-    compiled_code: str | None = None
+    compiled_code: str | None = Field(None, validation_alias=AliasChoices("compiled_code", "compiled_sql"))
+    meta: dict[str, Any] = {}
 
     @property
     def table_name(self) -> str:
         return self.identifier or self.alias or self.name
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.schema_name}.{self.table_name}"
 
     @property
     def is_stored(self) -> bool:
@@ -47,7 +54,7 @@ class Node(BaseModel):
         return is_relation and self.config.materialized != "ephemeral"
 
     def table_in(self, catalog: Catalog) -> Table | None:
-        return catalog.table(f"{self.schema_name}.{self.table_name}")
+        return catalog.table(self.full_name)
 
 
 class Metadata(BaseModel):
@@ -65,6 +72,38 @@ class Manifest(BaseModel):
         return [node for node in (*self.sources.values(), *self.nodes.values()) if node.is_stored]
 
 
+class Timing(BaseModel):
+    started_at: datetime | None = None
+    completed_at: datetime | None = None
+
+
+class AdapterResponse(BaseModel):
+    rows_affected: int | None = None
+
+
+class NodeResult(BaseModel):
+    unique_id: str
+    status: str
+    message: str | int | None = None
+    timing: list[Timing] = []
+    adapter_response: AdapterResponse = AdapterResponse()
+
+
+class RunMetadata(BaseModel):
+    dbt_schema_version: str = Field(pattern="/run-results/")
+    generated_at: datetime
+
+
+class Invocation(BaseModel):
+    which: str = "run"  # the command
+
+
+class RunResults(BaseModel):
+    metadata: RunMetadata
+    results: list[NodeResult]
+    args: Invocation = Invocation()
+
+
 def open_manifest(path: Path) -> Manifest:
     check_size(path)
     return read_manifest(path.read_bytes())
@@ -74,7 +113,18 @@ def read_manifest(content: bytes) -> Manifest:
     try:
         return Manifest.model_validate_json(content.decode("utf-8-sig", "replace"))
     except ValidationError as invalid:
-        error = invalid.errors()[0]
-        reason = ": ".join(filter(None, (".".join(map(str, error["loc"])), error["msg"])))
-        message = _("This is not a dbt manifest ({reason}).").format(reason=reason)
+        message = _("This is not a dbt manifest ({reason}).").format(reason=_reason(invalid))
         raise refuse(Code.PARSE_ERROR, message, _("Use target/manifest.json, which dbt compile writes.")) from None
+
+
+def read_run_results(content: bytes) -> RunResults:
+    try:
+        return RunResults.model_validate_json(content.decode("utf-8-sig", "replace"))
+    except ValidationError as invalid:
+        message = _("These are not dbt's run results ({reason}).").format(reason=_reason(invalid))
+        raise refuse(Code.PARSE_ERROR, message, _("Use target/run_results.json, which dbt run writes.")) from None
+
+
+def _reason(invalid: ValidationError) -> str:
+    error = invalid.errors()[0]
+    return ": ".join(filter(None, (".".join(map(str, error["loc"])), error["msg"])))

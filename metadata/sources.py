@@ -13,6 +13,7 @@ from metadata.connectors import ConnectionReport, ConnectionSettings
 from metadata.jobs import Progress, no_progress
 from metadata.language import gettext as _
 from metadata.language import listed
+from metadata.lineage.loading import load_views
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
 from metadata.profiles.taking import take_profiles
@@ -54,6 +55,7 @@ def add_source(
     # The source is usable by now, and the daily job tries the profiles again.
     with suppress(Refusal):
         take_profiles(source)
+    load_views(source)
     return source
 
 
@@ -98,6 +100,7 @@ def check_connection(source: Source) -> ConnectionReport:
 def refresh(source: Source, progress: Progress = no_progress) -> Refreshed:
     """Sync the schema, then take the profiles anew."""
     changes = sync(source, progress)
+    load_views(source)
     return Refreshed(source.snapshot_version, changes, take_profiles(source, progress))
 
 

@@ -73,7 +73,9 @@ def _unreadable(error: ParseError) -> Refusal:
     )
 
 
-class _Verbatim(Parser):
+class BoundedParser(Parser):
+    """For SQL from outside: it gives up in good time, and logs nothing."""
+
     _reread = 0
 
     def _retreat(self, index: int) -> None:
@@ -83,6 +85,11 @@ class _Verbatim(Parser):
             raise too_deep()
         super()._retreat(index)
 
+    def _warn_unsupported(self) -> None:
+        """sqlglot would log the statement, which may hold a password."""
+
+
+class _Verbatim(BoundedParser):
     def _parse_projections(self) -> tuple[list[exp.Expr], list[exp.Expr] | None]:
         return self._parse_csv(self._parse_projection), None
 
@@ -91,9 +98,6 @@ class _Verbatim(Parser):
         if node := self._parse_expression():
             node.meta["written"] = self._find_sql(first, self._prev)
         return node
-
-    def _warn_unsupported(self) -> None:
-        """sqlglot would log the statement, which may hold a password."""
 
 
 class _SQLite(Parser):

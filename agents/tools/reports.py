@@ -9,7 +9,7 @@ from agents.tools.registry import Scope, ToolContext, tool
 from metadata.catalog import Catalog
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
-from metadata.lineage.edges import ROWS, Place
+from metadata.lineage.edges import EVERY, Place
 from metadata.lineage.sight import Sight, TableCard
 from metadata.models import Report, ReportMetric
 from metadata.problems import Code, refuse
@@ -60,7 +60,7 @@ def list_related_reports(
         reports = [
             report
             for report in reports
-            if any(read == name and (not column or each in (ROWS, column)) for read, each in places_of(report))
+            if any(read == name and (not column or each in (EVERY, column)) for read, each in places_of(report))
         ]
     return [_describe(sight, report) for report in reports]
 
@@ -101,7 +101,7 @@ def shows_values(context: ToolContext, sight: Sight, shown: ReportMetric) -> boo
 
 
 def places_of(report: Report) -> list[Place]:
-    return [(read.table, read.column) for read in report.columns.all()]
+    return [(read.table, read.column or EVERY) for read in report.columns.all()]
 
 
 def _is(shown: ReportMetric, name: str) -> bool:

@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from askdata.api import answers, metrics, periods, sql, tables
+from askdata.api import answers, lineage, metrics, periods, pipeline, sql, tables
 from askdata.api.wire import Renderer
 
 schema = SpectacularJSONAPIView.as_view(renderer_classes=[Renderer])
@@ -16,5 +16,8 @@ urlpatterns = [
     path("metrics", metrics.metrics),
     path("tables", tables.tables),
     path("periods", periods.periods),
+    path("lineage/parse", lineage.parse_lineage),
+    path("tasks", pipeline.tasks),
+    path("reports", pipeline.reports),
     path("openapi.json", schema),
 ]

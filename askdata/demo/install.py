@@ -13,6 +13,7 @@ from askdata.demo import BUSINESS_USER, DATA_OWNER, HEAD_OFFICE, LEAD, REGION, R
 from askdata.demo.dictionary import FOLDER, dictionary
 from askdata.demo.golden import demo_cases
 from askdata.demo.nightly import TIME_ZONE, installed_source, load_through_yesterday, warehouse_path
+from askdata.demo.pipeline import describe_pipeline, record_nights
 from askdata.upkeep import refresh_source
 from evaluation.cases.loading import save_cases
 from evaluation.models import Result
@@ -42,7 +43,9 @@ def ensure_demo() -> None:
         if SOURCE not in published().definitions or not draft_definitions(source).datasets:
             _add_users(source)
             _describe_tables(source)
+            describe_pipeline(source)
             publish_bundle(open_bundle(FOLDER / "bundle.yaml"))
+        record_nights(source)
         if not (source.cases.exists() or Result.objects.filter(source=source).exists()):
             _show_the_gate(source)
 

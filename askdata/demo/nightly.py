@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from askdata.demo import SOURCE
+from askdata.demo.pipeline import record_nights
 from askdata.demo.warehouse import ensure_warehouse
 from metadata.models import Source
 from metadata.runs.connections import warehouses_folder
@@ -27,6 +28,7 @@ def load_through_yesterday() -> None:
 
 
 def keep_demo_current() -> None:
-    """Cheap unless the day has turned, and nothing at all where there is no demo. Only the data changes."""
-    if installed_source():
+    """Cheap unless the day has turned, and nothing at all where there is no demo. No definition changes."""
+    if source := installed_source():
         load_through_yesterday()
+        record_nights(source)

@@ -77,6 +77,11 @@ class Connector:
         with self._session(Watch(timeout, Cancel())) as session:
             return session.read_catalog(timeout)
 
+    def read_views(self, timeout: float = 15) -> dict[str, str]:
+        """Each view's SQL, by schema.name. It is empty where the account may not see it."""
+        with self._session(Watch(timeout, Cancel())) as session:
+            return {f"{schema}.{name}": sql or "" for schema, name, sql in session.fetch(session.views, timeout)}
+
     def estimate(self, sql: str, timeout: float = 5) -> int | None:
         """How many stored rows the engine expects to read, or None if it does not say. The query is not run."""
         with self._session(Watch(timeout, Cancel())) as session:

@@ -30,6 +30,7 @@ class ResultColumn:
 
 class Session(ABC):
     errors: ClassVar[tuple[type[Exception], ...]]  # what the driver raises
+    views: ClassVar[str]  # a query for each view's schema, name and SQL
     version: str  # such as "MySQL 8.4.3"
 
     def __init__(self, settings: ConnectionSettings) -> None:

@@ -13,7 +13,18 @@ from metadata.guard import unknown
 from metadata.guard.columns import all_fields, find_relation, require_readable, resolve_column
 from metadata.guard.query import Query
 from metadata.guard.relations import function_relation, keep_from_ctes, renamed, table_relation
-from metadata.guard.scopes import CASE_MATTERS, MAX_NAME_BYTES, Cte, Field, Relation, Scope, quoted, spell
+from metadata.guard.scopes import (
+    CASE_MATTERS,
+    MAX_NAME_BYTES,
+    Cte,
+    Field,
+    Relation,
+    Scope,
+    by_position,
+    is_join_tree,
+    quoted,
+    spell,
+)
 from metadata.guard.types import kind_of
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -113,7 +124,7 @@ class _Resolver:
         if (distinct := args.get("distinct")) and not distinct.args.get("on"):
             _compute_all(fields)
         if group := args.get("group"):
-            _compute_all(fields if group.args.get("all") else _by_position(group.expressions, fields))
+            _compute_all(fields if group.args.get("all") else by_position(group.expressions, fields))
         self._ending(node, scope, result)
         for name in scope.used_aliases:
             _compute_all(result.find(name))
@@ -202,7 +213,7 @@ class _Resolver:
                 key.replace(exp.Var(this="ALL"))
                 _compute_all(fields)
             else:
-                _compute_all(_by_position([key], fields))
+                _compute_all(by_position([key], fields))
                 inner = scope if isinstance(node, exp.Select) else Scope(scope.parent, scope.ctes, [result])
                 self._compute(key, inner, sees_aliases=True)
             if fill := term.args.get("with_fill"):
@@ -216,7 +227,7 @@ class _Resolver:
 
     def _add_source(self, node: exp.Expr, scope: Scope) -> None:
         inner, alias = node.this, node.args.get("alias")
-        if isinstance(node, exp.Final) or (isinstance(node, exp.Subquery) and not alias and _is_join_tree(inner)):
+        if isinstance(node, exp.Final) or (isinstance(node, exp.Subquery) and not alias and is_join_tree(inner)):
             self._add_source(inner, scope)
         elif isinstance(node, exp.Table) and isinstance(inner, exp.Identifier):
             scope.relations.append(table_relation(node, scope, self.query))
@@ -296,20 +307,8 @@ def _compute_all(fields: list[Field]) -> None:
         field.compute()
 
 
-def _by_position(terms: list[exp.Expr], fields: list[Field]) -> list[Field]:
-    numbers = (int(bare.name) for term in terms if isinstance(bare := term.unnest(), exp.Literal) and bare.is_int)
-    return [fields[number - 1] for number in numbers if 0 < number <= len(fields)]
-
-
 def _without_parentheses(node: exp.Expr) -> exp.Expr:
     return _without_parentheses(node.this) if isinstance(node, exp.Paren) else node
-
-
-def _is_join_tree(node: exp.Expr) -> bool:
-    """Whether these parentheses group tables, as in FROM (a JOIN b ON ...), rather than hold a query."""
-    if isinstance(node, exp.Subquery):
-        return bool(node.alias or node.args.get("joins")) or _is_join_tree(node.this)
-    return isinstance(node, exp.Table)
 
 
 def _is_count(node: exp.Expr | None) -> bool:

@@ -1,13 +1,14 @@
 """What names can mean at one place in a query."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sqlglot import exp
 
 from metadata.catalog import Column, Engine, Kind
 from metadata.guard.query import Read
 
+T = TypeVar("T")
 MAX_NAME_BYTES = 63
 # Here a name that matches exactly, anywhere, wins over a nearer one in another letter case.
 CASE_MATTERS = (Engine.POSTGRESQL, Engine.CLICKHOUSE)
@@ -96,3 +97,15 @@ def spell(node: exp.Expr, key: str, name: str) -> None:
         current.args.update(this=name, quoted=True)
     else:
         node.set(key, quoted(name))
+
+
+def is_join_tree(node: exp.Expr) -> bool:
+    """Whether these parentheses group tables, as in FROM (a JOIN b ON ...), rather than hold a query."""
+    if isinstance(node, exp.Subquery):
+        return bool(node.alias or node.args.get("joins")) or is_join_tree(node.this)
+    return isinstance(node, exp.Table)
+
+
+def by_position(terms: list[exp.Expr], fields: list[T]) -> list[T]:
+    numbers = (int(bare.name) for term in terms if isinstance(bare := term.unnest(), exp.Literal) and bare.is_int)
+    return [fields[number - 1] for number in numbers if 0 < number <= len(fields)]

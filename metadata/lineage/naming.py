@@ -10,4 +10,10 @@ def find_table(catalog: Catalog, written: str) -> Table | None:
 
 def lineage_name(catalog: Catalog, written: str) -> str:
     table = find_table(catalog, written)
-    return (table.full_name if table else written).lower()
+    return (table.full_name if table else _without_defaults(catalog, written)).lower()
+
+
+def _without_defaults(catalog: Catalog, written: str) -> str:
+    """What the catalog would call it, so that a table keeps its name while it is dropped or not yet made."""
+    short = ".".join(written.split(".")[-2:]).lower()
+    return short.removeprefix(f"{catalog.default_schema.lower()}.")

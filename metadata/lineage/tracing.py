@@ -87,8 +87,7 @@ def _touching(places: set[Place], end: End) -> Q:
     whole = [table for table, names in columns.items() if names & {ROWS, EVERY}]
     found = Q(**{f"{end}_table__in": whole})
     for table in columns.keys() - whole:
-        by_star = Q(from_column=EVERY, to_column=EVERY)
-        found |= Q(**{f"{end}_table": table}) & (Q(**{f"{end}_column__in": columns[table]}) | by_star)
+        found |= Q(**{f"{end}_table": table, f"{end}_column__in": [*columns[table], EVERY]})
     return found
 
 

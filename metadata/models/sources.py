@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import PurePath
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
@@ -145,6 +146,9 @@ class Source(models.Model):
 
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)
+
+    def is_owned_by(self, user: User) -> bool:
+        return user.is_superuser or self.owners.filter(pk=user.pk or 0).exists()
 
     def revise(self) -> None:
         """Make every process drop the catalog and the policies that it holds for this source."""

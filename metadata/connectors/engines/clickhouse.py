@@ -97,6 +97,7 @@ _WRITING_GRANT = re.compile(r"GRANT (.*, )?(ALL|INSERT|ALTER|CREATE|DROP|TRUNCAT
 
 class ClickHouseSession(Session):
     errors = (ClickHouseError, StreamFailureError, HTTPError, OSError, UnicodeError)
+    views = f"SELECT database, name, create_table_query FROM system.tables WHERE {_OWN} AND endsWith(engine, 'View')"
 
     def __init__(self, settings: ConnectionSettings) -> None:
         super().__init__(settings)

@@ -87,6 +87,7 @@ _opening = threading.Lock()
 
 class DuckDBSession(Session):
     errors = (duckdb.Error, UnicodeError)
+    views = "SELECT schema_name, view_name, sql FROM duckdb_views() WHERE database_name = current_database()"
     version = f"DuckDB {duckdb.__version__}"
 
     def __init__(self, settings: ConnectionSettings) -> None:

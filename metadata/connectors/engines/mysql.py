@@ -94,6 +94,7 @@ _WRITING_GRANT = re.compile(r"GRANT (.*, )?(ALL PRIVILEGES|INSERT|UPDATE|DELETE|
 
 class MySQLSession(Session):
     errors = (pymysql.MySQLError, OSError, UnicodeError)
+    views = "SELECT table_schema, table_name, view_definition FROM information_schema.views"
 
     def __init__(self, settings: ConnectionSettings) -> None:
         super().__init__(settings)

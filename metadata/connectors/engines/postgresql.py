@@ -101,6 +101,7 @@ _SIZES = """
 
 class PostgreSQLSession(Session):
     errors = (psycopg.Error, UnicodeError)
+    views = f"{_RELATIONS} SELECT nspname, relname, pg_get_viewdef(oid) FROM relations WHERE relkind IN ('v', 'm')"
 
     def __init__(self, settings: ConnectionSettings) -> None:
         super().__init__(settings)

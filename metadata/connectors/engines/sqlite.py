@@ -54,6 +54,7 @@ _REFERENCES = """
 
 class SQLiteSession(Session):
     errors = (sqlite3.Error, UnicodeError)
+    views = "SELECT 'main', name, sql FROM sqlite_master WHERE type = 'view'"
 
     def __init__(self, settings: ConnectionSettings) -> None:
         super().__init__(settings)
