@@ -153,7 +153,8 @@ def _excel_grids(path: Path) -> list[Grid]:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
         shown = (s for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
-        sheets = [workbook.get_sheet_by_name(s.name) for s in shown if s.typ == SheetTypeEnum.WorkSheet]
+        names = [sheet.name for sheet in shown if sheet.typ == SheetTypeEnum.WorkSheet]
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=True) for name in names]
     except CalamineError:
         raise _not_a_workbook() from None
     return [Grid(partial(_excel_rows, sheet), sheet.total_height + 1, sheet.name) for sheet in sheets if sheet.height]

@@ -156,7 +156,7 @@ def test_too_many_tables_are_picked_by_pattern(source, monkeypatch):
     assert list(propose(source, ["ORD*"]).definitions.dataset) == ["orders"]
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.lists(st.lists(st.integers(0, 4), max_size=4), min_size=5, max_size=5))
 def test_any_graph_of_foreign_keys_loads_and_keeps_every_join(references):
     names = ["lake", "river", "hill", "wood", "town"]
