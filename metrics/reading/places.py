@@ -67,6 +67,8 @@ def _qualifies(text: str, spans: list[Span], index: int) -> bool:
     leads_a_noun = next((s for s in spans[index + 1 :] if not s.is_a("possessive")), EDGE).is_a(*_NOUNS)
     if span.is_a("aside", "adjective") and leads_a_noun and not before.is_a("measure"):
         return True
+    if span.is_a("likeness"):
+        return leads_a_noun and before.is_a("dimension", "noun", "counted")
     if span.is_a("pronoun") and not span.is_a("code"):
         return before.is_a("edge", "period") if leads_a_noun else before.is_a("in") and not before.is_a("glue")
     if span.is_a("aside"):

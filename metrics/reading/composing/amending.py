@@ -12,6 +12,7 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
     rivals = _rivals(draft, new, stated)
     rival_rows = [row for row in draft.segments if row in draft.last.segments and about(row.filter) & about(new)]
     adds = "also" in draft.cues or bool(sentence.find("versus") and not sentence.find("period"))
+    adds |= any_is(sentence.spans[:1], "plus") and _opens_with_and(draft)  # 还有A
     draft.filters = [old for old in draft.filters if old not in rivals and old != new]
     if new.op == "not_in":
         draft.filters += _after_exclusion(draft, span, new, rivals)

@@ -1,5 +1,7 @@
 """Bounds on a metric, which pick among the groups."""
 
+from dataclasses import replace
+
 from metadata.language import gettext as _
 from metrics.definitions import Metric
 from metrics.query import Threshold
@@ -45,6 +47,8 @@ def _implied(draft: Draft) -> list[Threshold]:
 
 def _threshold(draft: Draft, span: Span, bound: Bound, subject: Subject, position: int) -> Threshold:
     amount, metric = bound.amount, draft.definitions.metric[draft.measures[position].metric]
+    if subject.on == "change" and amount.is_percent:
+        subject = replace(subject, on="growth")  # 增加10%
     is_fraction = subject.on in ("growth", "share") or metric.unit == "percent"
     if not (_is_fraction(amount) if is_fraction else _is_in_unit(amount, metric)):
         message = _("“{words}” is not in the unit of {metric}.")

@@ -46,7 +46,26 @@ def asked_again(match: Match) -> Senses | None:
     return {"rank": Rank(None, count)} if count else None
 
 
-WORDS = (top_n, superlative)
+@rule("which measure? comparative")
+def which_is_higher(match: Match) -> list[Span]:
+    """Of two things, it wants both side by side."""
+    versus = match["comparative"].meaning(versus="")
+    return [match["measure"], versus] if "measure" in match else [versus]
+
+
+@rule("instead number .counter?")
+def other_count(match: Match) -> list[Span] | None:
+    """make it 5"""
+    last, count = match.context.last, count_of(match["number"])
+    if (
+        not (count and last and last.ranking and last.ranking.limit)
+        or match.sentence.left_over() != [*match.spans.values()][1:]
+    ):
+        return None
+    return [match["instead"], match["number"].meaning(rank=Rank(last.ranking.descending, count))]
+
+
+WORDS = (which_is_higher, other_count, top_n, superlative)
 COUNTS = (
     Rule("rank number .counter?", _with_count),
     Rule("which? .number .counter? rank", _with_count),

@@ -117,6 +117,7 @@ words:
   command: [chart, check, plot, present, print, report, view] # may open a question
   copula: [is, are, was, were]
   article: [a, an, the, our, my, their]
+  likeness: [like] # after a noun, what follows is only an example
   adjective: [aggregate, available, back, even, inside, name, next, pick up, put, records, repeat, right, rows, running,
     same]
   # Each word could be passed over, but together they say something that no rule knows.
@@ -271,6 +272,7 @@ words:
       "(went|gone|go) up"]
     fall: [decline, declined, declines, declining, decrease, decreased, drop, dropped, drops, fall, fallen, fell,
       shrank, shrunk, "(went|gone|go) down"]
+  comparative: [higher, lower, bigger, larger, smaller, greater, more, fewer]
   absolute: [absolute, in absolute terms]
   share: ["%", "(account|accounts|accounted) for", contribute, contributed, contributes, contribution, contributions,
     fraction, "(make|makes|made) up", mix, pct, percent, percentage, percentages, portion, proportion, proportions,
@@ -321,4 +323,21 @@ words:
   forget: [forget, stop remembering]
   forecast: [forecast, forecasted, forecasts, predict, predicted, prediction, projected, projection, will]
   write: [delete, edit, erase, insert, modify, overwrite, set, truncate, update]
-  why: [why, what caused, how come]
+
+# Known only in a question about why a figure changed. A `reason` asks that only beside a word for the change.
+why_words:
+  why: [why, how come, "what (caused|causes|is causing|drove|drives|is driving|explains|accounts for|led to|made)",
+    "what('s| is| was| lies) (behind|driving|causing)", "root (cause|causes)", "(attribute|attribution)"]
+  reason: [reason, reasons, cause, causes, driver, drivers, explain, what happened]
+  moved:
+    rise: [climb, climbed, climbing, high, higher, increasing, jump, jumped, rising, "(shoot|shot) up", soar, soared,
+      spike, spiked, surge, surged, up, "(went|gone|go|going) up"]
+    fall: [collapse, collapsed, crash, crashed, decreasing, dip, dipped, down, dropping, falling, low, lower, plummet,
+      plummeted, plunge, plunged, shrink, shrinking, sink, sank, slide, slip, slipped, slump, slumped, tank, tanked,
+      "(went|gone|go|going) down"]
+    any: [changing, different, move, moved, movement, shift, shifted, swing]
+  than:
+    rise: ["(higher|more|greater|bigger) than", above, "up (on|from)"]
+    fall: ["(lower|less|fewer|smaller) than", below, "down (on|from)"]
+  stress: [a lot, behind, dramatically, main, much, sharp, sharply, significantly, "so (much|)", steep, steeply, sudden,
+    suddenly, very]
