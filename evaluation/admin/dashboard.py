@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
@@ -11,12 +10,14 @@ from django.utils.text import capfirst
 from unfold.admin import ModelAdmin
 
 from agents.models import ReviewItem, Turn
-from evaluation.admin.runs import holdings, runs_of
+from evaluation.admin.runs import runs_of
 from evaluation.admin.waiting import Waiting
 from evaluation.dashboards import live
 from evaluation.dashboards.releases import evidence, release_charts
 from evaluation.models import Dashboard, GoldenCase, Result, RunKind
 from metadata.admin.owned import owned
+from metadata.admin.pages import admin_page, viewer
+from metrics.ownership import Holdings
 
 
 @admin.register(Dashboard)
@@ -28,9 +29,7 @@ class DashboardAdmin(ModelAdmin):
         return False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        own, chosen = holdings(request), request.GET.get("source")
+        own, chosen = Holdings(viewer(request, "evaluation.view_dashboard")), request.GET.get("source")
         names = list(own.sources().values_list("name", flat=True))
         if chosen and chosen not in names:
             raise Http404
@@ -41,7 +40,6 @@ class DashboardAdmin(ModelAdmin):
         since_release = runs_of(own).filter(base=waiting.release.number).exclude(kind=RunKind.BASELINE)
         run = since_release.exclude(kind=RunKind.REPLAY).first()
         page = {
-            "title": capfirst(self.opts.verbose_name),
             "opts": self.opts,
             "sources": names,
             "release": waiting.release.number,
@@ -56,5 +54,4 @@ class DashboardAdmin(ModelAdmin):
             "replay": runs_of(own).filter(kind=RunKind.REPLAY).first(),
             "to_review": owned(ReviewItem.objects.filter(status=ReviewItem.Status.OPEN), request, "source").count(),
         }
-        context = self.admin_site.each_context(request) | page
-        return TemplateResponse(request, "admin/evaluation/dashboard.html", context)
+        return admin_page(request, "admin/evaluation/dashboard.html", str(capfirst(self.opts.verbose_name)), **page)

@@ -4,11 +4,9 @@ from typing import Any, cast
 
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
@@ -22,6 +20,7 @@ from evaluation.cases.visibility import Viewer
 from evaluation.correcting import corrected
 from evaluation.dashboards.sides import side_of
 from metadata.admin.owned import OwnedSourceFilter, RecordedAdmin
+from metadata.admin.pages import admin_page, viewer
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
 from metrics.reading.reader import LONGEST_QUESTION
@@ -65,7 +64,7 @@ class ReviewItemAdmin(RecordedAdmin):
         return item.status, item.get_status_display()
 
     def save_model(self, request: HttpRequest, obj: ReviewItem, form: Any, change: bool) -> None:
-        resolve(obj, cast(User, request.user), obj.status, obj.resolution)
+        resolve(obj, viewer(request), obj.status, obj.resolution)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         item = self.get_object(request, object_id) if self.has_view_permission(request) else None
@@ -81,7 +80,7 @@ class _Correction:
 
     def __init__(self, request: HttpRequest, page: ReviewItemAdmin, item: ReviewItem, turn: Turn, source: Source):
         self.request, self.page, self.item, self.turn, self.source = request, page, item, turn, source
-        self.owner = cast(User, request.user)
+        self.owner = viewer(request)
         self.is_covered = Viewer(self.owner).may_see_answers(source, turn.access, [turn.answer or {}])
         self.form = CorrectionForm(request.POST or None, initial={"question": str(turn)})
 
@@ -94,12 +93,11 @@ class _Correction:
             tried = side_of(self._right_answer()) if self.form.is_valid() else None
         except Refusal as refusal:
             self.form.add_error(None, str(refusal))
-        shown = {"title": gettext("Feedback"), "opts": self.page.opts, "item": self.item, "form": self.form}
+        shown: dict[str, object] = {"opts": self.page.opts, "item": self.item, "form": self.form}
         shown |= {"tried": tried, "may_change": self.page.has_change_permission(self.request, self.item)}
         if self.is_covered:
             shown |= {"asked": questions_up_to(self.turn), "given": side_of(Answer.model_validate(self.turn.answer))}
-        context = self.page.admin_site.each_context(self.request) | shown
-        return TemplateResponse(self.request, "admin/evaluation/feedback.html", context)
+        return admin_page(self.request, "admin/evaluation/feedback.html", gettext("Feedback"), **shown)
 
     def _right_answer(self) -> Answer:
         given, today = self.form.cleaned_data, day_of(self.turn, self.source)

@@ -1,7 +1,7 @@
 """Runs: their list, and the page on which a lead decides about a release."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
@@ -23,6 +23,7 @@ from evaluation.models import Result, Run, RunKind, RunStatus, Verdict
 from evaluation.publishing import Ruling, overrule
 from evaluation.runs.starting import cancel_run, resume_run, start_run
 from metadata import jobs
+from metadata.admin.pages import admin_page, viewer
 from metadata.problems import Refusal
 from metrics.ownership import Holdings
 
@@ -30,10 +31,6 @@ UNDER_WAY = (RunStatus.QUEUED, RunStatus.RUNNING)
 INTERRUPTED = (RunStatus.CANCELLED, RunStatus.STOPPED)
 MOST_OFFERED = 30  # runs to compare with
 _LABELS = {RunStatus.PUBLISHED: "success", RunStatus.BLOCKED: "danger", RunStatus.STOPPED: "warning"}
-
-
-def holdings(request: HttpRequest) -> Holdings:
-    return Holdings(cast(User, request.user))
 
 
 def runs_of(own: Holdings) -> QuerySet[Run]:
@@ -56,7 +53,7 @@ class RunAdmin(ModelAdmin):
         return False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
-        own = holdings(request)
+        own = Holdings(viewer(request))
         theirs = Q(results__source__in=own.sources())
         return (
             runs_of(own)
@@ -82,9 +79,9 @@ class RunAdmin(ModelAdmin):
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         """Evaluates the published release, or that with the viewer's pending changes. Neither publishes anything."""
-        if request.method != "POST" or not request.user.has_perm("evaluation.add_run"):
+        if request.method != "POST":
             raise PermissionDenied
-        own = holdings(request)
+        own = Holdings(viewer(request, "evaluation.add_run"))
         try:
             candidate = apply_changes(published().content, Waiting(own).changes) if "pending" in request.POST else None
             return redirect(start_run(candidate, author=own.user))
@@ -93,24 +90,22 @@ class RunAdmin(ModelAdmin):
             return redirect("admin:evaluation_dashboard_changelist")
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
+        own = Holdings(viewer(request, "evaluation.view_run"))
         jobs.fail_abandoned()  # with the worker gone, nothing else would
-        own = holdings(request)
         run = _found(own, object_id)
         may_steer = request.user.has_perm("evaluation.add_run") and (own.is_lead or run.author == own.user)
         if request.method == "POST":
             if not may_steer:
                 raise PermissionDenied
             return _steer(request, run, own.user)
-        page = {"title": str(run), "opts": self.opts, "run": run, "may_steer": may_steer}
+        page: dict[str, object] = {"opts": self.opts, "run": run, "may_steer": may_steer}
         if "progress" in request.GET:
             if run.status in UNDER_WAY:
                 return TemplateResponse(request, "admin/evaluation/run_progress.html", page)
             return HttpResponseClientRefresh()
         if run.status not in UNDER_WAY:
             page |= _outcome(request, run, own)
-        return TemplateResponse(request, "admin/evaluation/run.html", self.admin_site.each_context(request) | page)
+        return admin_page(request, "admin/evaluation/run.html", str(run), **page)
 
 
 def _found(own: Holdings, number: str) -> Run:

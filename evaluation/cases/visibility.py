@@ -1,6 +1,8 @@
 """A case must not show anyone more than their own access does: not in its results, and not by passing or failing."""
 
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
+from typing import Any
 
 from django.contrib.auth.models import User
 
@@ -29,7 +31,11 @@ class Viewer:
     def may_see(self, result: Result) -> bool:
         """Its questions, answers, reference, judge's remarks and trace. The verdict and the reason quote no data."""
         sight = self._sight(result.source)
-        return sight.shows_answers(result) and sight.shows_reference(result)
+        return sight.shows_answers(result.access, result.answers) and sight.shows_reference(result)
+
+    def may_see_answers(self, source: Source, access: str, answers: Sequence[Mapping[str, Any]]) -> bool:
+        """Stored answers, given the fingerprint of the access that they were made under."""
+        return self._sight(source).shows_answers(access, answers)
 
     def may_see_case(self, row: GoldenCase) -> bool:
         sight, asker = self._sight(row.source), row.case.user
@@ -70,9 +76,9 @@ class _Sight:
             sees_all_values(self.source, definitions, self.policy, name) for name, values in held.items() if values
         )
 
-    def shows_answers(self, result: Result) -> bool:
-        statements = (answer["sql"] for answer in result.answers if answer.get("sql"))
-        return self.policy.covers(result.access) or (self.has_every_value and all(map(self.shows_all_of, statements)))
+    def shows_answers(self, access: str, answers: Sequence[Mapping[str, Any]]) -> bool:
+        statements = (answer["sql"] for answer in answers if answer.get("sql"))
+        return self.policy.covers(access) or (self.has_every_value and all(map(self.shows_all_of, statements)))
 
     def shows_reference(self, result: Result) -> bool:
         if sql := result.reference_sql:
