@@ -69,7 +69,7 @@ class Migration(migrations.Migration):
                         verbose_name="reference SQL",
                     ),
                 ),
-                ("rows", models.JSONField(blank=True, null=True, verbose_name="rows")),
+                ("rows", models.JSONField(blank=True, null=True, verbose_name="expected rows")),
                 ("ordered", models.BooleanField(default=False, verbose_name="the order of the rows counts")),
                 ("kind", models.CharField(blank=True, max_length=50, verbose_name="kind")),
                 ("lang", models.CharField(blank=True, max_length=10, verbose_name="language")),
