@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from metrics.query import Measure
 from metrics.reading.atoms import key_of
-from metrics.reading.rules.patterns import Match, Senses, rule
+from metrics.reading.rules.patterns import Match, Rule, Senses, rule
 from metrics.reading.spans import Span
 from metrics.reading.vocabulary import vocabulary
 
@@ -49,6 +49,17 @@ def counted_rows(match: Match) -> list[Span]:
     return [_as_measure(match["counted"]), match["details"]]
 
 
+def _counted_within(match: Match) -> list[Span] | None:
+    """how many gold members, where "gold members" is the name of a value"""
+    sentence, selection = match.sentence, match["selection"]
+    atoms = key_of(sentence.words(selection)).split(" ")
+    endings = (match.context.lexicon.senses(" ".join(atoms[start:])) for start in range(1, len(atoms)))
+    counted = next((senses["counted"] for senses in endings if "counted" in senses), None)
+    if counted is None or sentence.find("measure") or (match.context.last and sentence.find("about")):
+        return None
+    return sorted([selection, match["count"].meaning(measure=counted)], key=lambda span: span.start)
+
+
 @rule("rank .counted")
 def most_counted(match: Match) -> list[Span] | None:
     """which store has the most members"""
@@ -57,4 +68,12 @@ def most_counted(match: Match) -> list[Span] | None:
     return [match["rank"], _as_measure(match["counted"])]
 
 
-RULES = (how_many, counted_after, counted_before, counted_rows, most_counted)
+RULES = (
+    how_many,
+    counted_after,
+    counted_before,
+    counted_rows,
+    most_counted,
+    Rule("count:many selection", _counted_within),
+    Rule("selection .count:many|how_many", _counted_within),
+)

@@ -28,7 +28,7 @@ dimensions:
   - {name: sport, dataset: bookings, sql: sport, names: [sport, 项目], values: {yoga: [瑜伽], boxing: [拳击], swimming: [游泳]}}
   - {name: coach, dataset: coaches, sql: name, names: [coach, 教练]}
   - {name: coach_sport, dataset: coaches, sql: sport, names: [coach sport, 教练项目], values: {yoga: [瑜伽]}}
-  - {name: plan, dataset: members, sql: plan, names: [member plan, plan, 会员套餐], values: {1: [basic, 基础版], 2: [Annual, 年卡], 3: [Delta], 4: [Quick], 5: [Check]}}
+  - {name: plan, dataset: members, sql: plan, names: [member plan, plan, 会员套餐], values: {1: [basic, 基础版, basic bookings], 2: [Annual, 年卡], 3: [Delta], 4: [Quick], 5: [Check]}}
   - {name: grade, dataset: coaches, sql: grade, names: [grade, 级别]}
 metrics:
   - name: fees
