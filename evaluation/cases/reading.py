@@ -21,6 +21,10 @@ from metrics.validation.shape import shape_problems
 MOST_CASES = 10_000
 MOST_PROBLEMS = 50
 _LISTS = {"turns": "\n", "tags": "[\n,，、]", "calibers": "[\n,，、]"}  # what parts the items of a cell
+_CHOICES = ("expect", "intent", "difficulty")
+_YEAR_FIRST = re.compile(
+    r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?"
+)  # as a spreadsheet saves a date; others are ambiguous
 
 Values = Mapping[str, object]
 Entry = tuple[str, int, Callable[[], Values]]  # its sheet if there are several, its line, and how to read it
@@ -93,6 +97,8 @@ def _sheet_rows(path: Path) -> Iterator[Entry]:
 def _from_cells(cells: Mapping[str, str]) -> Values:
     values: dict[str, object] = {}
     for key, text in ((key, text) for key, text in cells.items() if text):
+        if "\0" in text:
+            raise refuse(Code.INVALID, _("{key} is not valid.").format(key=key))
         if key in ("user", "rows"):
             values[key] = _json(text)
             if values[key] is None:
@@ -101,8 +107,10 @@ def _from_cells(cells: Mapping[str, str]) -> Values:
             written = _json(text)
             items = [item for item in re.split(_LISTS[key], text) if item.strip()]
             values[key] = written if isinstance(written, list) else items
+        elif key == "today" and (day := _YEAR_FIRST.fullmatch(text)):
+            values[key] = "{}-{:0>2}-{:0>2}".format(*day.groups())
         else:
-            values[key] = text
+            values[key] = text.lower() if key in _CHOICES else text
     return values
 
 

@@ -40,7 +40,7 @@ class GoldenCase(models.Model):
     sql = models.TextField(
         _("reference SQL"), blank=True, help_text=_("It runs beside the answer, so new data does not break the case.")
     )
-    rows = models.JSONField(_("rows"), null=True, blank=True)
+    rows = models.JSONField(_("expected rows"), null=True, blank=True)
     ordered = models.BooleanField(_("the order of the rows counts"), default=False)
     kind = models.CharField(_("kind"), max_length=50, blank=True)
     lang = models.CharField(_("language"), max_length=10, blank=True)

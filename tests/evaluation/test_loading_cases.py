@@ -74,3 +74,12 @@ def test_a_workbook_says_the_same_as_lines_of_json(tmp_path):
     assert read_cases(workbook(json.dumps(EAST))) == read_cases(written(tmp_path, same))
     with pytest.raises(Refusal, match="line 2: user must be written as JSON"):
         read_cases(workbook("regional"))
+
+
+def test_a_csv_file_may_spell_a_date_year_first_but_in_no_ambiguous_way(tmp_path):
+    path = tmp_path / "cases.csv"
+    path.write_text("id,turns,today,expect\na,删除订单,2026/5/3,Refusal\n", encoding="utf-8-sig")
+    assert [(case.today, case.expect) for case in read_cases(path)] == [(date(2026, 5, 3), "refusal")]
+    path.write_text("id,turns,today,expect\na,drop it,5/3/2026,refusal\n")
+    with pytest.raises(Refusal, match="line 2: today must be a date"):
+        read_cases(path)
