@@ -28,6 +28,6 @@ def load_sources() -> None:
         for view in views_for(User(is_superuser=True), published()):
             with suppress(Refusal):  # a question about this source will report it
                 _ = view.names, view.metrics, connector_for(view.source)
-        search(User(is_superuser=True), None, "warm 预热")
+        search(User(pk=0, is_superuser=True), None, "warm 预热")
     except Exception:
         logger.exception("The sources could not be loaded ahead of the first question")
