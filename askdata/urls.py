@@ -4,7 +4,9 @@ from django.urls import include, path
 
 from askdata import error_pages
 from askdata.accounts import views as accounts
+from askdata.admin.skills import run_skill
 from askdata.admin.view_as import view_as
+from metrics.admin.conflicts import conflicts_page
 
 urlpatterns = [
     path("api/v1/", include("askdata.api.urls")),
@@ -14,6 +16,9 @@ urlpatterns = [
     path("password/", accounts.PasswordView.as_view(), name="password"),
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/sources/", include("askdata.admin.onboarding.urls")),
+    path("admin/lineage/", include("askdata.admin.lineage.urls")),
+    path("admin/run-skill/", admin.site.admin_view(run_skill), name="run-skill"),
+    path("admin/conflicts/", admin.site.admin_view(conflicts_page), name="conflicts"),
     path("admin/view-as/", admin.site.admin_view(view_as), name="view-as"),
     path("admin/", admin.site.urls),
     path("", include("askdata.chat.urls")),

@@ -99,7 +99,7 @@ def _concerns(request: HttpRequest) -> Iterator[Concern]:
     yield Concern("drift", count, _("Sources whose schema changed this week"), _list("metadata_snapshot"))
     count = own.rows(expiring(Caliber.objects.all())).count()
     yield Concern("expiring", count, _("Calibers that expire soon"), _list("metrics_caliber", "?status=expiring"))
-    yield Concern("conflicts", len(list(conflicts_of(own))), _("Conflicts"), reverse("admin:metrics_caliber_conflicts"))
+    yield Concern("conflicts", len(list(conflicts_of(own))), _("Conflicts"), reverse("conflicts"))
     count = UnreadWord.objects.filter(source__in=own.whole_sources()).count()
     yield Concern("words", count, _("Unread words"), _list("agents_unreadword"))
     waiting = owned(ReviewItem.objects.filter(status=ReviewItem.Status.OPEN), request, "source")

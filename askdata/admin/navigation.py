@@ -28,6 +28,9 @@ PLACES = {
     "metadata.catalogtable": ("connect", "table"),
     "metadata.catalogcolumn": ("connect", "view_column"),
     "metadata.snapshot": ("connect", "history"),
+    "metadata.etlscript": ("connect", "account_tree"),
+    "metadata.task": ("connect", "schedule"),
+    "metadata.report": ("connect", "summarize"),
     "agents.modelendpoint": ("models", "dns"),
     "agents.modelroute": ("models", "alt_route"),
     "agents.prompt": ("models", "edit_note"),
@@ -54,7 +57,8 @@ PLACES = {
 }
 # Pages that are no model's list, each after the model that it belongs with: its title, icon and URL name.
 FOLLOWERS = {
-    "metrics.calendar": (_("Conflicts"), "compare_arrows", "admin:metrics_caliber_conflicts"),
+    "metrics.calendar": (_("Conflicts"), "compare_arrows", "conflicts"),
+    "agents.skill": (_("Run a skill"), "play_circle", "run-skill"),
     "metadata.accessgrant": (_("View as a group"), "visibility", "view-as"),
 }
 UNPLACED = ("monitor", "list")

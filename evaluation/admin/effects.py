@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from agents.charts import Chart, ChartKind, Series, Tone
 from agents.display import MISSING, show_bucket, show_number, show_value
 from agents.releases import published
+from evaluation.cases.visibility import Viewer
 from evaluation.changes import Change, apply_changes, pending_changes
 from evaluation.changes.describing import describe
 from evaluation.changes.effects import Line, Side, effect, moved_by
@@ -152,7 +153,7 @@ class _Comparison:
     @property
     def questions(self) -> list[Any]:
         moved = [side.measure for side in (self.new, *self.followers)] if self.causes else []
-        return saved_questions(self.source, self.new.definitions, moved)
+        return saved_questions(self.source, self.new.definitions, moved, Viewer(self.user))
 
     @cached_property
     def _listed(self) -> list[Any]:

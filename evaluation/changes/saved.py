@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from agents.models import ApprovedQuery, SavedRequest
+from evaluation.cases.visibility import Viewer
 from evaluation.models import GoldenCase
 from metadata.models import Source
 from metrics.calibers import highest
@@ -17,7 +18,7 @@ class Saved(NamedTuple):
     kind: str
 
 
-def saved_questions(source: Source, definitions: Definitions, moved: Sequence[Measure]) -> list[Saved]:
+def saved_questions(source: Source, definitions: Definitions, moved: Sequence[Measure], viewer: Viewer) -> list[Saved]:
     """Approved queries that are typed requests, and golden cases that expect one of the calibers or say its name."""
     wanted, names = set(), set()
     for measure in moved:
@@ -31,9 +32,10 @@ def saved_questions(source: Source, definitions: Definitions, moved: Sequence[Me
             (each.metric, each.caliber or request.calibers.get(each.metric)) in wanted for each in request.measures
         ):
             found.append(Saved(str(query), str(query._meta.verbose_name)))
-    for case in GoldenCase.objects.filter(source=source, is_enabled=True).defer("rows"):
+    for case in GoldenCase.objects.filter(source=source, is_enabled=True).select_related("source"):
         said = f" {key_of(' '.join(case.turns))} "
         expected = {tuple(each.split(":", 1)) for each in case.calibers}
-        if expected & wanted if expected else any(name in said for name in names):
+        moves = expected & wanted if expected else any(name in said for name in names)
+        if moves and viewer.may_see_case(case):
             found.append(Saved(" → ".join(case.turns), str(case._meta.verbose_name)))
     return found

@@ -71,7 +71,7 @@ class PartForm(forms.ModelForm[Any]):
             if isinstance(field, forms.JSONField):
                 kind = list_field(self.instance._meta.get_field(name))
                 self.fields[name] = kind(label=field.label, help_text=field.help_text, required=field.required)
-            elif type(field) is forms.CharField and field.max_length is None:
+            elif type(field) is forms.CharField and field.max_length is None and not field.widget.is_hidden:
                 field.widget = page.widget(name, self.initial.get(name) or "")
 
 

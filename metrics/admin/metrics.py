@@ -13,7 +13,6 @@ from metadata.admin.pages import viewer
 from metadata.language import listed
 from metadata.models import Source
 from metrics.admin.base import DraftAdmin, PartInline
-from metrics.admin.conflicts import conflicts_page
 from metrics.admin.curated import holdings
 from metrics.admin.preview import effect_link, preview
 from metrics.admin.status import StatusFilter
@@ -21,14 +20,14 @@ from metrics.models import Caliber, Metric
 from metrics.models.draft import Draft
 from metrics.query import Measure
 
-_STANDING: list[Any] = [("name", "level"), "definition", "names", ("owner", "department"), "expires"]
+_STANDING: list[Any] = ["name", "level", "definition", "names", "owner", "department", "expires"]
 _CALCULATION: list[Any] = [
-    (_("Calculation"), {"fields": [("dataset", "time"), "aggregate", "filter", "formula"]}),
+    (_("Calculation"), {"fields": ["dataset", "aggregate", "filter", "time", "formula"]}),
     (
         _("Balances, targets and running totals"),
         {
             "classes": ["collapse"],
-            "fields": [("over_time", "default_period"), ("to_date", "trailing_days"), ("whole_period", "additive")],
+            "fields": ["over_time", "default_period", "to_date", "trailing_days", "whole_period", "additive"],
         },
     ),
 ]
@@ -86,7 +85,6 @@ class CaliberAdmin(DraftAdmin):
     def get_urls(self) -> list[URLPattern]:
         preview_view = self.admin_site.admin_view(require_POST(self.preview_view))
         return [
-            path("conflicts/", self.admin_site.admin_view(conflicts_page), name="metrics_caliber_conflicts"),
             path("preview/", preview_view, name="metrics_caliber_preview"),
             path("<int:pk>/preview/", preview_view, name="metrics_caliber_preview"),
             *super().get_urls(),

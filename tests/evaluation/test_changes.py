@@ -10,7 +10,9 @@ from metadata.problems import Refusal
 from metrics.definitions import Definitions
 from tests.shop import BUNDLE
 
-NEW_METRIC = "  - {name: units, names: [%s], calibers: [{name: all, level: %s, dataset: orders, aggregate: COUNT(id)}]}\n\nterms:"
+NEW_METRIC = """\
+  - {name: units, names: [%s], calibers: [{name: all, level: %s, dataset: orders, aggregate: COUNT(id)}]}
+terms:"""
 
 
 def content(*edits):

@@ -98,4 +98,4 @@ def test_the_three_kinds_of_conflict(shop, shop_owner):
     shop.load(BUNDLE.replace("\nterms:", TWINS), publish=False)
     assert found(TODAY)[1:] == [("name", ["takings", "store"]), ("expression", ["net", "same"])]
     assert ("expression", ["open", "lapsed"]) in found(date(2025, 1, 1))
-    assert address(Caliber.objects.get(name="same")) in shop_owner.get(reverse("admin:metrics_caliber_conflicts")).text
+    assert address(Caliber.objects.get(name="same")) in shop_owner.get(reverse("conflicts")).text
