@@ -37,8 +37,9 @@ class DashboardAdmin(ModelAdmin):
         # A question can be declined before any source is chosen.
         turns = Turn.objects.all() if own.is_lead and not chosen else Turn.objects.filter(source__in=shown)
         history, waiting = evidence(Result.objects.filter(source__name__in=shown)), Waiting(own)
-        since_release = runs_of(own).filter(base=waiting.release.number).exclude(kind=RunKind.BASELINE)
-        run = since_release.exclude(kind=RunKind.REPLAY).first()
+        runs = runs_of(own).filter(base=waiting.release.number).exclude(kind__in=[RunKind.BASELINE, RunKind.REPLAY])
+        # Once the drafts have been undone, what became of them is no news.
+        run = (runs if waiting.changes else runs.filter(release__isnull=False)).first()
         page = {
             "opts": self.opts,
             "sources": names,

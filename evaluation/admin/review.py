@@ -59,17 +59,17 @@ class ReviewItemAdmin(RecordedAdmin):
     readonly_fields = ["kind", "source", "subject", "text", "author", "created_at", "reviewer", "reviewed_at"]
     fields = [*readonly_fields[:6], "status", "resolution", *readonly_fields[6:]]
 
-    @display(description=_("status"), ordering="status", label={Status.OPEN: "warning", Status.ACCEPTED: "success"})
+    @display(description=cast(str, _("status")), ordering="status", label={"open": "warning", "accepted": "success"})
     def state(self, item: ReviewItem) -> tuple[str, str]:
         return item.status, item.get_status_display()
 
-    def save_model(self, request: HttpRequest, obj: ReviewItem, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         resolve(obj, viewer(request), obj.status, obj.resolution)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         item = self.get_object(request, object_id) if self.has_view_permission(request) else None
         if not (item and item.kind == ReviewItem.Kind.FEEDBACK and item.turn and item.source):
-            return cast(HttpResponse, super().change_view(request, object_id, *args, **kwargs))
+            return super().change_view(request, object_id, *args, **kwargs)
         if request.method == "POST" and not self.has_change_permission(request, item):
             raise PermissionDenied
         return _Correction(request, self, item, item.turn, item.source).respond()
@@ -86,7 +86,7 @@ class _Correction:
 
     def respond(self) -> HttpResponse:
         action, tried = self.request.POST.get("action"), None
-        steps = {"approve": self._approve, "case": self._keep_case, "dismiss": lambda: gettext("Closed unchanged.")}
+        steps = {"approve": self._approve, "case": self._keep_case, "dismiss": self._dismiss}
         try:
             if self.form.is_valid() and action in steps:
                 return self._close(Status.REJECTED if action == "dismiss" else Status.ACCEPTED, steps[action]())
@@ -123,6 +123,9 @@ class _Correction:
         else:
             raise refuse(Code.PERM_DENIED, gettext("Your access does not cover this answer. Give the right one."))
         return gettext("Saved as the case {case}.").format(case=case)
+
+    def _dismiss(self) -> str:
+        return gettext("Closed unchanged.")
 
     def _alone(self) -> str:
         """The one question to keep, if the owner rewrote it or may not read those before it."""

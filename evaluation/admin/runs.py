@@ -1,7 +1,7 @@
 """Runs: their list, and the page on which a lead decides about a release."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
@@ -30,7 +30,7 @@ from metrics.ownership import Holdings
 UNDER_WAY = (RunStatus.QUEUED, RunStatus.RUNNING)
 INTERRUPTED = (RunStatus.CANCELLED, RunStatus.STOPPED)
 MOST_OFFERED = 30  # runs to compare with
-_LABELS = {RunStatus.PUBLISHED: "success", RunStatus.BLOCKED: "danger", RunStatus.STOPPED: "warning"}
+_LABELS: dict[str, str] = {RunStatus.PUBLISHED: "success", RunStatus.BLOCKED: "danger", RunStatus.STOPPED: "warning"}
 
 
 def runs_of(own: Holdings) -> QuerySet[Run]:
@@ -65,9 +65,9 @@ class RunAdmin(ModelAdmin):
             .order_by("-pk")
         )
 
-    @display(description=_("status"), label=_LABELS)
+    @display(description=cast(str, _("status")), label=_LABELS)
     def state(self, run: Run) -> tuple[str, str]:
-        return run.status, run.status.label
+        return run.status, str(run.status.label)
 
     @admin.display(description=_("Passed"))
     def passed(self, run: Any) -> str:

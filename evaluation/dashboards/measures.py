@@ -61,7 +61,7 @@ def measures_of(tally: Tally, work: ModelWork | None = None) -> dict[str, Measur
 
 
 def score_title(name: str) -> str:
-    return str(capfirst(label_for_field(name, Result)))
+    return capfirst(str(label_for_field(name, Result)))
 
 
 def _measures(tally: Tally, work: ModelWork | None) -> Iterator[tuple[str, Measure]]:

@@ -127,15 +127,13 @@ class Report:
         )
 
     def _sight(self, result: Result) -> Sight:
-        new, old = (
-            result.answer,
-            result.before.answer if result.before and self._viewer.may_see(result.before) else None,
-        )
+        new, before = result.answer, result.before
+        old = before.answer if before and self._viewer.may_see(before) else None
         reference = (result.reference_sql, result.reference_rows or (), result.reference_error)
         return Sight(
             asked=result.asked,
-            old=old and side_of(old, new),
-            new=new and side_of(new, old),
+            old=side_of(old, new) if old else None,
+            new=side_of(new, old) if new else None,
             reference=reference_side(*reference) if any(reference) else None,
             remarks=[remark for remark in result.judged.values() if remark],
         )

@@ -74,7 +74,8 @@ class ModelWork:
     def of(cls, tally: Tally) -> "ModelWork":
         helped = [each.trace_id for each in tally.results if each.model_calls]
         traces = dict(Trace.objects.filter(id__in=helped).values_list("id", "spans"))
-        first_tries, covered = [], defaultdict(list)
+        covered: dict[str, list[bool]] = defaultdict(list)
+        first_tries = []
         for result in tally.results:
             if result.model_calls and result.trace_id not in traces:
                 continue
