@@ -94,10 +94,13 @@ def published_footprints(context: ToolContext, sight: Sight) -> dict[str, Footpr
 
 
 def shows_values(context: ToolContext, sight: Sight, shown: ReportMetric) -> bool:
-    """The viewer must see the whole of what the report reads, and of what the metric is computed from."""
+    """The viewer must see the whole of what the report reads, and of what the metric is computed from.
+
+    Of a metric that is not published, nothing reliable says what that is.
+    """
     calibers = [each for name, each in published_footprints(context, sight).items() if _is(shown, name)]
     beneath = [place for each in calibers for place in each.columns]
-    return sight.shows_figures_from([*places_of(shown.report), *beneath])
+    return sight.shows_figures_from([*places_of(shown.report), *beneath] if beneath else [])
 
 
 def places_of(report: Report) -> list[Place]:

@@ -1,3 +1,3 @@
-from askdata.admin import people
+from askdata.admin import lineage, people
 
-__all__ = ["people"]
+__all__ = ["lineage", "people"]

@@ -56,10 +56,14 @@ class ColumnAdmin(RecordedAdmin):
     source_path = "table__source"
     list_display = ["name", "table", "source", "native_type", "masked", "detected", "unit", "dropped_on"]
     list_filter = [("table__source", OwnedSourceFilter), "detected", "sensitivity"]
-    list_select_related = ["table__source"]
+    list_select_related = ()  # a join would be made for every row that a late page skips
     search_fields = ["name", "table__name", "comment", "description"]
     readonly_fields = ["table", "native_type", "comment", "detected", "dropped_on"]
     fields = [*readonly_fields, *COLUMN_NOTES]
+    change_form_after_template: Any = "admin/lineage/column.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[CatalogColumn]:
+        return super().get_queryset(request).prefetch_related("table__source")
 
     @admin.display(description=_("source"), ordering="table__source")
     def source(self, column: CatalogColumn) -> str:

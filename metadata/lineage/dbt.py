@@ -8,7 +8,7 @@ from metadata.dbt import Manifest, Node, NodeResult, RunResults, read_manifest, 
 from metadata.language import gettext as _
 from metadata.lineage.loading import Loaded, Script, load_scripts
 from metadata.lineage.naming import lineage_name
-from metadata.lineage.reading.scripts import DIALECTS
+from metadata.lineage.reading.dialects import DIALECTS
 from metadata.lineage.recording import RunEntry, TaskEntry, record_tasks
 from metadata.models import ScriptOrigin, Source, TaskStatus
 from metadata.problems import Code, Problem, refuse

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
-from metadata.lineage.edges import EVERY, ROWS
+from metadata.lineage.edges import EVERY, ROWS, Place
 
 
 class Reach(StrEnum):
@@ -16,63 +16,64 @@ class Reach(StrEnum):
 
 
 Reached = dict[str, set[str]]  # columns by table; ROWS stands for the whole table
-_Node = str  # a table and a column, in one string: sets of these are several times faster than sets of pairs
-_BETWEEN = "\0"
+_Links = dict[str, dict[str, list[Place]]]  # by the table and the column that is read
 
 
 class Graph:
     def __init__(self, edges: Iterable[tuple[str, str, str, str, str]]) -> None:
         """Each edge is its two ends, and its doubt."""
-        self._certain: dict[_Node, list[_Node]] = defaultdict(list)
-        self._doubtful: dict[_Node, list[_Node]] = defaultdict(list)
-        self._stars: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        nodes: dict[_Node, _Node] = {}
+        self._certain: _Links = defaultdict(lambda: defaultdict(list))
+        self._doubtful: _Links = defaultdict(lambda: defaultdict(list))
+        names: dict[str, str] = {}  # one copy of each keeps the graph small, and a walk within the processor's cache
+        one = names.setdefault
         for from_table, from_column, to_table, to_column, doubt in edges:
-            to = f"{to_table}{_BETWEEN}{ROWS if to_column == EVERY else to_column}"
-            to, links = nodes.setdefault(to, to), self._doubtful if doubt else self._certain
-            links[f"{from_table}{_BETWEEN}"].append(to)
-            if from_column == EVERY:
-                self._stars[from_table].append((to_table, to_column))
-            elif from_column:
-                start = f"{from_table}{_BETWEEN}{from_column}"
-                links[nodes.setdefault(start, start)].append(to)
+            links = self._doubtful if doubt else self._certain
+            links[from_table][one(from_column, from_column)].append(
+                (one(to_table, to_table), one(to_column, to_column))
+            )
 
     def affected(self, table: str, column: str = ROWS) -> dict[Reach, Reached]:
         """Each column once, at its nearest. A cycle ends where it comes back."""
-        start = f"{table}{_BETWEEN}{column}"
-        direct = set(self._certain.get(start, ())) - {start}
-        seen = direct | {start}
-        indirect = self._spread(direct, seen, in_doubt=False)
-        has_doubts = bool(self._doubtful or self._stars)
-        potential = self._spread(seen.copy(), seen, in_doubt=True) if has_doubts else set()
-        return {reach: _by_table(nodes) for reach, nodes in zip(Reach, (direct, indirect, potential), strict=True)}
+        seen: Reached = {table: {column}}
+        found = {Reach.DIRECT: self._step(seen, seen, in_doubt=False)}
+        found[Reach.INDIRECT] = self._spread(found[Reach.DIRECT], seen, in_doubt=False)
+        start = {name: columns for name, columns in seen.items() if self._has_doubts(name)}
+        return found | {Reach.POTENTIAL: self._spread(start, seen, in_doubt=True)}
 
-    def _spread(self, frontier: set[_Node], seen: set[_Node], *, in_doubt: bool) -> set[_Node]:
-        """Adds to `seen`, and gives what it added."""
-        added: set[_Node] = set()
-        follows_certain = not in_doubt  # those of the first frontier have been followed by then
-        while frontier:
-            found: set[_Node] = set()
-            if follows_certain:
-                found.update(*filter(None, map(self._certain.get, frontier)))
-            if in_doubt:
-                found.update(*filter(None, map(self._doubtful.get, frontier)), self._through_stars(frontier))
-            frontier, follows_certain = found - seen, True
-            seen |= frontier
-            added |= frontier
+    def _spread(self, frontier: Reached, seen: Reached, *, in_doubt: bool) -> Reached:
+        added: Reached = {}
+        while frontier := self._step(frontier, seen, in_doubt=in_doubt):
+            _add(added, frontier)
         return added
 
-    def _through_stars(self, nodes: set[_Node]) -> Iterator[_Node]:
-        """A star over unknown columns probably passes a column on under its own name."""
-        for node in nodes if self._stars else ():
-            table, _between, column = node.partition(_BETWEEN)
-            for to_table, to_column in self._stars.get(table, ()):
-                yield f"{to_table}{_BETWEEN}{column if to_column == EVERY else to_column}"
+    def _step(self, frontier: Reached, seen: Reached, *, in_doubt: bool) -> Reached:
+        """What is new one link further on. It is added to `seen`."""
+        found: Reached = defaultdict(set)
+        for table, columns in frontier.items():
+            for targets in self._targets(table, columns, in_doubt):
+                for to_table, to_column in targets:
+                    found[to_table].add(to_column)
+        new: Reached = {}
+        for table, columns in found.items():
+            named = columns - {EVERY} | {ROWS} if EVERY in columns else columns
+            if fresh := named.difference(seen.get(table, ())):
+                new[table] = fresh
+        _add(seen, new)
+        return new
+
+    def _targets(self, table: str, columns: set[str], in_doubt: bool) -> Iterator[list[Place]]:
+        for links in (self._certain, self._doubtful) if in_doubt else (self._certain,):
+            own = links.get(table, {})
+            yield from own.values() if ROWS in columns else filter(None, map(own.get, columns))
+            if in_doubt and ROWS not in columns:
+                # A star over unknown columns probably passes each one on under its own name.
+                for to_table, to_column in own.get(EVERY, ()):
+                    yield [(to_table, name) for name in (columns if to_column == EVERY else [to_column])]
+
+    def _has_doubts(self, table: str) -> bool:
+        return table in self._doubtful or EVERY in self._certain.get(table, ())
 
 
-def _by_table(nodes: set[_Node]) -> Reached:
-    found: Reached = defaultdict(set)
-    for node in nodes:
-        table, _between, column = node.partition(_BETWEEN)
-        found[table].add(column)
-    return dict(found)
+def _add(reached: Reached, more: Reached) -> None:
+    for table, columns in more.items():
+        reached.setdefault(table, set()).update(columns)

@@ -11,7 +11,7 @@ from metadata.catalog import Engine
 from metadata.language import gettext as _
 from metadata.lineage.edges import Parsed
 from metadata.lineage.reading import Schema, parse_script
-from metadata.lineage.reading.scripts import dialect_named
+from metadata.lineage.reading.dialects import dialect_named
 from metadata.lineage.tracing import steps_adapter
 from metadata.models import EtlScript, LineageEdge, ScriptOrigin, Source
 from metadata.problems import Code, Problem, Refusal

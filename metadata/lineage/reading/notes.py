@@ -22,6 +22,7 @@ class Notes:
     def __init__(self, dialect: Dialect, schema: Schema, placeholders: Placeholders, tokens: Sequence[Token]) -> None:
         self.dialect, self.schema, self.placeholders = dialect, schema, placeholders
         self.created: dict[str, tuple[str, ...]] = {}  # tables that the script has made so far
+        self.database = ""  # the one that USE last named
         self._printer = dialect.generator(comments=False, unsupported_level=ErrorLevel.IGNORE)
         self._comments: dict[int, list[str]] = defaultdict(list)
         for token in tokens:
@@ -31,7 +32,14 @@ class Notes:
 
     def table_name(self, table: exp.Table) -> str:
         mark = "#" if isinstance(table.this, exp.Identifier) and table.this.args.get("temporary") else ""
-        return self.schema.name(self.placeholders.restore(mark + ".".join(part.name for part in table.parts)))
+        written = self.placeholders.restore(mark + ".".join(part.name for part in table.parts))
+        if (
+            self.database
+            and not table.db
+            and self.schema.columns(name := self.schema.name(f"{self.database}.{written}"))
+        ):
+            return name
+        return self.schema.name(written)
 
     def columns(self, table: str) -> tuple[str, ...]:
         return self.created[table] if table in self.created else self.schema.columns(table)

@@ -3,37 +3,32 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 
 from sqlglot import Dialect, exp
-from sqlglot.dialects import DIALECT_MODULE_NAMES
 from sqlglot.errors import ParseError, SqlglotError, TokenError
-from sqlglot.parser import Parser
 from sqlglot.tokenizer_core import Token, TokenType
 
 from metadata.language import gettext as _
 from metadata.lineage.edges import EVERY, ROWS, Edge, Parsed
+from metadata.lineage.reading.dialects import dialect_named, made_readable, parser_of
 from metadata.lineage.reading.notes import Notes
 from metadata.lineage.reading.passing import Passage
 from metadata.lineage.reading.placeholders import Placeholders
 from metadata.lineage.reading.schema import Schema
 from metadata.lineage.reading.searching import search_text, writes_a_table
 from metadata.lineage.reading.statements import Write, writes_of
-from metadata.problems import Code, Problem, Refusal, did_you_mean, refuse
-from metadata.verbatim import BoundedParser, too_deep
+from metadata.problems import Code, Problem, Refusal, refuse
+from metadata.verbatim import too_deep
 
 MOST_CHARACTERS = 1_000_000
 MOST_EDGES = 50_000
-DIALECTS = ("ansi", *sorted(DIALECT_MODULE_NAMES))
-_OTHER_NAMES = {"ansi": "", "postgresql": "postgres", "sparksql": "spark", "mariadb": "mysql"}
 # Statements that start so move no data, and have more forms than any parser knows.
 _CHORES = re.compile(
-    "set|reset|use|add|analyze|msck|refresh|grant|revoke|comment|vacuum|optimize|begin|start|commit|rollback|end"
-    "|show|describe|explain|truncate|uncache|pragma|install|checkpoint|invalidate|compute|declare|go",
+    "set|reset|add|analyze|msck|refresh|grant|revoke|comment|vacuum|optimize|begin|start|commit|rollback|end"
+    "|show|describe|explain|truncate|uncache|pragma|install|checkpoint|invalidate|compute|declare",
     re.IGNORECASE,
 )
-# sqlglot does not parse MySQL's REPLACE, whose lineage is that of an INSERT.
-_REPLACE = re.compile(r"(^|;)[ \t]*+REPLACE(?=\s+INTO\b)", re.IGNORECASE | re.MULTILINE)
+_UNEXPECTED = (SqlglotError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 
 
 @dataclass(slots=True)
@@ -53,7 +48,7 @@ def parse_script(
     """
     if len(sql) > MOST_CHARACTERS:
         raise too_long()
-    language, placeholders = dialect_named(dialect), Placeholders(_REPLACE.sub(r"\1INSERT", sql))
+    language, placeholders = dialect_named(dialect), Placeholders(made_readable(sql))
     tokens, is_whole = _tokenize(placeholders.sql, language)
     notes = Notes(language, schema or Schema(), placeholders, tokens)
     statements = list(_statements(tokens, is_whole, notes))
@@ -65,13 +60,6 @@ def parse_script(
 
 def too_long() -> Refusal:
     return refuse(Code.TOO_LARGE, _("A script can have at most {count:,} characters.").format(count=MOST_CHARACTERS))
-
-
-def dialect_named(name: str) -> Dialect:
-    if (name := name.lower()) not in DIALECTS and name not in _OTHER_NAMES:
-        message = _("There is no SQL dialect named {name}.").format(name=name[:50])
-        raise refuse(Code.INVALID, message, did_you_mean(name, DIALECTS))
-    return Dialect.get_or_raise(_OTHER_NAMES.get(name, name))
 
 
 class _Script:
@@ -88,6 +76,8 @@ class _Script:
     def read(self, at: int) -> bool:
         """Whether the statement moves data."""
         statement, moves = self._statements[at], False
+        if isinstance(statement.tree, exp.Use) and statement.tree.this:
+            self._notes.database = statement.tree.this.name
         try:
             for write in list(writes_of(statement.tree, self._notes, self._target)) if statement.tree else ():
                 self._add(write, at)
@@ -96,7 +86,7 @@ class _Script:
             statement.problem = replace(
                 (error if isinstance(error, Refusal) else too_deep()).problem, line=statement.line
             )
-        except (SqlglotError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
+        except _UNEXPECTED:
             statement.problem = _unknown_kind(statement.line)  # the parser accepts shapes that no engine does
         if statement.problem:
             guessed = search_text(statement.sql, statement.line, self._notes, self._target)
@@ -161,7 +151,7 @@ def _statements(tokens: list[Token], is_whole: bool, notes: Notes) -> Iterator[_
 
 def _parsed(statement: _Statement, tokens: list[Token], notes: Notes) -> _Statement:
     try:
-        tree = _parser(type(notes.dialect))(dialect=notes.dialect).parse(tokens, notes.placeholders.sql)[0]
+        tree = parser_of(type(notes.dialect))(dialect=notes.dialect).parse(tokens, notes.placeholders.sql)[0]
     except ParseError as error:
         place = error.errors[0] if error.errors else {}
         near = notes.placeholders.restore(place.get("highlight") or "")[:40]
@@ -169,7 +159,7 @@ def _parsed(statement: _Statement, tokens: list[Token], notes: Notes) -> _Statem
         return replace(statement, problem=Problem(Code.PARSE_ERROR, message, line=place.get("line") or statement.line))
     except (Refusal, RecursionError):
         return replace(statement, problem=replace(too_deep().problem, line=statement.line))
-    except (SqlglotError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
+    except _UNEXPECTED:
         tree = None  # a function's builder met arguments that it did not expect
     is_routine = isinstance(tree, exp.Create) and tree.kind in ("PROCEDURE", "FUNCTION", "TRIGGER")
     is_opaque = is_routine or isinstance(tree, exp.Command | exp.Block | exp.Set | exp.Declare)
@@ -180,8 +170,3 @@ def _parsed(statement: _Statement, tokens: list[Token], notes: Notes) -> _Statem
 
 def _unknown_kind(line: int) -> Problem:
     return Problem(Code.PARSE_ERROR, _("Lineage cannot be read from this kind of statement."), line=line)
-
-
-@cache
-def _parser(dialect: type[Dialect]) -> type[Parser]:
-    return type(f"Bounded{dialect.__name__}", (BoundedParser, dialect.parser_class), {})

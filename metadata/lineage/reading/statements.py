@@ -62,7 +62,8 @@ class _StatementReader(QueryReader):
         properties = node.args.get("properties") or exp.Properties()
         like = node.args.get("clone") or node.find(exp.LikeProperty)
         if query := node.expression or (like.this if isinstance(like, exp.Clone) else None):
-            write = self.defined(table, query, () if into else names, self.scope_of(node, Scope()))
+            is_by_name = into or (node.args.get("kind") == "TABLE" and type(self.notes.dialect).__name__ == "MySQL")
+            write = self.defined(table, query, () if is_by_name else names, self.scope_of(node, Scope()))
         else:
             names = [*self.notes.columns(self._target(like.this)[0])] if like else names
             partitions = (

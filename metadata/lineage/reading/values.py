@@ -1,5 +1,6 @@
 """Reads expressions: where a value comes from, and what a condition does to the rows."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
@@ -15,6 +16,8 @@ _RANKINGS = (exp.RowNumber, exp.Rank, exp.DenseRank)
 _FIRST_ONLY = {(exp.EQ, "1"), (exp.LTE, "1"), (exp.LT, "2")}
 # Written like columns, where the dialect's parser does not know them.
 _NOT_COLUMNS = {"sysdate", "systimestamp", "rownum", "default", "current_date", "current_timestamp", "current_user"}
+_TAKES_A_UNIT = re.compile(r"(date|time)\w*(add|sub|diff|part|trunc|name)", re.IGNORECASE)
+_UNIT = re.compile(r"(year|quarter|month|week|day|hour|minute|(milli|micro)?second)s?|yy|yyyy|mm|dd|hh", re.IGNORECASE)
 
 
 class ValueReader(ABC):
@@ -94,10 +97,12 @@ class ValueReader(ABC):
         waiting, windows = [root], dict(scope.windows)
         while waiting:
             node = waiting.pop()
-            if isinstance(node, _LEAVES):
+            if isinstance(node, _LEAVES) or _is_unit(node):
                 continue
-            if isinstance(node, exp.Column | exp.Star):
-                found += self._star(node, scope) if node.is_star else self._column(node, scope).origins
+            if isinstance(node, exp.Column) and not node.is_star:
+                found += self._column(node, scope).origins
+            elif isinstance(node, exp.Column | exp.Star):
+                found += self._star(node, scope)
             elif isinstance(node, exp.Query):
                 result = self.query(node, scope)
                 by_value = (origin for each in result.fields for origin in each.origins)
@@ -128,6 +133,16 @@ class ValueReader(ABC):
 
 def _ranking(node: exp.Expr) -> exp.Window | None:
     return node if isinstance(node, exp.Window) and isinstance(node.this, _RANKINGS) else None
+
+
+def _is_unit(node: exp.Expr) -> bool:
+    """Such as `day` in DATEADD(day, 1, x), where the parser does not know the function."""
+    call = node.parent
+    if not (isinstance(call, exp.Anonymous) and isinstance(node, exp.Column) and _TAKES_A_UNIT.fullmatch(call.name)):
+        return False
+    units = [each for each in call.expressions if _UNIT.fullmatch(each.name)]  # a quoted one, as in 'day', comes first
+    has_room = len(call.expressions) > 2 or call.name.lower().endswith(("part", "trunc", "name"))
+    return has_room and not node.table and bool(units) and units[0] is node
 
 
 def _is_of_columns(node: exp.Expr | None, may_be_computed: bool) -> bool:

@@ -158,3 +158,15 @@
 - sql: INSERT INTO t SELECT a, b FROM s WHERE a ~~~ ((
   schema: {s: [a, b, c], t: [a]}
   edges: ["s.a > t.a?", "s.b > t.*?"]
+- sql: INSERT INTO t SELECT DATEDIFF(month, a, b) AS 30_days, DATE_ADD(day, 1) AS x, DATE_TRUNC('week', `year`) AS y FROM s
+  edges: [s.a > t.30_days, s.b > t.30_days, s.day > t.x, s.year > t.y]
+- sql: CREATE TABLE t (id INT, a INT) SELECT a FROM s
+  dialect: mysql
+  edges: [s.a > t.a]
+- sql: USE dw; INSERT OVERWRITE TABLE t PARTITION (dt = '1') IF NOT EXISTS SELECT a FROM ods.s
+  dialect: hive
+  schema: {dw.t: [x, dt], t: [y, dt]}
+  edges: [ods.s.a > dw.t.x]
+- sql: "INSERT INTO t SELECT a FROM s\nGO\nINSERT INTO u SELECT b FROM s"
+  dialect: tsql
+  edges: [s.a > t.a, s.b > u.b]
