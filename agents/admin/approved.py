@@ -11,14 +11,14 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from agents.admin.approved_form import ApprovedForm
+from agents.admin.standing import BesideTheRelease
 from agents.models import ApprovedQuery, DraftQuery, SavedRequest
-from agents.releases import published
 from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter, owned
 from metadata.language import listed
 
 
 @admin.register(ApprovedQuery)
-class ApprovedQueryAdmin(OwnedAdmin):
+class ApprovedQueryAdmin(BesideTheRelease, OwnedAdmin):
     form = ApprovedForm
     list_display = ["phrasing", "answered_by", "source", "is_published", "changed_at"]
     list_filter = [("source", OwnedSourceFilter)]
@@ -58,8 +58,8 @@ class ApprovedQueryAdmin(OwnedAdmin):
         return str(_("Typed request")) if row.request else listed(row.tables)
 
     @admin.display(description=_("published"), boolean=True)
-    def is_published(self, row: ApprovedQuery) -> bool:
-        return row.template in published().content.approved.get(row.source.name, ())
+    def is_published(self, row: Any) -> bool:
+        return row.template in row.answering.approved.get(row.source.name, ())
 
 
 @admin.register(DraftQuery)

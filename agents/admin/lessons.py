@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from agents.admin.approved import copied, copy_link
+from agents.admin.standing import BesideTheRelease
 from agents.models import Lesson
-from agents.releases import published
 from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter
 from metadata.language import listed
 from metadata.snapshots import catalog_of
@@ -36,7 +36,7 @@ class LessonForm(forms.ModelForm[Lesson]):
 
 
 @admin.register(Lesson)
-class LessonAdmin(OwnedAdmin):
+class LessonAdmin(BesideTheRelease, OwnedAdmin):
     form = LessonForm
     list_display = ["text", "about", "source", "times", "standing"]
     list_filter = [("source", OwnedSourceFilter)]
@@ -59,8 +59,8 @@ class LessonAdmin(OwnedAdmin):
         return listed(row.tables)
 
     @admin.display(description=_("status"))
-    def standing(self, row: Lesson) -> str:
+    def standing(self, row: Any) -> str:
         if row.user_id:
             return copy_link("admin:agents_lesson_add", row.pk)
-        is_published = row.advice in published().content.lessons.get(row.source.name, ())
+        is_published = row.advice in row.answering.lessons.get(row.source.name, ())
         return gettext("Published") if is_published else gettext("Waiting for the next release")

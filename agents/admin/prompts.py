@@ -9,14 +9,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 
+from agents.admin.standing import BesideTheRelease
 from agents.models import Prompt, Skill
 from agents.models.prompts import ShippedText
 from agents.prompts.checking import prompt_problems, skill_problems, values_of
 from agents.prompts.syncing import sync
 from agents.prompts.texts import shipped_prompts, shipped_skills
-from agents.releases import published
 from metadata.admin.history import HistoryAdmin
 from metadata.language import listed
 
@@ -38,7 +37,7 @@ class TextForm(forms.ModelForm[ShippedText]):
         return text
 
 
-class TextAdmin(HistoryAdmin, ModelAdmin):  # type: ignore[misc]
+class TextAdmin(HistoryAdmin, BesideTheRelease):  # type: ignore[misc]
     part: ClassVar[str]  # its field in a release
     shipped: ClassVar[Callable[[], dict[str, str]]]
     form = TextForm
@@ -77,9 +76,9 @@ class TextAdmin(HistoryAdmin, ModelAdmin):  # type: ignore[misc]
         return str(_("Edited") if row.is_edited else _("Shipped"))
 
     @admin.display(description=_("published"), boolean=True)
-    def is_published(self, row: ShippedText) -> bool:
-        answering = getattr(published().content, self.part).get(row.name)
-        return row.text == (answering.text if answering else type(self).shipped().get(row.name))
+    def is_published(self, row: Any) -> bool:
+        answering = getattr(row.answering, self.part).get(row.name)
+        return bool(row.text == (answering.text if answering else type(self).shipped().get(row.name)))
 
     @admin.display(description=_("shipped text"))
     def shipped_text(self, row: ShippedText) -> str:

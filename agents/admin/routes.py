@@ -18,6 +18,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldBooleanWidget
 
+from agents.admin.standing import BesideTheRelease
 from agents.gateway import Gateway
 from agents.gateway.calling import settings_route
 from agents.gateway.probing import probe
@@ -89,7 +90,7 @@ class EndpointAdmin(ModelAdmin):
 
 
 @admin.register(ModelRoute)
-class RouteAdmin(HistoryAdmin, ModelAdmin):  # type: ignore[misc]
+class RouteAdmin(HistoryAdmin, BesideTheRelease):  # type: ignore[misc]
     list_display = ["__str__", "endpoint", "model", "tested_at", "is_published"]
     list_select_related = ["endpoint"]
     list_before_template: Any = "admin/agents/routes.html"
@@ -120,8 +121,8 @@ class RouteAdmin(HistoryAdmin, ModelAdmin):  # type: ignore[misc]
         super().save_model(request, obj, form, change)  # type: ignore[no-untyped-call]
 
     @admin.display(description=_("published"), boolean=True)
-    def is_published(self, route: ModelRoute) -> bool:
-        return route.as_route() in published().content.routes
+    def is_published(self, route: Any) -> bool:
+        return route.as_route() in route.answering.routes
 
     @admin.action(description=_("Test the connection"), permissions=["change"])
     def test_routes(self, request: HttpRequest, routes: QuerySet[ModelRoute]) -> None:

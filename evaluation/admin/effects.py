@@ -105,7 +105,7 @@ class _Comparison:
 
     @cached_property
     def groups(self) -> _Table | None:
-        return self.dimension and self._table(MetricQuery(all_time=True, group_by=(self.dimension.name,)))
+        return self._table(MetricQuery(all_time=True, group_by=(self.dimension.name,))) if self.dimension else None
 
     @cached_property
     def causes(self) -> list[Change]:

@@ -55,8 +55,9 @@ class ReleaseAdmin(RollingBack):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         viewer(request, "agents.view_release")
-        request.GET = request.GET.copy()  # type: ignore[assignment]
-        only = request.GET.pop("only", [])  # the changes that were just approved; the list would take it for a filter
+        query = request.GET.copy()
+        only: list[str] = query.pop("only", [])  # the changes that were just approved
+        request.GET = query  # type: ignore[assignment]  # the list would take them for a filter
         batches = Waiting(holdings(request)).batches()
         context: dict[str, Any] = {
             "batches": batches,

@@ -89,5 +89,5 @@ def _latest(kind: str, names: set[str], sources: dict[int, str]) -> Iterator[tup
         elif metric := kind == "caliber" and metrics.get(record.metric_id):
             yield Place(kind, sources[metric.source_id], metric.name, record.name), record
         elif kind != "caliber" and record.source_id in sources:
-            name = record.instance.identity
+            name = record.name if hasattr(model, "name") else record.names[0] if hasattr(model, "names") else ""
             yield Place(kind, sources[record.source_id], name if kind == "metric" else "", name), record

@@ -58,7 +58,7 @@ class Effect:
 
 def effect(old: Side | None, new: Side, request: MetricQuery, source: Source, user: User) -> Effect:
     """Under the user's own access. `request` has no measure, and at most one breakdown."""
-    results = [side and _run(side, request, source, user) for side in (old, new)]
+    results = [_run(side, request, source, user) if side else None for side in (old, new)]
     was, now = ({row[:-1]: row[-1] for row in result.rows} if result else {} for result in results)
     groups = was | now
     for result, cells in zip(results, (was, now), strict=True):

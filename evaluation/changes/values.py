@@ -48,7 +48,8 @@ def changes_between(before: Content, after: Content) -> list[Change]:
         if old.get(place) is not new.get(place) and _text(old.get(place)) != _text(new.get(place))
     ]
     whole = {change.place[1:3] for change in changes if change.place.kind == "metric" and change.state != "changed"}
-    alone, parts = [], defaultdict(list)
+    alone: list[Change] = []
+    parts: dict[tuple[str, ...], list[Change]] = defaultdict(list)
     for change in changes:
         is_part = change.place.kind == "caliber" and change.place[1:3] in whole
         (parts[change.place[1:3]] if is_part else alone).append(change)

@@ -43,7 +43,7 @@ class DraftAdmin(HistoryAdmin, CuratedAdmin):  # type: ignore[misc]
     def own_rows(self, request: HttpRequest, rows: QuerySet[Any]) -> QuerySet[Any]:
         return holdings(request).rows(rows)
 
-    def get_fieldsets(self, request: HttpRequest, obj: Draft | None = None) -> Any:
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         may_edit = obj is None or self.has_change_permission(request, obj)
         return [*super().get_fieldsets(request, obj), *([(None, {"fields": ["reason", "seen"]})] if may_edit else ())]
 
@@ -122,7 +122,8 @@ class DraftAdmin(HistoryAdmin, CuratedAdmin):  # type: ignore[misc]
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         changelist = super().get_changelist_instance(request)
-        for row, problem in zip(changelist.result_list, problems_of(changelist.result_list), strict=True):
+        rows = changelist.result_list if "status" in self.list_display else []
+        for row, problem in zip(rows, problems_of(rows), strict=True):
             row.problem = problem
         return changelist
 

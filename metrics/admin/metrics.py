@@ -87,7 +87,7 @@ class CaliberAdmin(DraftAdmin):
         return [
             path("preview/", preview_view, name="metrics_caliber_preview"),
             path("<int:pk>/preview/", preview_view, name="metrics_caliber_preview"),
-            *super().get_urls(),
+            *super().get_urls(),  # type: ignore[no-untyped-call]
         ]
 
     def preview_view(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
@@ -104,7 +104,9 @@ class CaliberAdmin(DraftAdmin):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def response_change(self, request: HttpRequest, obj: Any) -> Any:
-        return redirect(_effect_link(obj)) if "_effect" in request.POST else super().response_change(request, obj)
+        if "_effect" in request.POST:
+            return redirect(_effect_link(obj))
+        return super().response_change(request, obj)  # type: ignore[no-untyped-call]
 
     @admin.display(description=_("source"), ordering=source_path)
     def source(self, caliber: Caliber) -> str:

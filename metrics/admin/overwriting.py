@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.utils.translation import gettext as _
@@ -27,7 +27,8 @@ def version_of(rows: Sequence[Draft]) -> str:
 
 def overwrite_warning(rows: Sequence[Draft], edited: Sequence[forms.ModelForm[Any]]) -> Iterator[str]:
     """Who saved last, and each stored value that these forms would replace."""
-    last = max(filter(None, (row.history.first() for row in rows)), key=lambda record: record.history_date)
+    records = (cast(Any, row).history.first() for row in rows)
+    last = max(filter(None, records), key=lambda record: record.history_date)
     yield _("{name} saved this while you were editing, so yours is not saved. Save again to replace theirs.").format(
         name=last.history_user or _("A bundle or an import")
     )

@@ -142,6 +142,7 @@ def another(model):
 
 def test_no_list_runs_more_queries_for_more_rows(install, admin_client):
     def listed(address):
+        admin_client.get(address)  # what is read only once must not hide what grows
         with CaptureQueriesContext(connection) as queries:
             response = admin_client.get(address)
         shown = response.context.get("cl") if response.context else None

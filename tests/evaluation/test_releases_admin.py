@@ -1,4 +1,8 @@
+import re
+
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse, reverse_lazy
 
 from agents.models import ApprovedQuery, Release
@@ -86,6 +90,20 @@ def test_a_change_shows_its_author_and_reason(shop, shop_owner):
     [item] = waiting(shop_owner)
     assert (item.edit.author, item.edit.reason) == (shop_owner.user.username, "Marketing counts all")
     assert [label for label, _link in item.effects] == ["revenue › gross"]
+
+
+def test_more_changes_take_no_more_queries(shop, lead, django_assert_num_queries):
+    def rename(count):
+        shop.load(re.sub(r"(dataset: stores, sql: .*?names: \[)", r"\1shop ", BUNDLE, count=count), publish=False)
+        return len(waiting(lead))
+
+    assert rename(1) == 1
+    with CaptureQueriesContext(connection) as few:
+        lead.get(RELEASES)
+    count = len(few)
+    assert rename(3) == 3
+    with django_assert_num_queries(count):
+        lead.get(RELEASES)
 
 
 def test_published_calibers_that_a_sync_breaks_are_listed(shop, lead):
