@@ -1,5 +1,6 @@
 import pytest
 
+from agents.analysis import misplaced_in
 from agents.asking import analyse
 from agents.conversations import history
 from agents.faithfulness import unsupported
@@ -43,7 +44,7 @@ def test_results_go_to_a_model_only_when_asked_and_with_consent(talk, shop, mode
         analyse(shop.user("analysts"), answer.turn)
 
 
-@pytest.mark.parametrize("reply", ["Tea leaves led with 131 CNY.", Fail(400)])
+@pytest.mark.parametrize("reply", ["Tea leaves led with 131 CNY.", "Teaware led with 130 CNY.", Fail(400)])
 def test_the_computed_summary_stands_in(talk, model_server, reply):
     Source.objects.update(model_sees_results=True)
     model_server.respond = lambda request: reply
@@ -51,3 +52,24 @@ def test_the_computed_summary_stands_in(talk, model_server, reply):
     again = analyse(talk.analyst, answer.turn)
     assert (bool(again.analysis), again.text, again.rows) == (False, answer.text, answer.rows)
     assert model_server.requests
+
+
+BESIDE_NAMES = {
+    "revenue by category last month": [
+        ("Tea leaves made 130 of the 255 CNY, teaware 80 and snacks 45.", []),
+        ("Tea leaves at 130 beat teaware at 80.", []),
+        ("It was 130 for tea leaves, 80 for teaware.", []),
+        ("Tea leaves led by 30 April 2026, with 130 CNY. Snacks trailed.", []),
+        ("Teaware made 130 and tea leaves 80.", ["130", "80"]),
+        ("Snacks led, with 130 CNY.", ["130"]),
+        ("It was 80 for snacks.", ["80"]),
+    ],
+    "上个月各品类销售额": [("茶叶最高，为130元，茶具80元、点心45元。", []), ("茶具最高，为130元。", ["130"])],
+    "revenue and orders last month": [("Revenue was 255 from 4 orders.", []), ("Orders came to 255.", ["255"])],
+}
+
+
+def test_a_true_figure_beside_the_wrong_name_is_caught(talk):
+    for question, cases in BESIDE_NAMES.items():
+        answer = talk(question)
+        assert [(text, misplaced_in(text, answer)) for text, _caught in cases] == cases
