@@ -6,6 +6,7 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from agents.gateway import Gateway, Role
+from agents.gateway.ledger import forget_old_calls
 from agents.models import Release
 from agents.releases import published
 from agents.tracing import forget_old_traces
@@ -43,6 +44,7 @@ def queue_due_work() -> None:
     forget_old_results()
     forget_old_files()
     forget_old_traces()
+    forget_old_calls()
     keep_demo_current()
     queue_nightly()
 

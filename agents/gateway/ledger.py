@@ -19,6 +19,7 @@ from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 
 TOKENS_A_MESSAGE = 4
+CALLS_KEPT = timedelta(days=400)  # so that a month's cost can be set beside the same month a year before
 
 
 def estimate(request: Request) -> int:
@@ -59,6 +60,10 @@ def settle(call: ModelCall, route: Route, replies: Sequence[Reply]) -> None:
     call.cost = route.cost(call.input_tokens, call.output_tokens)
     call.milliseconds = max(0, (timezone.now() - call.at) // timedelta(milliseconds=1))
     call.save()
+
+
+def forget_old_calls() -> None:
+    ModelCall.objects.filter(at__lt=timezone.now() - CALLS_KEPT).delete()
 
 
 def _admit(user: User, role: Role, tokens: int) -> None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from agents.answers import Usage
 from agents.gateway import Role, count_tokens
 from agents.models import ModelAllowance, ModelCall
+from askdata.upkeep import queue_due_work
 from metadata.problems import Refusal
 from tests.model_server import Fail, Say
 
@@ -75,3 +76,9 @@ def test_a_limit_holds_for_one_user_for_a_while(
     assert not passes(asker)
     ModelCall.objects.update(at=timezone.now() - later)
     assert passes(asker)
+
+
+def test_old_calls_are_removed(db):
+    _old, recent = (ModelCall.objects.create(at=timezone.now() - timedelta(days=days)) for days in (401, 399))
+    queue_due_work()
+    assert list(ModelCall.objects.all()) == [recent]
