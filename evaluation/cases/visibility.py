@@ -87,7 +87,8 @@ class _Sight:
         if not result.reference_rows or self.policy.covers(result.access) or result.verdict == Verdict.PASSED:
             return True
         # Nothing says where stored rows came from, unless a visible answer once matched them.
-        if (before := result.before) and before.verdict == Verdict.PASSED and self.shows_answers(before):
+        before = result.before
+        if before and before.verdict == Verdict.PASSED and self.shows_answers(before.access, before.answers):
             return True
         case = result.case.case if result.case else None
         return case is not None and case.digest == result.digest and self.includes(case.user)
