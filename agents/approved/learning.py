@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from agents.approved.skeletons import skeleton_of
+from agents.approved.skeletons import Completion, skeleton_of
 from agents.models import SavedRequest
 from agents.retrieval.terms import keywords
 from agents.saved import GAP
@@ -17,12 +17,15 @@ from metadata.problems import Refusal
 MOST_KEPT = 100  # of a user's drafts, and of their lessons, in one source
 
 
-def learn_template(view: SourceView, question: str, sql: str) -> None:
-    """`sql` is as the model wrote it, before the guard. The question must stand alone, and not be a follow-up."""
+def learn_template(view: SourceView, question: str, sql: str, complete: Completion | None = None) -> None:
+    """`sql` is as the model wrote it, before the guard. The question must stand alone, and not be a follow-up.
+
+    Approved SQL runs as written, so the draft has to spell out what `complete` added when the query ran.
+    """
     if not view.memories.keeps:
         return
     with suppress(Refusal):  # the answer does not depend on this
-        skeleton = skeleton_of(question, sql, view, anonymous=True)
+        skeleton = skeleton_of(question, sql, view, anonymous=True, complete=complete)
         found = {"sql": skeleton.sql, "tables": skeleton.tables, "keywords": keywords(GAP.sub(" ", skeleton.phrasing))}
         drafts = SavedRequest.objects.filter(purpose=SavedRequest.Purpose.DRAFT)
         keep(drafts, view, {"purpose": SavedRequest.Purpose.DRAFT, "question": skeleton.phrasing}, found)

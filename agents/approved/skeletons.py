@@ -5,7 +5,7 @@ orders in {region} {period}  ... WHERE region = :region AND day >= :period_start
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -36,6 +36,8 @@ _FORMAT = re.compile(
 )
 _LONG_NUMBER = re.compile(r"\d{5,}")
 
+Completion = Callable[[exp.Expr], exp.Expr]
+
 
 @dataclass(frozen=True, slots=True)
 class Skeleton:
@@ -44,7 +46,9 @@ class Skeleton:
     tables: tuple[str, ...]
 
 
-def skeleton_of(question: str, sql: str, view: SourceView, *, anonymous: bool) -> Skeleton:
+def skeleton_of(
+    question: str, sql: str, view: SourceView, *, anonymous: bool, complete: Completion | None = None
+) -> Skeleton:
     """What is in both the question and the SQL becomes a gap. If `anonymous`, no other literal of the asker's stays."""
     catalog, context = catalog_of(view.source), view.reading_context(Question(text=question))
     tree = parse(sql, catalog.engine)
@@ -64,6 +68,8 @@ def skeleton_of(question: str, sql: str, view: SourceView, *, anonymous: bool) -
             cuts[said.span()] = gap.name
             literal.replace(_placeholder(gap.placeholder))
     phrasing = _cut(text, cuts) if cuts or anonymous else question
+    if complete:  # only now, so that no constant of a dataset's own becomes a gap
+        tree = _completed(tree, complete)
     if anonymous:
         phrasing = scrubbed(phrasing, blank_literals(tree, view), f"{{{BLANK}}}")
     return Skeleton(phrasing, printed(tree, catalog), tuple(table.full_name for table in tables))
@@ -116,6 +122,17 @@ def scrubbed(text: str, literals: list[str], blank: str = BLANK) -> str:
         for spelling in (literal, normalise(literal)):
             text = re.sub(rf"(?<![a-z0-9_{{]){re.escape(spelling)}(?![a-z0-9_}}])", blank, text, flags=re.IGNORECASE)
     return _LONG_NUMBER.sub(blank, text)
+
+
+def _completed(tree: exp.Expr, complete: Completion) -> exp.Expr:
+    """A placeholder is not valid SQL, so a text stands in for each meanwhile."""
+    for node in [node for node in tree.find_all(exp.Var) if node.name.startswith(":")]:
+        node.replace(stand_in := exp.Literal.string(node.name))
+        stand_in.meta["gap"] = node.name[1:]
+    tree = complete(tree)
+    for literal in [literal for literal in tree.find_all(exp.Literal) if "gap" in literal.meta]:
+        literal.replace(_placeholder(literal.meta["gap"]))
+    return tree
 
 
 def _cut(text: str, cuts: dict[tuple[int, int], str]) -> str:

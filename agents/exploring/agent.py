@@ -12,7 +12,7 @@ from agents.exploring.bench import Bench
 from agents.exploring.briefing import brief, feedback
 from agents.exploring.checks.words import dropped_words
 from agents.exploring.state import Attempt, Briefing, Exploration, Progress, Reply, Task
-from agents.exploring.trying import check_reply, doubt_about, run_checked
+from agents.exploring.trying import Checked, check_reply, doubt_about, run_checked
 from agents.gateway import Role, count_tokens
 from agents.prompts import prompt_version, render
 from agents.source_view import SourceView
@@ -42,8 +42,9 @@ def explore(
     if not view.policy.may_run_sql:
         raise view.policy.refusal("", _("You may not run SQL on this source."))
     bench = Bench(task, view, desk)
-    if progress is None or progress.access != view.policy.fingerprint:
-        progress = Progress(access=view.policy.fingerprint)
+    access = f"{view.policy.fingerprint}/{view.source.model_sees_values}"
+    if progress is None or progress.access != access:
+        progress = Progress(access=access)
     while progress.outcome is None:
         progress = _next(bench, progress)
         save(progress)
@@ -113,7 +114,7 @@ def _try(bench: Bench, reply: Reply, earlier: list[Attempt]) -> Attempt | Explor
     if doubt := doubt_about(result):
         is_second = any(attempt.empty for attempt in earlier)
         return outcome if is_second else Attempt(reply=reply, problems=(doubt,), reached_source=True, empty=outcome)
-    _learn(bench, reply.sql or "", earlier)
+    _learn(bench, reply.sql or "", checked, earlier)
     return outcome
 
 
@@ -141,10 +142,10 @@ def _last_word(attempts: list[Attempt]) -> Exploration:
     return answering.gave_up(problem)
 
 
-def _learn(bench: Bench, sql: str, earlier: list[Attempt]) -> None:
+def _learn(bench: Bench, sql: str, checked: Checked, earlier: list[Attempt]) -> None:
     if not bench.desk.keeps:
         return
     if bench.task.earlier is None:
-        learn_template(bench.view, bench.task.question, sql)
+        learn_template(bench.view, bench.task.question, sql, checked.complete)
     for attempt in earlier[-1:]:
         learn_lesson(bench.view, attempt.reply.sql or "", attempt.problems[0], sql)

@@ -17,19 +17,20 @@ from metadata.guard.nodes import allow_known_nodes, require_query
 from metadata.guard.query import Query
 from metadata.guard.relations import keep_from_ctes
 from metadata.guard.scopes import quoted
-from metadata.verbatim import parse
 
 
-def resolved(sql: str, layout: Layout, policy: Policy) -> Query:
-    query = Query(parse(sql, layout.catalog.engine), layout.catalog, policy, is_free=True)
+def resolved(tree: exp.Expr, layout: Layout, policy: Policy) -> Query:
+    query = Query(tree.copy(), layout.catalog, policy, is_free=True)
     for step in (require_query, allow_known_nodes, resolve_names):
         step(query)
     return query
 
 
-def on_existing_rows(sql: str, layout: Layout, policy: Policy, today: date, every_day: Collection[str] = ()) -> str:
+def on_existing_rows(
+    tree: exp.Expr, layout: Layout, policy: Policy, today: date, every_day: Collection[str]
+) -> exp.Expr:
     """Of the tables in `every_day`, all copies and all history are kept for the query to choose from."""
-    query, engine, is_changed = resolved(sql, layout, policy), layout.catalog.engine, False
+    query, engine, is_changed = resolved(tree, layout, policy), layout.catalog.engine, False
     for read in query.reads:
         table, node = read.table, read.node
         rules = layout.existences(table) or [Existence()]
@@ -45,4 +46,4 @@ def on_existing_rows(sql: str, layout: Layout, policy: Policy, today: date, ever
         place = node.parent if isinstance(node.parent, exp.Final) else node
         place.replace(exp.Subquery(this=rows, alias=alias, joins=node.args.get("joins")))
         is_changed = True
-    return query.tree.sql(engine.dialect) if is_changed else sql
+    return query.tree if is_changed else tree

@@ -68,4 +68,4 @@ class Progress(Frozen):
     briefing: Briefing | None = None
     attempts: tuple[Attempt, ...] = ()
     outcome: Exploration | None = None
-    access: str = ""  # the fingerprint of the policy that all this was made under
+    access: str = ""  # the policy and the owner's consent that all this was made under

@@ -6,7 +6,7 @@ from agents.exploring.state import Earlier, Progress
 from agents.models import Lesson, SavedRequest
 from agents.tracing import traced
 from metadata.models import AuditEntry, Source
-from metadata.problems import Refusal
+from metadata.problems import Code, Refusal, refuse
 from metrics.calibers import TiedCalibers
 from tests.model_server import Say
 from tests.shop import BUNDLE
@@ -155,3 +155,23 @@ def test_a_word_read_as_a_caliber_is_held_to_it(analyst, exploring):
 
 def test_sql_beside_a_refusal_is_not_run(analyst, exploring):
     assert exploring(analyst, VOIDED, {"sql": RIGHT, "cannot_answer": "only roughly"}).answer.status == "declined"
+
+
+def test_a_resumed_turn_sends_no_sample_once_consent_is_withdrawn(analyst, exploring, model_server):
+    saved = []
+    for consent in (True, False):
+        Source.objects.update(model_sees_values=consent)
+        exploring(analyst, VOIDED, RIGHT, uses=USES, progress=next(iter(saved), None), save=saved.append)
+        assert ("茶叶" in model_server.requests[0].prompt) == consent
+
+
+@pytest.mark.parametrize("step", ["run_query", "execute_query"])  # a probe, and the query itself
+def test_a_databases_error_is_quoted_only_with_consent(step, analyst, exploring, model_server, monkeypatch):
+    def fail(*arguments, **options):
+        raise refuse(Code.QUERY_FAILED, "It failed.", "The database said: cannot cast 'marker'")
+
+    monkeypatch.setattr(f"agents.exploring.trying.{step}", fail)
+    for consent in (False, True):
+        Source.objects.update(model_sees_values=consent)
+        exploring(analyst, VOIDED, RIGHT, RIGHT, uses=USES)
+        assert ("marker" in model_server.requests[1].prompt) == consent

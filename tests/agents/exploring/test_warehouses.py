@@ -2,6 +2,10 @@
 
 import pytest
 
+from agents.asking import ask
+from agents.drafts import draft_parts
+from agents.models import SavedRequest
+from evaluation.publishing import publish
 from tests.shop import Shop
 
 KEPT = """
@@ -72,3 +76,19 @@ def test_the_prompt_grows_with_neither_the_catalog_nor_a_table_s_width(make_sour
         assert model_server.requests[0].prompt.count("weight INTEGER") == 10
         sizes.append(model_server.requests[0].tokens)
     assert sizes[0] == sizes[1] < 7000
+
+
+def test_a_learnt_query_keeps_to_the_rows_that_exist(make_source, tmp_path, exploring):
+    make_source(KEPT, "shop")
+    Shop(tmp_path).load(BUNDLE)
+    user = Shop(tmp_path).user(is_superuser=True)
+    exploring(user, "worth of deals over 1", "SELECT SUM(amount) FROM deals WHERE amount > 1", uses=["amount"])
+    draft = SavedRequest.objects.get()
+    assert exploring(user, "worth of deals over 1", draft.sql.replace(":number", "1"), uses=["amount"]).answer.rows
+    SavedRequest.objects.update(purpose=SavedRequest.Purpose.APPROVED, user=None)
+    publish(parts=draft_parts(["approved"]))
+    answer = ask(user, "worth of deals over 2")
+    assert (answer.trust, answer.rows) == ("verified", ((115,),))
+
+    exploring(user, "shelved", "SELECT SUM(units) FROM bins", uses=["units"])
+    assert '"dt" < ?' in SavedRequest.objects.get(question="shelved").sql  # today's date is not frozen into it
