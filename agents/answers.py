@@ -4,6 +4,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Literal
 
+from agents.explaining.form import Explanation
 from metadata.frozen import Frozen
 from metadata.language import Language
 from metadata.problems import Code
@@ -112,6 +113,7 @@ class Answer(Frozen):
     constraints: tuple[Constraint, ...] = ()
     notes: tuple[str, ...] = ()  # caveats; `text` ends with them
     readings: tuple[Reading, ...] = ()
+    explanation: Explanation | None = None  # why a figure changed, or the report of a skill
     analysis: str | None = None  # a model's wording, once asked for; empty where it strayed from the facts
     is_helpful: bool | None = None  # the asker's thumb, once they have given one
     options: tuple[Option, ...] = ()

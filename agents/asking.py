@@ -15,12 +15,14 @@ from agents.answers import Answer
 from agents.context import QueryContext, State
 from agents.conversations import answered_turn, context_of, last_state, saved_turn
 from agents.desk import Desk
+from agents.explaining.running import Subject, skill_reply
 from agents.graph import flow
 from agents.graph.running import running
 from agents.releases import published
 from agents.replies import figures_reply, refusal_reply
 from agents.source_view import SourceView, no_source, views_for
 from agents.suggestions import working_questions
+from agents.tools import ToolContext
 from agents.tracing import Recording, traced
 from metadata import rate
 from metadata.language import Language, current_language, language_of, listed, speaking
@@ -127,6 +129,19 @@ def answer_request(user: User, request: MetricQuery, *, source: str | None = Non
     with traced(user, "request") as trace:
         stamp = {"language": current_language(), "release": release.number, "trace_id": trace.id}
         answer = figures_reply(request, view.run(request), view).model_copy(update=stamp)
+        _note(trace, answer, view.policy.fingerprint)
+    return answer
+
+
+def answer_with_skill(user: User, skill: str, subject: Subject, *, today: date | None = None) -> Answer:
+    """Run a published skill, outside any conversation. What cannot be answered raises `Refusal`."""
+    rate.spend(user)
+    release = published()
+    if not (view := next(iter(views_for(user, release, subject.source, today, unpublished=True)), None)):
+        raise no_source()
+    with traced(user, "skill") as trace:
+        stamp = {"language": current_language(), "release": release.number, "trace_id": trace.id}
+        answer = skill_reply(ToolContext(user, release, view.today), skill, subject).model_copy(update=stamp)
         _note(trace, answer, view.policy.fingerprint)
     return answer
 

@@ -24,6 +24,7 @@ class Planned(Frozen):
     follows: bool = False
     readings: tuple[Reading, ...] = ()
     dropped: tuple[str, ...] = ()  # words that it does nothing about
+    is_guess: bool = False  # it has a metric that only the model's reading asks for
 
 
 class Question(_Changing):
@@ -32,6 +33,7 @@ class Question(_Changing):
     text: str
     last: MetricQuery | None = None  # the request that it may be following up
     decisions: dict[str, str] = {}
+    wants_caliber: bool = False  # it also asks how the figure is worked out
     planned: Planned | None = None  # kept so that asking back costs no second call
 
 
@@ -49,6 +51,7 @@ class State(_Changing):
     source: str | None = None
     last: MetricQuery | None = None
     earlier: Earlier | None = None  # in place of `last`, after an answer that was not a typed request
+    asks_why: bool = False  # the last answer explained a change, and so does a follow-up that keeps it one figure
     chosen: dict[str, str] = {}  # calibers, by metric; they outlast a fresh question
     pending: Pending | None = None
     skipped: str | None = None  # a follow-up that could not be read, and so changed nothing
@@ -67,6 +70,7 @@ class Step(StrEnum):
     TURN_AWAY = "turn_away"
     EXPLAIN = "explain"
     ANALYSE = "analyse"
+    ADD_CALIBER = "add_caliber"
 
 
 class Report(Frozen):
@@ -105,6 +109,7 @@ class QueryContext(_Changing):
     usage: Usage = Usage()  # what was spent before it was last saved
     answer: Answer | None = None
     wants_analysis: bool = False
+    wants_caliber: bool = False
 
     @property
     def open_case(self) -> Case:

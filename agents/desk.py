@@ -11,6 +11,7 @@ from agents.gateway import Gateway, Message, Role
 from agents.memory import Memories
 from agents.releases import Published
 from agents.source_view import SourceView, no_source, views_for
+from agents.tools import ToolContext
 from metadata.connectors import Cancel
 
 
@@ -28,6 +29,7 @@ class Desk:
     ) -> None:
         self.user, self.release, self.turn, self.cancel = user, release, context.turn, cancel or Cancel()
         self.keeps = self.keeps_trace = keeps  # false in a rehearsal, which must leave nothing behind
+        self.agrees = False  # true where an evaluation says yes to the model's reading, in order to score it
         self.on_step = on_step or (lambda step: None)
         self.gateway = Gateway(user, release, context.conversation or None, self.cancel)
         self.views = views_for(
@@ -49,6 +51,9 @@ class Desk:
         if view := self.find(source):
             return view
         raise no_source()
+
+    def tools(self, view: SourceView) -> ToolContext:
+        return ToolContext(self.user, self.release, view.today, self.cancel)
 
     def access_to(self, source: str | None) -> str:
         view = self.find(source)

@@ -7,6 +7,7 @@ from agents.assembly.packing import fenced
 from agents.clarifying import ask_back, resumed
 from agents.context import Case, QueryContext, Question, State, Step
 from agents.desk import Desk
+from agents.explaining.chat import find_inquiry, inquire
 from agents.follow_ups import is_fragment, restated
 from agents.gateway import Role
 from agents.intents import intent_by_rules
@@ -39,6 +40,8 @@ ROUTES = {
 
 
 def next_step(context: QueryContext, desk: Desk) -> Step | None:
+    if context.answer and context.wants_caliber:
+        return Step.ADD_CALIBER
     if context.answer:
         return Step.ANALYSE if context.wants_analysis else None
     if (case := context.case) is None:
@@ -74,6 +77,14 @@ def read(context: QueryContext, desk: Desk) -> QueryContext:
     if not desk.views:
         raise no_source()
     question = _question(context, desk)
+    if found := find_inquiry(question, desk, context.state.source):
+        if not found.inquiry.figure:
+            return answer_approved(context, question, desk.views, desk, exact=True) or inquire(context, found, desk)
+        question = question.but(text=found.inquiry.figure, wants_caliber=True)
+    return _read_question(context.but(wants_caliber=question.wants_caliber), question, desk)
+
+
+def _read_question(context: QueryContext, question: Question, desk: Desk) -> QueryContext:
     if question.planned:
         return context.but(case=Case(question=question, unread=Unread((), question.text)))
     view, outcome = understand(question, desk.views, context.state.source)
@@ -126,7 +137,7 @@ def ask_asker(context: QueryContext, desk: Desk, ambiguity: Ambiguity) -> QueryC
 
 def give_up(context: QueryContext, desk: Desk, refusal: Refusal) -> QueryContext:
     if context.answer:
-        return context.but(wants_analysis=False)
+        return context.but(wants_analysis=False, wants_caliber=False)
     answer, case = refusal_reply(refusal), context.case
     if case is None:
         return context.answered(answer, source=None)
@@ -177,6 +188,8 @@ def _unanswered(
         return ask_asker(context, desk, outcome)
     if desk.keeps and outcome.unknown and view.definitions.metrics:
         count_unread(view.source, outcome.words)
+    if outcome.asks_why:
+        return explain(context, desk)
     return context.with_case(by_rule=False)
 
 

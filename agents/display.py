@@ -5,15 +5,17 @@ Each function takes Python values and their JSON forms alike, so a stored answer
 
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from babel.dates import format_date, format_skeleton
 
-from agents.answers import AnswerColumn
 from metadata.language import current_language
 from metadata.language import gettext as _
 from metrics.periods.calendar import Grain
 from metrics.periods.phrases.base import in_words
+
+if TYPE_CHECKING:  # an answer can hold a chart, which shows its numbers through this module
+    from agents.answers import AnswerColumn
 
 Number = int | float | Decimal | str
 
@@ -75,7 +77,7 @@ def show_bucket(day: date | str, grain: Grain | None) -> str:
     return day.isoformat()
 
 
-def show_cell(cell: object, column: AnswerColumn, grain: Grain | None = None) -> str:
+def show_cell(cell: object, column: "AnswerColumn", grain: Grain | None = None) -> str:
     """A table cell. Only figures are rounded and grouped: a year or an id in another column stays as stored."""
     is_figure = column.role in _FIGURE_ROLES
     if cell is None:

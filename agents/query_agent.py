@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import product
 
 from agents.answers import Answer, Intent, Status
-from agents.approved import answer_match, match
-from agents.clarifying import ask_back, confirm_dropping, confirm_skipping, picked_calibers, which_caliber
+from agents.approved import answer_match, match, sql_of
+from agents.clarifying import ask_back, confirm_plan, confirm_skipping, picked_calibers, which_caliber
 from agents.context import QueryContext, Question, Report, State, Step
 from agents.desk import Desk
+from agents.explaining.why import is_one_change, why_reply, without_groups
 from agents.exploring.agent import explore
 from agents.exploring.state import Earlier, Task
 from agents.follow_ups import follows
@@ -15,7 +16,7 @@ from agents.memory import describe_meaning
 from agents.planning.planner import ask_for_plan, checked
 from agents.planning.settling import known_part, settled
 from agents.recognition import Recognition, recognise
-from agents.replies import figures_reply, refusal_reply
+from agents.replies import figures_reply, reading_notes, refusal_reply
 from agents.source_view import SourceView
 from agents.suggestions import working_questions
 from agents.talking import remember_calibers
@@ -35,14 +36,19 @@ def answer_typed(
         return ask_back(question, doubt, before)
     choices = read.choices | picked_calibers(question)
     request = read.query.model_copy(update={"calibers": view.defined(before.chosen | read.query.calibers | choices)})
-    state = State(source=view.name, last=request, chosen=view.defined(before.chosen | choices))
+    why = read.why or ("any" if before.asks_why and read.follows and is_one_change(request) else None)
+    state = State(source=view.name, last=request, chosen=view.defined(before.chosen | choices), asks_why=bool(why))
     desk.on_step(_("Querying {source}").format(source=view.name))
     try:
         with span("query_metrics", kind="tool") as traced:
-            figures = view.run(request, desk.cancel)
+            figures = view.run(without_groups(request) if why else request, desk.cancel)
             traced.keep(sql=figures.sql)
         notes = [*read.notes, *(describe_meaning(meaning, view.definitions) for meaning in read.meanings)]
         notes += remember_calibers(view, state) if read.remember else []
+        if why:
+            desk.on_step(_("Looking for where the change came from"))
+            answer = why_reply(request, figures, why, view, desk.tools(view), notes)
+            return answer, state.but(last=answer.request)
     except TiedCalibers as tie:
         return ask_back(question, which_caliber(tie), state)
     except Refusal as refusal:
@@ -72,7 +78,7 @@ def answer_approved(
         return context.answered(*ask_back(question, which_caliber(tie), state))
     except Refusal as refusal:
         return context.answered(refusal_reply(refusal), state)
-    earlier = None if answer.request else Earlier(question=question.text, sql=answer.sql or "")
+    earlier = None if answer.request else Earlier(question=question.text, sql=sql_of(found, view, desk.release))
     return context.answered(answer, state.but(last=answer.request, earlier=earlier), rung=2, approved=found.key)
 
 
@@ -100,12 +106,9 @@ def run_plan(context: QueryContext, desk: Desk) -> QueryContext:
     planned = question.planned
     if not (planned and view.knows(planned.request)):  # a release came between the plan and the asker's reply
         return context.but(question=question.text, case=None, state=context.state.but(pending=None))
-    if doubt := confirm_dropping(question, planned, view):
+    if doubt := confirm_plan(question, planned, view, agreed=desk.agrees):
         raise doubt
-    notes = [
-        _("The model read “{words}” as: {meaning}.").format(words=each.words, meaning=each.meaning)
-        for each in planned.readings
-    ]
+    notes = reading_notes(planned.readings)
     notes += [_("“{words}” was not applied.").format(words=words) for words in planned.dropped]
     answer, state = answer_typed(
         question, Request(planned.request, planned.follows, tuple(notes)), view, context.state, desk

@@ -31,7 +31,8 @@ def talk_reply(talk: Talk, view: SourceView, views: Sequence[SourceView], state:
             )
         case "define":
             offers = working_questions([view], talk.measures) if talk.measures else []
-            return Answer(status=Status.ANSWERED, text="\n".join(_definitions(talk, view)), options=options_of(offers))
+            options = options_of([*_full_reports(talk, view), *offers])
+            return Answer(status=Status.ANSWERED, text="\n".join(_definitions(talk, view)), options=options)
         case "memory":
             lines = [memory.describe() for memory in view.memories.all] or [
                 _("I remember nothing for you. I do so only when you say “remember”.")
@@ -102,13 +103,18 @@ def _some(labels: list[str]) -> str:
     return f"{listed(labels[:_MOST_NAMED])} …" if len(labels) > _MOST_NAMED else listed(labels)
 
 
-def _describe_caliber(metric: Metric, caliber: Caliber) -> str:
+def describe_caliber(metric: Metric, caliber: Caliber) -> str:
     owner = caliber.owner and _("owner {owner}").format(owner=caliber.owner)
     return _("{name} ({standing}): {definition}").format(
         name=caliber.label if caliber.names else metric.label,
         standing=listed(filter(None, (level_name(caliber.level), caliber.department, owner))),
         definition=caliber.definition or _("No definition has been written yet."),
     )
+
+
+def _full_reports(talk: Talk, view: SourceView) -> Iterator[str]:
+    for name in dict.fromkeys(measure.metric for measure in talk.measures):
+        yield _("How is {metric} calculated?").format(metric=view.definitions.metric[name].label)
 
 
 def _definitions(talk: Talk, view: SourceView) -> Iterator[str]:
@@ -118,7 +124,7 @@ def _definitions(talk: Talk, view: SourceView) -> Iterator[str]:
         if name not in open_metrics:
             yield _("{metric} has no caliber that is in force and open to you.").format(metric=metric.label)
             continue
-        yield from (_describe_caliber(metric, each.caliber) for each in open_metrics[name].calibers)
+        yield from (describe_caliber(metric, each.caliber) for each in open_metrics[name].calibers)
     for term in (view.definitions.term[name] for name in talk.terms):
         conditions = (describe_filter(Filter(**where.model_dump()), view.definitions) for where in term.where)
         yield _("{name}: {definition}").format(

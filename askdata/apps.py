@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
 from django.db.models.signals import post_migrate
@@ -12,6 +14,7 @@ class AskDataConfig(AppConfig):
     def ready(self) -> None:
         from askdata.accounts.roles import install_roles  # models cannot be imported any sooner
 
+        import_module("askdata.tools")
         post_migrate.connect(install_roles, sender=self)
 
 

@@ -18,6 +18,10 @@ def blocks(answer: Answer) -> Iterator[RenderableType]:
     yield _text(presentation.finding(answer), "bold")
     if answer.rows:
         yield _table(presentation.table(answer))
+    for section in answer.explanation.sections if answer.explanation else ():
+        yield _text(section.title, "underline")
+        for statement in section.statements:
+            yield _text(f"- {statement.text} {statement.code}".rstrip(), "yellow" if statement.is_warning else "")
     for note in answer.notes:
         yield _text(note, "yellow")
     if answer.trust:

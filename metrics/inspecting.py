@@ -7,10 +7,11 @@ from django.contrib.auth.models import User
 
 from metadata.access.grants import groups_of
 from metadata.access.policy import Policy
-from metadata.executor import MOST_ROWS, run_query
+from metadata.executor import MOST_ROWS, dry_run, run_query
 from metadata.models import Source
 from metrics.calibers import Asker
 from metrics.compiler.compiling import compile_request
+from metrics.compiler.context import Context
 from metrics.compiler.days.history import History
 from metrics.definitions import Caliber, Definitions
 from metrics.query import Measure, MetricQuery
@@ -44,3 +45,10 @@ def last_day(measure: Measure, definitions: Definitions, source: Source, user: U
     calibers = (choice.caliber for choice in compiled.choices)
     ends = [history.last_day(each.dataset, each.time) for each in calibers if each.dataset and each.time]
     return min(filter(None, (*ends, compiled.data_through)), default=None)
+
+
+def dry_run_request(
+    request: MetricQuery, definitions: Definitions, source: Source, user: User, context: Context
+) -> None:
+    """Refuse a request that the engine expects to read more than the source allows."""
+    dry_run(source, compile_request(request, model_of(definitions, source), context).query, user, purpose="check")

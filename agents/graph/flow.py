@@ -6,6 +6,7 @@ from agents import analysis, asides, dispatcher, query_agent
 from agents.clarifying import which_caliber
 from agents.context import QueryContext, Step
 from agents.desk import Desk
+from agents.explaining.chat import add_caliber
 from agents.graph.running import model_seat
 from agents.tracing import span
 from metadata.problems import Refusal
@@ -24,6 +25,7 @@ STEPS: dict[Step, Callable[[QueryContext, Desk], QueryContext]] = {
     Step.PASS_ON: asides.pass_on,
     Step.TURN_AWAY: asides.turn_away,
     Step.ANALYSE: analysis.analyse,
+    Step.ADD_CALIBER: add_caliber,
 }
 _WITH_A_MODEL = {Step.CLASSIFY, Step.PLAN, Step.EXPLORE, Step.ANALYSE}
 

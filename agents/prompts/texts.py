@@ -1,15 +1,15 @@
 """The text that is in force for each prompt and skill."""
 
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 
 import yaml
 
-from agents.releases import Published
+from agents.releases import EditedText, Published
 from agents.skills import Skill
 from metadata.language import gettext as _
-from metadata.problems import Code, refuse
+from metadata.problems import Code, did_you_mean, refuse
 
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -31,9 +31,15 @@ def render(release: Published, name: str, /, **values: object) -> str:
 
 def prompt_version(release: Published, name: str) -> str:
     """For traces: such as `v3` for an edited prompt, and `shipped-1a2b3c4d` for a file."""
-    if edited := release.content.prompts.get(name):
-        return f"v{edited.version}"
-    return "shipped-" + sha256(_prompt(release, name).encode()).hexdigest()[:8]
+    return _version(release.content.prompts.get(name) or _prompt(release, name))
+
+
+def skill_of(release: Published, name: str) -> tuple[Skill, str]:
+    """The skill that is in force, and its version."""
+    if (found := release.content.skills.get(name) or shipped_skills().get(name)) is None:
+        message = _("There is no skill named {name}.").format(name=name)
+        raise refuse(Code.NOT_FOUND, message, did_you_mean(name, [*shipped_skills(), *release.content.skills]))
+    return read_skill(found if isinstance(found, str) else found.text), _version(found)
 
 
 def skills_of(release: Published) -> dict[str, Skill]:
@@ -41,8 +47,13 @@ def skills_of(release: Published) -> dict[str, Skill]:
     return {name: read_skill(text) for name, text in (shipped_skills() | edited).items()}
 
 
+@lru_cache(maxsize=64)
 def read_skill(text: str) -> Skill:
     return Skill.model_validate(yaml.safe_load(text))
+
+
+def _version(text: EditedText | str) -> str:
+    return "shipped-" + sha256(text.encode()).hexdigest()[:8] if isinstance(text, str) else f"v{text.version}"
 
 
 def _prompt(release: Published, name: str) -> str:

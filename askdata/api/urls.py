@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from askdata.api import answers, lineage, metrics, periods, pipeline, sql, tables
+from askdata.api import answers, lineage, metrics, periods, skills, pipeline, sql, tables
 from askdata.api.wire import Renderer
 
 schema = SpectacularJSONAPIView.as_view(renderer_classes=[Renderer])
@@ -15,6 +15,8 @@ urlpatterns = [
     path("sql", sql.sql),
     path("metrics", metrics.metrics),
     path("tables", tables.tables),
+    path("skills", skills.skills),
+    path("skills/run", skills.run_skill),
     path("periods", periods.periods),
     path("lineage/parse", lineage.parse_lineage),
     path("tasks", pipeline.tasks),

@@ -77,6 +77,8 @@ class _Sight:
         )
 
     def shows_answers(self, access: str, answers: Sequence[Mapping[str, Any]]) -> bool:
+        if any(answer.get("explanation") for answer in answers):  # it tells of more than its `sql` reads
+            return self.policy.covers(access)
         statements = (answer["sql"] for answer in answers if answer.get("sql"))
         return self.policy.covers(access) or (self.has_every_value and all(map(self.shows_all_of, statements)))
 

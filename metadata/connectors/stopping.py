@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from metadata.language import gettext as _
-from metadata.problems import Code, refuse
+from metadata.problems import Code, Refusal, refuse
 
 _REPEAT_SECONDS = 0.2
 
@@ -34,6 +34,18 @@ class Cancel:
             yield
         finally:
             self._listeners.discard(listener)
+
+
+@contextmanager
+def time_limit(seconds: float, cancel: Cancel | None) -> Iterator[Cancel]:
+    """A token for several queries that share one time limit. Cancelling `cancel` stops them too."""
+    shared, watch = Cancel(), Watch(seconds, cancel or Cancel())
+    with watch.over(shared.cancel):
+        try:
+            yield shared
+        except Refusal:
+            watch.check()
+            raise
 
 
 class Watch:

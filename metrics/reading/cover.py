@@ -24,14 +24,15 @@ _UNREAD_ATOM = 1000.0
 _LONGEST_CODE = 3
 
 Candidates = dict[tuple[int, int], dict[str, Any]]
+Words = Mapping[str, dict[str, str]]
 
 
-def cover(question: str, context: ReadingContext) -> tuple[str, list[Span]]:
-    """The normalised text, and spans that cover it without overlap."""
+def cover(question: str, context: ReadingContext, more: Words | None = None) -> tuple[str, list[Span]]:
+    """The normalised text, and spans that cover it without overlap. `more` adds to the languages' own words."""
     text = normalise(question)
     atoms = list(ATOM.finditer(text))
     calendar = period_context(context.definitions, context.today, context.last.period if context.last else None)
-    candidates: Candidates = defaultdict(dict, _named(atoms, context, _in_capitals(question)))
+    candidates: Candidates = defaultdict(dict, _named(atoms, context, _in_capitals(question), more or {}))
     for period in find_periods(text, calendar):
         candidates[period.start, period.end]["period"] = period
     # A name such as "30-day retention" can run into the period beside it, so look again without the names.
@@ -61,10 +62,10 @@ def _in_capitals(question: str) -> set[str]:
 
 
 def _named(
-    atoms: list[re.Match[str]], context: ReadingContext, capitals: set[str]
+    atoms: list[re.Match[str]], context: ReadingContext, capitals: set[str], more: Words
 ) -> Iterator[tuple[tuple[int, int], dict[str, Any]]]:
     words, private = vocabulary().words, _private_names(context)
-    longest_private = max((key.count(" ") + 1 for key in private), default=0)
+    longest_private = max((key.count(" ") + 1 for key in (*private, *more)), default=0)
     for index, first in enumerate(atoms):
         key = ""
         for atom in atoms[index : index + max(context.lexicon.longest(first[0]), longest_private)]:
@@ -73,6 +74,8 @@ def _named(
             if "value" in senses:
                 senses = _with_usable_value(key, senses, context, key in capitals)
             kinds = words.get(key) or _drawn_out(key, senses)
+            if key in more:
+                kinds = kinds | more[key]
             if key in capitals and "pronoun" in kinds:
                 kinds = {}  # US and IT are names, whether or not they are stored
             senses = kinds | senses

@@ -9,6 +9,7 @@ from metrics.definitions import Named
 from metrics.query import Filter, Measure, MetricQuery
 
 METRIC = "metric"  # the topic of the ambiguity that a question with no metric raises
+Movement = Literal["rise", "fall", "any"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Request:
     remember: bool = False  # the asker wants the calibers that it names kept
     choices: dict[str, str] = field(default_factory=dict)  # calibers, by metric, that outlast this question
     meanings: tuple["Meaning", ...] = ()  # the asker's own phrases that it used
+    why: Movement | None = None  # set where it asks why the figure moved, to the way that the asker says it did
 
 
 class Alternative(Frozen):
@@ -53,6 +55,7 @@ class Unread(Exception):
     stretches: tuple[tuple[int, int], ...] = ()  # those places with their neighbours: what may be one unknown name
     measures: tuple[Measure, ...] = ()  # what was recognised, or else was being discussed
     dimensions: frozenset[str] = frozenset()
+    asks_why: bool = False  # no model may take it over, since a model could only supply causes of its own
 
     @property
     def words(self) -> list[str]:

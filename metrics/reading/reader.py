@@ -16,6 +16,7 @@ from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Reading, Re
 from metrics.reading.rules import apply_rules
 from metrics.reading.spans import NAMES, PARTS, Sentence, Span
 from metrics.reading.talk import read_talk, refuse_out_of_scope
+from metrics.reading.why import read_why
 from metrics.wording import describe_request
 
 LONGEST_QUESTION = 2000
@@ -25,7 +26,7 @@ _MOST_DOUBTS = 2  # followed up within one rival reading
 _RIVAL_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
 _MEANINGLESS = {"unknown", "role"}  # once the rules have found no use for it
 # The rules tell these from names by their place.
-_NO_RIVALS = {"amount", "area", "counter", "end", "measured", "name", "time"}
+_NO_RIVALS = {"amount", "area", "counter", "end", "level", "measured", "name", "time"}
 
 
 def read(question: str, context: ReadingContext) -> Reading:
@@ -34,15 +35,20 @@ def read(question: str, context: ReadingContext) -> Reading:
     text, spans = cover(question, context)
     if len(spans) > 4 * _MOST_PHRASES or sum(not span.is_transparent for span in spans) > _MOST_PHRASES:
         raise refuse(Code.TOO_LARGE, _("The question has too many parts."), _("Ask one thing at a time."))
+    why = read_why(question, text, context)
     try:
+        if why:
+            return replace(_settle_or_ask(text, spans := why.spans, context), why=why.movement)
         return read_talk(Sentence(text, spans), context) or _settle_or_ask(text, spans, context)
     except Ambiguity as ambiguity:
+        refuse_out_of_scope(Sentence(text, spans), context)
         return ambiguity
     except Unread as unread:
         refuse_out_of_scope(Sentence(text, spans), context)
         named = tuple(measure for span in spans for measure in span.senses.get("measure", ()))
         dimensions = frozenset(name for span in spans for name in span.senses.get("dimension", ()))
-        return replace(unread, measures=named or (context.last.measures if context.last else ()), dimensions=dimensions)
+        measures = named or (context.last.measures if context.last else ())
+        return replace(unread, measures=measures, dimensions=dimensions, asks_why=why is not None)
 
 
 def check_length(question: str) -> None:

@@ -12,9 +12,6 @@ from metrics.reading.spans import NAMES, Sentence, Span, any_is
 
 
 def read_talk(sentence: Sentence, context: ReadingContext) -> Talk | None:
-    if any(not (word.is_a("asks") and sentence.ends_clause(word)) for word in _words(sentence, "why")):
-        advice = _("A breakdown compared with the previous period shows where a change came from.")
-        raise refuse(Code.UNANSWERABLE, _("I cannot explain causes."), advice)
     content = [s for s in sentence.spans if s.is_a(*NAMES, "define") or not (s.is_transparent or s.is_a("pause", "so"))]
     kinds = sentence.kinds()
 

@@ -24,6 +24,8 @@ class Vocabulary:
     kin: dict[str, str]  # each word of a family, to the family's first
     word_ending: re.Pattern[str]
     gains: re.Pattern[str]
+    why_words: dict[str, dict[str, str]]
+    inquiries: dict[str, tuple[re.Pattern[str], ...]]
 
     def spellings(self, kind: str, variant: str) -> tuple[str, ...]:
         return tuple(key for key, kinds in self.words.items() if kinds.get(kind) == variant)
@@ -55,12 +57,15 @@ def vocabulary() -> Vocabulary:
     def section(name: str) -> list[Any]:
         return [entry for language in languages for entry in language.get(name, [])]
 
-    words: dict[str, dict[str, str]] = defaultdict(dict)
-    for language in languages:
-        for kind, variant, phrase in _entries(language["words"]):
-            words[key_of(phrase)][kind] = variant
+    def words(name: str) -> dict[str, dict[str, str]]:
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for language in languages:
+            for kind, variant, phrase in _entries(language.get(name, {})):
+                found[key_of(phrase)][kind] = variant
+        return dict(found)
+
     return Vocabulary(
-        dict(words),
+        words("words"),
         tuple((re.compile(pattern), ending) for pattern, ending in section("inflections")),
         tuple(map(re.compile, section("count_names"))),
         tuple((re.compile(stored), said, re.compile(names)) for stored, said, names in section("place_names")),
@@ -69,6 +74,13 @@ def vocabulary() -> Vocabulary:
         {word: family[0] for family in section("kin") for word in family},
         re.compile("|".join(section("word_endings"))),
         re.compile("|".join(section("gains"))),
+        words("why_words"),
+        {
+            kind: tuple(
+                re.compile(each) for language in languages for each in language.get("inquiries", {}).get(kind, ())
+            )
+            for kind in dict.fromkeys(section("inquiries"))
+        },
     )
 
 

@@ -3,6 +3,7 @@
 from metrics.query import Filter
 from metrics.reading.composing import (
     breakdowns,
+    causes,
     comparisons,
     dating,
     filters,
@@ -30,10 +31,12 @@ STEPS = (
     timing.read_periods,
     rankings.read_ranking,
     thresholds.read_thresholds,
+    causes.narrow_to_one_figure,
     comparisons.read_comparison,
     shares.read_share,
     shapes.settle_shape,
     shapes.widen_to_total,
+    causes.refuse_other_shapes,
 )
 
 

@@ -96,6 +96,9 @@ def _unstated(draft: Draft) -> Comparison:
     period = draft.period
     if draft.grain is Grain.YEAR or (not draft.grain and period and period.unit is Grain.YEAR and period.units == 1):
         return _YEAR
+    if "why" in draft.cues:
+        draft.notes.append(_("You named nothing to compare with, so I took the period just before."))
+        return _PREVIOUS
     return _decide(draft, [_PREVIOUS, _YEAR])
 
 

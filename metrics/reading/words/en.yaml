@@ -341,3 +341,48 @@ why_words:
     fall: ["(lower|less|fewer|smaller) than", below, "down (on|from)"]
   stress: [a lot, behind, dramatically, main, much, sharp, sharply, significantly, "so (much|)", steep, steeply, sudden,
     suddenly, very]
+
+# Questions for the skills, as patterns over the whole normalised text. The `subject` must be one metric, or a table or
+# column, and nothing else. A `figure` is a question of its own.
+inquiries:
+  explain:
+    - "(?:explain |tell me |show me )?how (?:is |are |was |do (?:we|you) |does one )?(?P<subject>.+?)(?: is| are)? (?:calculated|computed|measured|worked out|derived|counted|built)"
+    - "how (?:do (?:we|you|i)|to) (?:calculate|compute|measure|work out|derive) (?P<subject>.+)"
+    - "(?:explain|check|verify|audit) (?:the )?(?:calib(?:er|re)s?|calculation|definition) (?:of|for) (?P<subject>.+)"
+    - "(?:what is |what's |what are |show )?(?:the )?(?:calib(?:er|re)s?|calib(?:er|re) report|calculation|logic) (?:of|for|behind) (?P<subject>.+)"
+    - "(?:explain )?(?P<subject>.+?)(?:'s)? calib(?:er|re) report"
+    - "explain (?P<subject>.+?)(?:'s calib(?:er|re))?"
+  includes:
+    - "(?:does|do) (?P<subject>.+?) (?:also |still )?(?:include|exclude|count|cover|contain|leave out|filter out) (?P<topic>.+)"
+    - "(?:is|are) (?P<topic>.+?) (?:(?:included|counted) (?:in|towards?)|(?:excluded|left out) (?:from|of)|part of) (?P<subject>.+)"
+  with_caliber:
+    - "(?P<figure>.+?)[,.;?]? (?:and |with |plus )?(?:also )?(?:explain |tell me )?how (?:is (?:it|that|this)|(?:it|that) is|it's|are they) (?:calculated|computed|measured|defined|worked out)"
+    - "(?P<figure>.+?)[,.;?]? (?:and|with|plus) (?:explain |what is |what's )?(?:its|their|the) (?:calib(?:er|re)s?|definition)"
+  trace:
+    - "(?:show |what is |what's |trace )?(?:me )?(?:the )?lineage (?:of|for) (?P<subject>.+)"
+    - "(?P<subject>.+?)(?:'s)? lineage"
+    - "trace (?P<subject>.+)"
+  upstream:
+    - "where does (?P<subject>.+?) come from"
+    - "what feeds (?:into )?(?P<subject>.+)"
+    - "(?:show |what is |what's )?(?:the )?upstream (?:of|from) (?P<subject>.+)"
+  downstream:
+    - "where (?:is (?P<subject>.+?) used)"
+    - "what (?:uses|reads|depends on) (?P<subject>.+)"
+    - "(?:show |what is |what's )?(?:the )?downstream (?:of|from) (?P<subject>.+)"
+  impact:
+    - "(?:what is |what's |what would be |show )?(?:the )?impact of (?:a change to|changing|dropping|removing|renaming) (?:the (?:calib(?:er|re)|definition) of )?(?P<subject>.+)"
+    - "(?:what|who)(?:'s| is| would| will| would be| will be)? (?:breaks?|affected|happens?) if (?:i|we) (?:change|drop|remove|rename|delete) (?:the (?:calib(?:er|re)|definition) of )?(?P<subject>.+)"
+    - "(?:what|who)(?:'s| is| would| will| would be| will be)? (?:breaks?|affected|happens?) if (?P<subject>.+?) (?:changes|is (?:changed|dropped|removed|renamed))"
+    - "impact analysis (?:of|for) (?P<subject>.+)"
+  courtesy: ["^(?:(?:hi|hello|please|can you|could you)[, ]+)+", "(?:,? please|,? thanks|[?.! ])+$"]
+  stored: ["^(?:the )?(?:table|column|field|view) ", " (?:table|column|field|view)$", "`"]
+  # How a definition says what it counts. These find `what` in one of its clauses.
+  counts: ["(?<!not )\\b(?:including|includes|counting) (?P<what>.+)", "^(?P<what>.+?)(?: is| are)?(?<! not) (?:included|counted)$"]
+  omits:
+    - "\\b(?:excluding|excludes|without|except|not including|not counting|leaves out|does not include) (?P<what>.+)"
+    - "^(?P<what>.+?)(?: is| are)? (?:left out|excluded|not included|not counted)$"
+  deduplicates: ["\\b(?:de-?dup|duplicate|distinct|unique|latest version|counted once)"]
+  people: ["\\b(?:user|member|customer|client)s?\\b"]
+  # In a column's name or comment, these say nothing of what a filter on it is about.
+  generic: ["\\b(?:is|has|flag|type|status|state|code|id|kind|ind|yn)\\b"]

@@ -5,6 +5,7 @@ import sqlglot
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from agents.asking import ask
 from agents.releases import published
 from askdata.demo import BUSINESS_USER, DATA_OWNER, LEAD, SOURCE, USERS, install
 from askdata.demo.dictionary import FOLDER
@@ -55,6 +56,17 @@ def test_the_demo_is_published_in_both_languages_with_its_users():
     assert rows("SELECT COUNT(*) FROM ads_daily_report", LEAD)[0][0] > 1000
     with pytest.raises(Refusal, match="ads_daily_report"):
         rows("SELECT COUNT(*) FROM ads_daily_report", BUSINESS_USER)
+    assert_the_planted_stories_are_found()
+
+
+def assert_the_planted_stories_are_found():
+    owner = User.objects.get(username=DATA_OWNER)
+    why = ask(owner, "上季度华东销售额为什么跌了").explanation
+    assert why.chart.labels[1] == "家用电器" and why.sections[-1].title.count("家用电器") == 1
+
+    report = ask(owner, "how is GMV calculated?").explanation
+    (warning,) = (each for each in report.sections[-1].statements if each.is_warning)
+    assert "company GMV" in warning.text and "staff purchases" in warning.text and warning.code == "order_type <> 2"
 
 
 def test_an_interrupted_install_is_finished_and_later_days_keep_owners_edits(monkeypatch):

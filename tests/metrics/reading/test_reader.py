@@ -37,6 +37,7 @@ def in_words(outcome, definitions):
     match outcome:
         case Request(query=query):
             shape = "" if query.shape == "figures" else f"{query.shape}: "
+            shape += f"why {outcome.why}: " if outcome.why else ""
             calibers = "".join(f" {{{metric}: {name}}}" for metric, name in query.calibers.items())
             return shape + describe_request(query, definitions) + calibers
         case Ambiguity():

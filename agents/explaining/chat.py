@@ -1,0 +1,82 @@
+"""The skills in a conversation. They leave its constraints as they were."""
+
+from functools import partial
+from typing import NamedTuple
+
+from agents.answers import Status
+from agents.context import QueryContext, Question
+from agents.desk import Desk
+from agents.explaining.running import Subject, explanation_of, run_skill, skill_reply
+from agents.replies import sentences
+from agents.source_view import SourceView
+from metadata.language import gettext as _
+from metadata.lineage.naming import find_table
+from metadata.problems import Code, Refusal
+from metadata.snapshots import catalog_of
+from metrics.reading.inquiries import Inquiry, Place, read_inquiry, wordings
+
+EXPLAIN, TRACE, IMPACT = "explain_caliber", "trace_lineage", "change_impact"
+_SKILLS = {"explain": EXPLAIN, "includes": EXPLAIN, "impact": IMPACT}
+_MOST_CALIBERS = 3  # explained beside one answer
+
+
+class Found(NamedTuple):
+    inquiry: Inquiry
+    view: SourceView
+
+
+def find_inquiry(question: Question, desk: Desk, current: str | None) -> Found | None:
+    """The conversation's own source is tried first."""
+    for kind, parts in wordings(question.text):
+        for view in sorted(desk.views, key=lambda view: view.name != current):
+            context = view.reading_context(question if view.name == current else question.but(last=None))
+            if inquiry := read_inquiry(question.text, kind, parts, context, partial(_place, view)):
+                return Found(inquiry, view)
+    return None
+
+
+def inquire(context: QueryContext, found: Found, desk: Desk) -> QueryContext:
+    inquiry, view = found
+    desk.on_step(_("Following the definition and its data"))
+    table, column = inquiry.place or ("", "")
+    subject = Subject(
+        source=view.name,
+        metric=inquiry.measure.metric if inquiry.measure else "",
+        caliber=(inquiry.measure and inquiry.measure.caliber) or "",
+        table=table,
+        column=column,
+        topic=inquiry.topic,
+        up=inquiry.kind != "downstream",
+        down=inquiry.kind != "upstream",
+    )
+    return context.answered(skill_reply(desk.tools(view), _SKILLS.get(inquiry.kind, TRACE), subject), source=view.name)
+
+
+def add_caliber(context: QueryContext, desk: Desk) -> QueryContext:
+    """The report on the calibers that answered goes beneath the figures, which stand even if it fails."""
+    answer, context = context.answer, context.but(wants_caliber=False)
+    assert answer
+    if answer.status is not Status.ANSWERED or not answer.source:
+        return context
+    asked = {measure.metric for measure in answer.request.measures} if answer.request else set()
+    used = [each.split(":", 1) for each in answer.calibers if not asked or each.split(":")[0] in asked]
+    subjects = [Subject(source=answer.source, metric=metric, caliber=name) for metric, name in used[:_MOST_CALIBERS]]
+    changes, notes = {}, [] if used else [_("No published caliber lies behind this answer.")]
+    try:
+        runs = [run_skill(desk.tools(desk.view(answer.source)), EXPLAIN, subject) for subject in subjects]
+        changes = {"explanation": explanation_of(runs, answer.explanation)} if runs else {}
+    except Refusal as refusal:
+        if refusal.problem.code is Code.CANCELLED:
+            raise
+        runs, notes = [], [str(refusal)]
+    finding, notes = answer.text.removesuffix(sentences(answer.notes)).strip(), [*answer.notes, *notes]
+    text = sentences([finding, *(run.text for run in runs), *notes])
+    return context.but(answer=answer.model_copy(update={**changes, "text": text, "notes": tuple(notes)}))
+
+
+def _place(view: SourceView, name: str) -> Place | None:
+    """A column's name is not looked up here: the skill says if there is none, or that it is restricted."""
+    catalog, (table, _dot, column) = catalog_of(view.source), name.rpartition(".")
+    if find_table(catalog, name):
+        return name, ""
+    return (table, column) if table and " " not in column and find_table(catalog, table) else None

@@ -1,0 +1,119 @@
+"""Runs a skill: its steps in order, a fallback only for an error code that the step lists, then its output template."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from agents.answers import Answer, Intent, Status
+from agents.explaining.form import Explanation, Section, SkillRecord, StepRecord
+from agents.prompts.texts import skill_of
+from agents.replies import options_of
+from agents.skills import Step, ToolCall
+from agents.tools import ToolContext, call_tool
+from agents.tools.lineage import Levels
+from agents.tracing import span
+from metadata.frozen import Frozen
+from metadata.problems import Code, Refusal
+
+Name = Annotated[str, Field(max_length=600)]
+_WHOLE_VALUE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_MOST_OFFERS = 8
+
+
+class Subject(Frozen):
+    """What a skill is run on. Its templates read each of these by name."""
+
+    source: Name
+    metric: Name = ""
+    caliber: Name = ""
+    table: Name = ""
+    column: Name = ""
+    topic: Name = Field("", description="For a caliber: something that it may or may not count.")
+    up: Levels = 1
+    down: Levels = 1
+
+
+@dataclass(frozen=True, slots=True)
+class SkillRun:
+    record: SkillRecord
+    text: str
+    sections: tuple[Section, ...]  # among its steps' results
+    is_graded: bool  # whether it says how far it can be trusted
+
+
+def run_skill(context: ToolContext, name: str, subject: Subject) -> SkillRun:
+    from agents.prompts.sandbox import fill  # Jinja is slow to import
+
+    skill, version = skill_of(context.release, name)
+    values: dict[str, object] = dict(subject)
+    records = []
+    with span(name) as traced:
+        traced.set(skill_version=version)
+        for step in skill.steps:
+            values[step.name], record = _take(step, context, values)
+            records.append(record)
+        text = fill(skill.output, values)
+    sections = tuple(_sections(values[step.name] for step in skill.steps))
+    record_of_all = SkillRecord(name=name, version=version, steps=tuple(records))
+    return SkillRun(record_of_all, text, sections, skill.intent == Intent.CALIBER)
+
+
+def explanation_of(runs: Iterable[SkillRun], before: Explanation | None = None) -> Explanation:
+    runs, before = list(runs), before or Explanation(sections=())
+    sections = tuple(section for run in runs for section in run.sections)
+    confidence = "low" if any(section.doubts for section in sections) else "high"
+    return Explanation(
+        sections=(*before.sections, *sections),
+        chart=before.chart,
+        confidence=confidence if any(run.is_graded for run in runs) else None,
+        skills=tuple(run.record for run in runs),
+    )
+
+
+def skill_reply(context: ToolContext, name: str, subject: Subject) -> Answer:
+    run = run_skill(context, name, subject)
+    offers = list(dict.fromkeys(offer for section in run.sections for offer in section.offers))
+    return Answer(
+        status=Status.ANSWERED,
+        text=run.text,
+        intent=Intent.CALIBER,
+        rung=1,
+        source=subject.source,
+        explanation=explanation_of([run]),
+        options=options_of(offers[:_MOST_OFFERS]),
+    )
+
+
+def _take(step: Step, context: ToolContext, values: Mapping[str, object]) -> tuple[object, StepRecord]:
+    if context.cancel:
+        context.cancel.check()
+    try:
+        return _call(step, context, values), StepRecord(name=step.name, tool=step.tool)
+    except Refusal as refusal:
+        code = refusal.problem.code
+        if code is Code.CANCELLED or (fallback := step.fallbacks.get(code)) is None:
+            raise
+        result = _call(fallback, context, {**values, "error": str(refusal)})
+        return result, StepRecord(name=step.name, tool=fallback.tool, after=code)
+
+
+def _call(call: ToolCall, context: ToolContext, values: Mapping[str, object]) -> object:
+    """An argument that is just `{{ name }}` passes that value itself, and any other is filled in as text."""
+    from agents.prompts.sandbox import fill
+
+    def argument(template: str) -> object:
+        whole = _WHOLE_VALUE.fullmatch(template)
+        return values[whole[1]] if whole and whole[1] in values else fill(template, values)
+
+    return call_tool(call.tool, context, **{name: argument(template) for name, template in call.arguments.items()})
+
+
+def _sections(results: Iterable[object]) -> Iterator[Section]:
+    for result in results:
+        if isinstance(result, Section) and result.statements:
+            yield result
+        elif isinstance(result, list):
+            yield from _sections(result)

@@ -1,0 +1,20 @@
+"""Every module that holds tools. Importing one registers them, and a skill may name any."""
+
+from agents.explaining import tracing
+from agents.explaining.calibers import checking, describing, risks
+from agents.tools import lineage, queries, reports, schedule, schemas
+from evaluation import impact, impact_report
+
+__all__ = [
+    "checking",
+    "describing",
+    "impact",
+    "impact_report",
+    "lineage",
+    "queries",
+    "reports",
+    "risks",
+    "schedule",
+    "schemas",
+    "tracing",
+]
