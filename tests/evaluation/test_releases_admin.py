@@ -129,8 +129,8 @@ def test_the_effect_of_a_change_by_month_and_dimension(shop, admin_client):
     shop.load(UNDISCOUNTED.replace("filter: status = 'paid'", "filter: status <> ''", 1), publish=False)
     request = {"measures": [{"metric": "average_order_value"}]}
     ApprovedQuery.objects.create(source=shop.source, purpose="approved", question="basket size", request=request)
-    GoldenCase.objects.create(source=shop.source, key="moves", turns=["上月销售额"])
-    GoldenCase.objects.create(source=shop.source, key="stays", turns=["门店数"])
+    GoldenCase.objects.create(source=shop.source, key="moves", turns=["上月销售额"], expect="answer")
+    GoldenCase.objects.create(source=shop.source, key="stays", turns=["门店数"], expect="answer")
     view = effect(admin_client, shop, by="region").context["view"]
     assert cells(view.total.rows) == {"All time": ("615", "665", "+50")}
     assert cells(view.months.rows)["Apr 2026"] == ("255", "275", "+20")
