@@ -84,10 +84,10 @@ cases:
       GROUP BY 1 HAVING SUM(l.order_amount) > 2000000
   - ask: 上个月订单数不到100的省份
     sql: SELECT p.province_name, COUNT(*) FROM dwd_order o $place WHERE $paid $last_month GROUP BY 1 HAVING COUNT(*) < 100
-  - ask: 上个月华南自营销售额占比
+  - ask: 上个月自营销售额占比
     sql: >-
       SELECT SUM(l.order_amount) FILTER (WHERE g.biz_type = 1), SUM(l.order_amount) FILTER (WHERE g.biz_type = 1) / SUM(l.order_amount)
-      FROM $lines $place $goods WHERE r.region_name = '华南' AND $paid $last_month
+      FROM $lines $goods WHERE $paid $last_month
   - ask: non-marketplace sales of Fashion in the last 3 months
     sql: >-
       SELECT SUM(l.order_amount) FROM $lines $goods

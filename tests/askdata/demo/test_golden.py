@@ -31,7 +31,7 @@ def test_the_only_wrong_answers_are_those_of_the_pending_change_and_the_gate_cat
     faults = run.results.exclude(verdict__in=["passed", "declined"])
     assert set(faults) == set(run.regressions)
     assert {"gmv:company" in result.answer.calibers for result in faults} == {True}
-    assert run.results.filter(verdict="declined").count() <= 1
+    assert run.results.filter(verdict="declined").count() == 0
 
     GoldenCase.objects.all().delete()
     ensure_demo()
