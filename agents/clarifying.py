@@ -1,8 +1,10 @@
 """Asking back, and resuming the question once the asker has chosen."""
 
+from dataclasses import replace
+
 from agents.answers import Answer
 from agents.context import Pending, Planned, Question, State
-from agents.replies import clarification_reply
+from agents.replies import clarification_reply, reading_notes, sentences
 from agents.source_view import SourceView
 from agents.understanding import SPELLING
 from metadata.language import gettext as _
@@ -14,7 +16,7 @@ from metrics.reading.continuity import restates
 from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Request
 from metrics.wording import describe_request
 
-_SKIPPED, _DROPPED = "skipped", "dropped"
+_SKIPPED, _PLAN = "skipped", "plan"
 _CALIBER = "caliber:"  # with a metric's name, the topic of a tie between its calibers
 
 
@@ -57,11 +59,22 @@ def confirm_skipping(question: Question, read: Request, view: SourceView, state:
     return _going_on_without(_SKIPPED, state.skipped, read.query, view)
 
 
-def confirm_dropping(question: Question, planned: Planned, view: SourceView) -> Ambiguity | None:
-    """Only the asker may say that a word does not matter."""
-    if not planned.dropped or _DROPPED in question.decisions:
+def confirm_plan(question: Question, planned: Planned, view: SourceView, *, agreed: bool) -> Ambiguity | None:
+    """Only the asker may say that a word does not matter, or that a word which no owner defined means a metric.
+
+    That the word is in the metric's definition proves nothing: "tax" is in "sales without tax".
+    """
+    if _PLAN in question.decisions:
         return None
-    return _going_on_without(_DROPPED, listed(planned.dropped), planned.request, view)
+    told = reading_notes(planned.readings) if planned.is_guess and not agreed else []
+    if planned.dropped:
+        doubt = _going_on_without(_PLAN, listed(planned.dropped), planned.request, view)
+        return replace(doubt, prompt=sentences([*told, doubt.prompt]))
+    if not told:
+        return None
+    detail = describe_request(planned.request, view.definitions)
+    yes = Alternative(label=_("Yes, that is what I mean"), decision="yes", detail=detail)
+    return Ambiguity(_PLAN, sentences([*told, _("Is that what you mean?")]), (yes,))
 
 
 def _going_on_without(topic: str, words: str, request: MetricQuery, view: SourceView) -> Ambiguity:

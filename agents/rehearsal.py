@@ -37,10 +37,11 @@ class Rehearsal:
         self.state = State()
         self.conversation = str(uuid.uuid4())  # its model calls are booked under this
 
-    def ask(self, question: str, *, analyse: bool = False) -> Answer:
+    def ask(self, question: str, *, analyse: bool = False, agree: bool = False) -> Answer:
+        """With `agree`, a metric that the model read into a word is taken as confirmed."""
         context = opening(question, self.state, self._source, self._today).but(conversation=self.conversation)
         desk = Desk(self._user, self._release, context, memories=self._memories, cancel=self._cancel, keeps=False)
-        desk.keeps_trace = self._keep_traces
+        desk.keeps_trace, desk.agrees = self._keep_traces, agree
         answer, context = take_turn(context, desk)
         self.state = context.state
         return with_analysis(context, desk) if analyse else answer

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from agents.answers import Answer, AnswerColumn, CaliberCard, Constraint, Days, Error, Option, Status
+from agents.answers import Answer, AnswerColumn, CaliberCard, Constraint, Days, Error, Option, Reading, Status
 from agents.source_view import SourceView
 from agents.summary import summarise
 from metadata.cells import to_json
@@ -59,6 +59,11 @@ def figures_reply(
 def clarification_reply(ambiguity: Ambiguity) -> Answer:
     options = tuple(Option(label=each.label, say=each.label, detail=each.detail) for each in ambiguity.alternatives)
     return Answer(status=Status.NEEDS_CLARIFICATION, text=ambiguity.prompt, options=options)
+
+
+def reading_notes(readings: Iterable[Reading]) -> list[str]:
+    told = _("The model read “{words}” as: {meaning}.")
+    return [told.format(words=each.words, meaning=each.meaning) for each in readings]
 
 
 def unread_reply(unread: Unread, offers: Sequence[str]) -> Answer:

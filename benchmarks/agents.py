@@ -48,7 +48,7 @@ def main() -> None:
         release = Published(None, content.replacing(definitions=grown))
         for question, extra in zip(RUNG_3, extras, strict=True):
             server.queue(plan | extra)
-            answer = Rehearsal(user, release).ask(question)
+            answer = Rehearsal(user, release).ask(question, agree=True)
             print(f"{len(demo.metrics) + count:>5} metrics: rung {answer.rung}, {answer.usage}  {question}")
     server.close()
 

@@ -10,7 +10,7 @@ from agents.exploring.bench import Bench
 from agents.exploring.briefing import caliber_id
 from agents.exploring.checks import Draft
 from agents.exploring.state import Earlier, Exploration, Reply, WordReading
-from agents.replies import caliber_card, refusal_reply, sentences
+from agents.replies import caliber_card, reading_notes, refusal_reply, sentences
 from metadata.cells import to_json
 from metadata.connectors import ResultColumn
 from metadata.executor import Result
@@ -30,17 +30,11 @@ def answered(bench: Bench, draft: Draft, reply: Reply, result: Result) -> Explor
         outputs if len(outputs) == len(result.columns) else [None] * len(result.columns)
     )
     columns = tuple(_column(column, output, draft) for column, output in zip(result.columns, matched, strict=True))
-    is_withheld = result.lacks_attribute and not any(any(row) for row in result.rows)
-    rows = () if is_withheld else tuple(tuple(map(to_json, row)) for row in result.rows)
+    rows = () if result.shows_nothing else tuple(tuple(map(to_json, row)) for row in result.rows)
     days = [Days(start=period.start, end=period.end) for period in expected.periods]
     as_run = expected.in_force.model_copy(update={"period": next(iter(expected.periods), None)})
     readings = tuple(map(_reading, draft.readings))
-    told = _("The model read “{words}” as: {meaning}.")
-    notes = (
-        *(told.format(words=each.words, meaning=each.meaning) for each in readings),
-        *expected.notes,
-        *result.notes,
-    )
+    notes = (*reading_notes(readings), *expected.notes, *result.notes)
     answer = Answer(
         status=Status.ANSWERED,
         trust="exploratory",

@@ -23,7 +23,7 @@ _NEGATIONS = ("not", "not_after")
 
 def account_for(
     request: MetricQuery, last: MetricQuery, words: Sequence[Word], said: Recognition, context: ReadingContext
-) -> tuple[list[Reading], list[str]]:
+) -> tuple[tuple[Reading, ...], tuple[str, ...]]:
     """How the model read the words that the reader could not, and the words that it did not apply."""
     try:
         validate(request)
@@ -47,7 +47,7 @@ def account_for(
     loose = [word for word in names if not _atoms(word) <= covered and not _is_used(word, request, said, context)]
     loose += [cue.words for cue in said.cues if not _is_met(cue, request, covered)]
     readings = [Reading(words=phrase, meaning=" · ".join(p.label for p in pieces)) for phrase, pieces in meant.items()]
-    return readings, list(dict.fromkeys(loose))
+    return tuple(readings), tuple(dict.fromkeys(loose))
 
 
 def _atoms(words: str) -> set[str]:

@@ -40,4 +40,6 @@ def checked(plan: Plan, question: Question, said: Recognition, view: SourceView)
     find = partial(look_up, view.source, view.definitions, view.user)
     request = Builder(said, context, lambda dimension, value: find(dimension, [value])).build(plan, last)
     readings, dropped = account_for(request, last, plan.words, settled(said, context, request.measures), context)
-    return Planned(request=request, follows=goes_on, readings=tuple(readings), dropped=tuple(dropped))
+    named = {each.metric for each in (*last.measures, *(m for words in said.measures for m in words.meanings))}
+    is_guess = any(measure.metric not in named for measure in request.measures)
+    return Planned(request=request, follows=goes_on, readings=readings, dropped=dropped, is_guess=is_guess)

@@ -98,7 +98,8 @@ class Examiner:
 
     def _try(self, source: Source, case: Case, asker: User, reference: Reference) -> Result:
         rehearsal = Rehearsal(asker, self._release, source=source.name, today=case.today, keep_traces=True)
-        result, answers = converse(rehearsal, case.turns, asker, source, analyse=True)
+        wants_figures = case.expect in (Expect.ROWS, Expect.ANSWER)
+        result, answers = converse(rehearsal, case.turns, asker, source, analyse=True, agree=wants_figures)
         calls = list(ModelCall.objects.filter(conversation=rehearsal.conversation))
         self._stop_at_outage(answers, calls)
         if reference.error:
@@ -125,14 +126,20 @@ class Examiner:
 
 
 def converse(
-    rehearsal: Rehearsal, questions: Sequence[str], asker: User, source: Source, *, analyse: bool = False
+    rehearsal: Rehearsal,
+    questions: Sequence[str],
+    asker: User,
+    source: Source,
+    *,
+    analyse: bool = False,
+    agree: bool = False,
 ) -> tuple[Result, list[Answer]]:
     """The answers, and a result that holds them and has no verdict yet."""
     answers, began = [], 0.0
     for number, question in enumerate(questions, 1):
-        began = time.perf_counter()
+        began, is_last = time.perf_counter(), number == len(questions)
         try:
-            answers.append(rehearsal.ask(question, analyse=analyse and number == len(questions)))
+            answers.append(rehearsal.ask(question, analyse=analyse and is_last, agree=agree and is_last))
         except Refusal as refusal:  # the source is not open to the asker
             answers.append(refusal_reply(refusal))
     return Result(

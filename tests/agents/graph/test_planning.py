@@ -60,11 +60,29 @@ def test_a_true_plan_is_compiled_in_one_call(talk, model_server):
     for question, reply, rows in RIGHT:
         model_server.queue(reply)
         answer = talk(question)
+        assert answer.usage.model_calls == 1
+        if answer.status == "needs_clarification":
+            answer = talk("yes", conversation=answer.conversation)
         assert list(answer.rows) == [pytest.approx(row) for row in rows], (question, answer.text)
-        assert (answer.rung, answer.trust, answer.usage.model_calls) == (3, "governed", 1)
+        assert (answer.rung, answer.trust) == (3, "governed")
         assert all(f"“{each.words}”" in answer.text and each.meaning in answer.text for each in answer.readings)
         assert len(answer.readings) == len(reply["words"])
-    assert answer.calibers == ("revenue:gross",)
+    assert (answer.calibers, len(model_server.requests)) == (("revenue:gross",), len(RIGHT))
+
+
+@pytest.mark.parametrize("word", ["profit", "discounts", "利润"])  # the second is in revenue's definition
+def test_a_metric_on_the_models_word_alone_gives_no_number_until_the_asker_agrees(talk, model_server, word):
+    model_server.queue(plan(words=[{"said": word, "means": "revenue"}]))
+    asked = talk(word)
+    assert (asked.status, asked.rows, asked.trust) == ("needs_clarification", (), None)
+    assert f"“{word}”" in asked.text
+    answer = talk(asked.options[0].say, conversation=asked.conversation)
+    assert (answer.rows, answer.rung, answer.usage.model_calls) == (((605,),), 3, 0)
+
+
+def test_a_metric_that_the_asker_named_needs_no_agreement(talk, model_server):
+    model_server.queue(plan(words=[{"said": "zone", "means": "region"}], by=["region"]))
+    assert talk("revenue by zone").status == "answered"
 
 
 UNTRUE = [
@@ -109,7 +127,7 @@ def test_an_untrue_plan_gets_one_more_try_and_no_number(talk, shop, model_server
 
 def test_the_second_plan_is_told_what_was_wrong(talk, model_server):
     model_server.queue(plan(), plan(where=[EAST]))
-    assert talk("East takings last month").rows == ((200,),)
+    assert talk("East takings last month", "yes").rows == ((200,),)
     assert "'east' must be kept" in model_server.requests[1].prompt
 
 
@@ -159,13 +177,13 @@ def test_ties_and_reasoned_refusals_never_reach_a_model(talk, model_server):
 
 def test_a_tie_behind_the_models_metric_is_the_askers_to_settle(talk, model_server):
     model_server.queue(plan(metrics=["active_customers"], words=[{"said": "patrons", "means": "active_customers"}]))
-    answer = talk("patrons last month", "paying customers")
+    answer = talk("patrons last month", "yes", "paying customers")
     assert (answer.calibers, answer.rung, len(model_server.requests)) == (("active_customers:paying",), 3, 1)
 
 
 def test_follow_ups_keep_what_they_do_not_mention(talk, model_server):
     model_server.queue(plan(words=[{"said": "takings", "means": "revenue"}]))
-    answer = talk("East orders last month", "what about takings")
+    answer = talk("East orders last month", "what about takings", "yes")
     assert (answer.rows, answer.rung, answer.period.start) == (((200,),), 3, date(2026, 4, 1))
     answer = talk("and in March?", conversation=answer.conversation)
     assert (answer.rows, answer.rung) == (((90,),), 1)
@@ -190,14 +208,16 @@ def test_stored_values_reach_a_model_only_with_consent(talk, shop, model_server)
     assert ["Lakeside" in request.prompt for request in model_server.requests] == [False, True, False]
 
 
+MANY_METRICS = "".join(
+    f"  - {{name: m{n}, names: [figure number {n}], calibers: [{{name: a, level: company_standard, dataset: orders,"
+    f" aggregate: COUNT(*), definition: {'Words and more words. ' * 9}}}]}}\n"
+    for n in range(120)
+)
+WITH_MANY_METRICS = BUNDLE.replace("metrics:\n", "metrics:\n" + MANY_METRICS)
+
+
 def test_the_prompt_does_not_grow_with_the_catalog(talk, shop, model_server):
-    extra = (
-        f"  - {{name: m{n}, names: [figure number {n}], calibers: [{{name: a, level: company_standard, dataset: orders,"
-        f" aggregate: COUNT(*), definition: {'Words and more words. ' * 9}}}]}}\n"
-        for n in range(120)
-    )
-    bundle = BUNDLE.replace("metrics:\n", "metrics:\n" + "".join(extra)).replace("Paid orders.", "Paid tickets.")
-    shop.load(bundle)
+    shop.load(WITH_MANY_METRICS.replace("Paid orders.", "Paid tickets."))
     model_server.queue(plan(metrics=["order_count"], words=[{"said": "tickets", "means": "order_count"}]))
     assert talk("tickets last month", user=shop.user("analysts")).usage.tokens < 3000
     assert "metric order_count" in model_server.requests[0].prompt

@@ -13,7 +13,13 @@ from metadata.problems import Code, Refusal
 from tests.agents.graph.test_dispatching import COSTS, NEEDS_SQL
 from tests.model_server import Hang
 
-PLAN = {"intent": "data", "metrics": ["revenue"], "words": [{"said": "takings", "means": "revenue"}]}
+ASKED = "revenue in Canton"
+PLAN = {
+    "intent": "data",
+    "metrics": ["revenue"],
+    "where": [{"on": "city", "values": ["广州"]}],
+    "words": [{"said": "Canton", "means": "city"}],
+}
 
 
 class Crash(BaseException):
@@ -26,7 +32,7 @@ def crash_at_the_query(step):
 
 
 @pytest.mark.parametrize(
-    ("question", "replies", "figure"), [("takings", [PLAN], 615), ("cost of tea leaves", [NEEDS_SQL, COSTS], 16)]
+    ("question", "replies", "figure"), [(ASKED, [PLAN], 185), ("cost of tea leaves", [NEEDS_SQL, COSTS], 16)]
 )
 def test_a_crashed_turn_resumes_without_paying_twice(talk, model_server, question, replies, figure):
     model_server.queue(*replies)
@@ -75,4 +81,4 @@ def test_a_hanging_model_leaves_rung_1_its_threads_and_can_be_stopped(transactio
         stop(talk.analyst, "slow")
         assert slow.result(30).error.code is Code.CANCELLED
     model_server.queue(PLAN)
-    assert talk("takings").rows == ((615,),)
+    assert talk(ASKED).rows == ((185,),)

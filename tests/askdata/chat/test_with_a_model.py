@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from agents.asking import ask
 from agents.models import Turn
 from metadata.models import Source
-from tests.agents.graph.test_running import PLAN, Crash, crash_at_the_query
+from tests.agents.graph.test_running import ASKED, PLAN, Crash, crash_at_the_query
 from tests.askdata.chat.test_browser import CHROMIUM
 from tests.model_server import Hang
 
@@ -16,24 +16,24 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
 def test_resume_late_analysis_and_stop(server, shop, client, settings, model_server, tmp_path):
     client.force_login(user := shop.user("analysts"))
     Source.objects.update(model_sees_results=True)
-    model_server.queue(PLAN, "It came to 615 CNY & no more.", PLAN, Hang(), Hang())
+    model_server.queue(PLAN, "It came to 185 CNY & no more.", PLAN, Hang(), Hang())
     with pytest.raises(Crash):
-        ask(user, "takings", turn="t1", on_step=crash_at_the_query)
+        ask(user, ASKED, turn="t1", on_step=crash_at_the_query)
     address, name = f"http://{server}/c/{Turn.objects.get().conversation_id}/", settings.SESSION_COOKIE_NAME
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
         page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": f"http://{server}"}])
         page.goto(address)
         page.get_by_role("button", name="Continue").click()
-        expect(page.locator(".analysis")).to_contain_text("615 CNY & no more", timeout=20_000)
+        expect(page.locator(".analysis")).to_contain_text("185 CNY & no more", timeout=20_000)
         expect(page.locator(".turn")).to_have_count(1)
 
         def say(question):
             page.get_by_label("Your question").fill(question)
             page.keyboard.press("Enter")
 
-        say("takings in April 2026")  # its analysis never comes
-        expect(page.locator(".answer").last).to_contain_text("255")
+        say(f"{ASKED} in April 2026")  # its analysis never comes
+        expect(page.locator(".answer").last).to_contain_text("45")
         while len(model_server.requests) < 4:
             page.wait_for_timeout(20)
         say("haul last month")
