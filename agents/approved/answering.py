@@ -8,7 +8,7 @@ from agents.approved.matching import filled_in
 from agents.display import show_period, show_value
 from agents.releases import Published
 from agents.replies import figures_reply, sentences
-from agents.saved import Match
+from agents.saved import Match, Template
 from agents.source_view import SourceView
 from metadata.cells import to_json
 from metadata.connectors import Cancel
@@ -27,7 +27,7 @@ def answer_match(
     chosen: Mapping[str, str] | None = None,
 ) -> Answer:
     """A `verified` answer, or a Refusal. `chosen` holds the conversation's calibers, for a typed request."""
-    template = next(each for each in release.content.approved[view.name] if each.key == found.key)
+    template = _template(found, view, release)
     query, notes = filled_in(template, found, view), [template.note] if template.note else []
     if isinstance(query, MetricQuery):
         query = query.model_copy(update={"calibers": view.defined({**(chosen or {}), **query.calibers})})
@@ -53,6 +53,16 @@ def answer_match(
         notes=(*notes, *result.notes),
         snapshot_version=result.snapshot_version,
     )
+
+
+def sql_of(found: Match, view: SourceView, release: Published) -> str:
+    """As its owner wrote it. An answer's own SQL also has the asker's row rules, whose values no model is shown."""
+    query = filled_in(_template(found, view, release), found, view)
+    return query if isinstance(query, str) else ""
+
+
+def _template(found: Match, view: SourceView, release: Published) -> Template:
+    return next(each for each in release.content.approved[view.name] if each.key == found.key)
 
 
 def _finding(result: Result, count: int) -> str:

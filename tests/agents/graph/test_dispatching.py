@@ -7,7 +7,10 @@ from agents.models import Memory, ReviewItem, SavedRequest, Trace, Turn, UnreadW
 from agents.rehearsal import Rehearsal
 from agents.releases import Published, activate, published
 from agents.saved import Template
-from tests.shop import TODAY
+from metadata.notes import columns_of
+from metadata.sources import refresh
+from tests.agents.graph.test_planning import WITH_MANY_METRICS
+from tests.shop import BUNDLE, TODAY
 
 NEEDS_SQL = {"intent": "sql"}
 COSTS = {
@@ -108,6 +111,19 @@ def test_an_approved_query_overrules_the_reader_and_is_followed_up(talk):
     assert talk("revenue April 2025", conversation=answer.conversation).rung == 1
 
 
+def test_a_follow_up_to_an_approved_query_shows_the_model_no_row_rule(talk, shop, model_server):
+    shop.load(BUNDLE.replace("    deny: [products.cost]", "    sql: true"))
+    template = Template(key="all", phrasings=("roominess",), sql="SELECT SUM(area) FROM stores")
+    release = published()
+    activate(release.content.replacing(approved={"shop": (template,)}), after=release.number, author=None, note="")
+    user = shop.user("regional", region="华南")
+    model_server.queue({"cannot_answer": "no"})
+    answer = talk("roominess", user=user)
+    talk("what about the newer ones", user=user, conversation=answer.conversation)
+    assert "华南" in answer.sql and "SUM(area)" in model_server.requests[0].prompt
+    assert "华南" not in model_server.requests[0].prompt
+
+
 def test_a_rehearsal_leaves_nothing_behind(talk, model_server):
     content = published().content.model_copy()
     rehearsal = Rehearsal(talk.analyst, Published(None, content), today=TODAY)
@@ -132,3 +148,14 @@ def test_langgraph_reports_to_nobody(talk, model_server, monkeypatch, switch):
     intent = talk("zebras").intent
     get_env_var.cache_clear()
     assert (intent, tracers, len(model_server.requests)) == ("chat", [], 1)
+
+
+def test_a_question_in_sql_stays_under_7000_tokens_in_a_large_catalog(talk, shop, model_server):
+    columns = ", ".join(f"supplier_cost_component_{n} VARCHAR(40)" for n in range(30))
+    shop.run("".join(f"CREATE TABLE tea_cost_ledger_{n} ({columns});" for n in range(10)))
+    refresh(shop.source)
+    columns_of(shop.source).update(description="What the supplier charged for this part, before tax and freight")
+    shop.load(WITH_MANY_METRICS)
+    model_server.queue(NEEDS_SQL, COSTS)
+    answer = talk("cost of tea leaves")
+    assert answer.rung == 4 and answer.usage.tokens < 7000
