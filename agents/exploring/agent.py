@@ -5,7 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from agents.approved import learn_lesson, learn_template
-from agents.assembly import assemble
+from agents.assembly import REQUIRED, assemble
+from agents.assembly.packing import fenced
 from agents.desk import Desk
 from agents.exploring import answering
 from agents.exploring.bench import Bench
@@ -22,7 +23,8 @@ from metadata.problems import Code, Problem, Refusal
 from metadata.verbatim import parse
 
 MOST_REPAIRS = 2
-BUDGET = 5000  # tokens of context. A repair's feedback comes on top, if the model has room
+BUDGET = 3200  # tokens of context: with the planning call, the rules and the reply, a question stays under 7,000
+_FOR_HEADINGS = 400
 PROMPT = "explore"
 # Other SQL can mend these. A denial, a time-out or a source that is down ends the turn.
 _REPAIRABLE = {
@@ -75,14 +77,19 @@ def _write(bench: Bench, briefing: Briefing, attempts: tuple[Attempt, ...]) -> A
     with span("assemble") as step:
         rules, prompt = render(release, PROMPT), prompt_version(release, PROMPT)
         room = gateway.context_limit(Role.SQL) - count_tokens(rules + json.dumps(Reply.model_json_schema()))
+        # What the question cannot do without, and a repair's feedback, may pass the budget if the model has room.
+        required = sum(count_tokens(fenced(part.text)) for part in briefing.parts if part.importance >= REQUIRED)
+        budget = max(BUDGET, required + _FOR_HEADINGS) + sum(count_tokens(part.text) for part in errors)
         package = assemble(
             [*briefing.parts, *errors],
-            min(BUDGET + sum(count_tokens(part.text) for part in errors), room),
+            min(budget, room),
             count_tokens,
             needs=[*briefing.needs, *(need for part in errors for need in part.covers)],
             versions={"release": release.number, "snapshot": bench.layout.catalog.version, "prompt": prompt},
         )
-        step.set(version=package.version, prompt=prompt, size=package.tokens, gaps=",".join(package.gaps))
+        step.set(
+            version=package.version, prompt_version=prompt, size=package.tokens, gaps=",".join(package.gaps) or None
+        )
         step.keep(package=package)
     messages = bench.desk.messages(rules, package.text)
     try:
