@@ -71,8 +71,9 @@ def _tables(bench: Bench) -> tuple[list[str], int]:
     found = [each.table for each in search_table_by_business(bench.tools, text, bench.view.name, MOST_TABLES)]
     neighbours = (link.to for table in (*called_for, *found) for link in layout.links[table])
     needed, ranked = _readable(bench, called_for), _readable(bench, [*called_for, *found, *neighbours])
-    # Words can miss, so a small source is shown whole, and a large one with at least a few tables.
-    everything = (table.full_name for table in layout.catalog.tables if bench.policy.can_read(table.full_name))
+    # Words can miss, so a small source is shown whole, and a large one with at least a few tables, the curated first.
+    tables = sorted(layout.catalog.tables, key=lambda table: not layout.datasets.get(table.full_name))
+    everything = (table.full_name for table in tables if bench.policy.can_read(table.full_name))
     others = [name for name in islice(everything, MOST_TABLES + 1) if name not in ranked]
     is_small = len(ranked) + len(others) <= MOST_TABLES
     ranked += others if is_small else others[: max(FEWEST_TABLES - len(ranked), 0)]

@@ -92,3 +92,10 @@ def test_a_learnt_query_keeps_to_the_rows_that_exist(make_source, tmp_path, expl
 
     exploring(user, "shelved", "SELECT SUM(units) FROM bins", uses=["units"])
     assert '"dt" < ?' in SavedRequest.objects.get(question="shelved").sql  # today's date is not frozen into it
+
+
+def test_where_no_word_finds_a_table_those_with_definitions_are_shown(make_source, tmp_path, exploring, model_server):
+    make_source(KEPT + "".join(f"CREATE TABLE a{n} (x INTEGER);" for n in range(10)), "shop")
+    Shop(tmp_path).load(BUNDLE)
+    exploring(Shop(tmp_path).user(is_superuser=True), "worth", {"cannot_answer": "no"})
+    assert "table deals" in model_server.requests[0].prompt
