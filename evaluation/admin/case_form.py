@@ -67,6 +67,11 @@ class CaseForm(forms.ModelForm[GoldenCase]):
         if self.instance.pk:
             self.initial.update(asker_fields(self.instance.case.user))
 
+    def clean_sql(self) -> str:
+        """A browser changes the line ends, which must not make it another case."""
+        sql: str = self.cleaned_data["sql"]
+        return self.instance.sql if sql.splitlines() == self.instance.sql.strip().splitlines() else sql
+
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if self.errors:
@@ -75,10 +80,11 @@ class CaseForm(forms.ModelForm[GoldenCase]):
         values = {name: data.get(COLUMNS.get(name, name)) for name in Case.model_fields}
         try:
             case = case_from(values | {"user": asker, "intent": data["intent"] or None, "lang": self.instance.lang})
-            self.viewer.require_writable(data["source"], case.user, case.sql)
+            self.instance.assign(case)
+            self.instance.source, self.instance.is_enabled = data["source"], data["is_enabled"]
+            self.viewer.admit(self.instance)
         except Refusal as refusal:
             raise forms.ValidationError([str(problem) for problem in refusal.problems]) from None
-        self.instance.assign(case)
         return data
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
@@ -14,10 +14,12 @@ from unfold.admin import ModelAdmin
 from agents.releases import published
 from evaluation.admin.case_form import CaseForm, asker_fields
 from evaluation.cases.askers import asker_of
+from evaluation.cases.guarding import require_changeable
 from evaluation.cases.visibility import Viewer
 from evaluation.models import GoldenCase, Result, Verdict
 from metadata.admin.pages import viewer
 from metadata.language import listed
+from metadata.problems import Refusal
 from metrics.ownership import Holdings
 
 
@@ -89,8 +91,10 @@ class GoldenCaseAdmin(ModelAdmin):
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         return asker_fields(asker_of(viewer(request)))
 
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        form.viewer.save_case(obj)
+    def has_delete_permission(self, request: HttpRequest, obj: GoldenCase | None = None) -> bool:
+        """An owner takes it out of use first, which a case that passes does not allow."""
+        is_held = obj is not None and obj.is_enabled and not Holdings(viewer(request)).is_lead
+        return not is_held and super().has_delete_permission(request, obj)
 
     @admin.display(description=_("tags"))
     def labels(self, row: GoldenCase) -> str:
@@ -106,7 +110,13 @@ class GoldenCaseAdmin(ModelAdmin):
 
     @admin.action(description=_("Take out of use"), permissions=["change"])
     def take_out_of_use(self, request: HttpRequest, rows: QuerySet[GoldenCase]) -> None:
-        self._set_use(request, rows, is_enabled=False)
+        try:
+            for row in rows:
+                require_changeable(row, viewer(request))
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            self._set_use(request, rows, is_enabled=False)
 
     def _set_use(self, request: HttpRequest, rows: QuerySet[GoldenCase], *, is_enabled: bool) -> None:
         for row in rows.exclude(is_enabled=is_enabled):

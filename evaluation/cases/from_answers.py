@@ -86,7 +86,10 @@ def _keep(turn: Turn, questions: list[str], answer: Answer, asker: Asker | None,
     )
     case = expecting(case, answer, source)
     row.assign(case if policy_for(writer, source).may_run_sql else with_fixed_rows(case, answer))
-    Viewer(writer).save_case(row)  # first, since it settles what the reference may read
+    viewer = Viewer(writer)
+    viewer.require_writable(source, asker, row.sql)  # before the reference is tried
+    row.is_confined = viewer.is_limited(source)
     row.assign(confirmed(row, row.case, answer, published()))
+    viewer.admit(row)
     row.save()
     return row

@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 from agents.releases import published
 from evaluation.cases.askers import stand_in
 from evaluation.cases.form import Asker
+from evaluation.cases.guarding import require_changeable
 from evaluation.models import GoldenCase, Result, Verdict
 from metadata.access.covering import uncovered_tables
 from metadata.access.grants import policy_for
@@ -26,6 +27,7 @@ class Viewer:
     """One person, for the length of one request."""
 
     def __init__(self, user: User) -> None:
+        self._user = user
         self._sight = cache(lambda source: _Sight(source, policy_for(user, source)))
 
     def may_see(self, result: Result) -> bool:
@@ -51,11 +53,18 @@ class Viewer:
         if sql and not sight.policy.may_run_sql:
             raise refuse(Code.PERM_DENIED, _("You may not run SQL on this source."), _("Give the rows instead."))
 
-    def save_case(self, row: GoldenCase) -> None:
-        """The one way for a door to save a case."""
+    def is_limited(self, source: Source) -> bool:
+        return not self._sight(source).policy.is_unrestricted
+
+    def admit(self, row: GoldenCase) -> None:
+        """A door calls this before it saves a case. It refuses, or settles what the reference may read."""
         self.require_writable(row.source, row.case.user, row.sql)
-        row.is_confined = not self._sight(row.source).policy.is_unrestricted
-        row.save()
+        stored = GoldenCase.objects.filter(pk=row.pk).first()
+        is_same = stored is not None and (stored.source_id, stored.case.digest) == (row.source_id, row.case.digest)
+        if stored and not (is_same and row.is_enabled):
+            require_changeable(stored, self._user)
+        # A new label must not change what the reference gives.
+        row.is_confined = stored.is_confined if stored and is_same else self.is_limited(row.source)
 
 
 class _Sight:
