@@ -15,9 +15,11 @@ from metadata.uploads.spellings import BLANKS
 MAX_COLUMNS = 1000
 NOTE_ROWS = 5
 LONGEST_NAME = 120
-_SUBTOTALS = {"合计", "总计", "小计", "合計", "總計", "小計", "subtotal", "grand total"}
+_SUBTOTALS = {"合计", "总计", "小计", "合計", "總計", "小計", "subtotal", "grandtotal"}
 _TOTALS = {*_SUBTOTALS, "total", "totals", "sum", "汇总"}  # these could also be names, except in the last row
-_LABELS = {spell(word) + end for word in _TOTALS for spell in (str, str.title, str.upper) for end in ("", ":", "：")}
+_GROUP_TOTAL = re.compile("(.+?)([合总小總][计計]|汇总|subtotal|total)")
+_NO_FIGURE = re.compile(r"[^\W\d元]|\d-\d")
+_LAST_LETTERS = frozenset("计計总lLsSmM:：")  # spares most rows a closer look
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class Sheet:
         """Each has one stripped cell for each column."""
         header, width, last = self.header, len(self.header), self.header_row
         held: list[Row] = []
+        above: list[str] = []
         blanks = BLANKS if width > 1 else {""}
         for number, written in dropwhile(lambda row: row[0] <= self.header_row, self.grid.rows()):
             cells = list(map(str.strip, written))
@@ -42,11 +45,16 @@ class Sheet:
                 continue
             is_apart, last = number > last + 1 or len(cells) == 1 or held, number
             is_remark = is_apart and width > 2 and not any(cells[1:])
-            if is_remark or ((cells[0] or cells[1]) in _LABELS and _is_total(cells)):
+            may_be_total = (cells[0] or _label(cells))[-1] in _LAST_LETTERS and _has_only_figures(cells)
+            if may_be_total and _sums_a_group(cells, above):
+                self.left_out[number] = _label(cells)
+                continue
+            if is_remark or (may_be_total and _word(_label(cells)) in _TOTALS):
                 held.append((number, cells))
                 continue
+            above = cells
             for row in held:  # they were not at the end after all
-                if _label(row[1]).lower().rstrip(":：") in _SUBTOTALS:
+                if _word(_label(row[1])) in _SUBTOTALS:
                     self.left_out[row[0]] = _label(row[1])
                 else:
                     yield self._fitted(*row)
@@ -127,7 +135,19 @@ def _label(cells: Sequence[str]) -> str:
     return next(filter(None, cells))
 
 
-def _is_total(cells: Sequence[str]) -> bool:
-    """Besides its label, it holds only figures."""
-    others = list(filter(None, cells))[1:]
-    return not any(re.search(r"[^\W\d元]|\d-\d", cell) for cell in others)
+def _word(label: str) -> str:
+    """Reports space their labels out, as in 合  计."""
+    return "".join(label.split()).lower().rstrip(":：")
+
+
+def _has_only_figures(cells: Sequence[str]) -> bool:
+    """Besides its label."""
+    return not any(map(_NO_FIGURE.search, islice(filter(None, cells), 1, None)))
+
+
+def _sums_a_group(cells: Sequence[str], above: Sequence[str]) -> bool:
+    """Such as "East Total", under East's rows and with fewer cells. Since a name can end in Total, that takes both."""
+    if not (found := _GROUP_TOTAL.fullmatch(_word(_label(cells)))):
+        return False
+    signs = found[1] in map(_word, above), sum(map(bool, cells)) < sum(map(bool, above))
+    return all(signs) if found[2] == "total" else any(signs)

@@ -59,6 +59,24 @@ def test_files_as_people_save_them_load_like_a_clean_one(tmp_path, content):
     assert load(tmp_path, content) == (["日期", "工号", "城市", "金额"], ROWS)
 
 
+@pytest.mark.parametrize(
+    ("row", "is_total"),
+    [
+        ("合  计,,,30", True),
+        (",,合计：,30", True),
+        ("East Total,,,30", True),
+        ("East 汇总,,,30", True),
+        ("1月小计,,,30", True),
+        ("Colgate Total,,,30", False),
+        ("East Total,Leeds,tea,30", False),
+        ("审计,,,30", False),
+    ],
+)
+def test_subtotals_are_not_counted_twice(tmp_path, row, is_total):
+    content = f"region,city,product,amount\nEast,York,tea,10\nEast,Hull,tea,20\n{row}\nWest,Bath,tea,5\n"
+    assert [cells[-1] for cells in load(tmp_path, content)[1]] == ([10, 20, 5] if is_total else [10, 20, 30, 5])
+
+
 def test_a_little_chinese_in_a_long_file(tmp_path):
     assert load(tmp_path, ("id,city\n" + "1,x\n" * 3000 + "2,上海\n").encode("gb18030"))[1][-1] == (2, "上海")
 
