@@ -51,9 +51,9 @@ class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):  # type: i
         return super().get_queryset(request).prefetch_related("groups")
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Counts alone: Django would list each of the user's questions."""
-        _listing, *rest = super().get_deleted_objects(objs, request)
-        return [str(user) for user in objs], *rest
+        """Counts alone: Django would list the user's questions, and ask for the right to delete their traces."""
+        _listing, counts, _lacking, protected = super().get_deleted_objects(objs, request)
+        return [str(user) for user in objs], counts, set(), protected
 
     @admin.display(description=_("groups"))
     def group_names(self, user: User) -> str:
