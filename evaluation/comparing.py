@@ -60,8 +60,9 @@ def compare(expected: Rows, actual: Rows, *, ordered: bool = False, allow_more: 
         message = _("Columns expected: {expected}. Columns found: {actual}.")
         return Comparison(False, message.format(expected=len(wanted[0]), actual=len(got[0])))
     difference = _("The values differ.")
-    for pairs in islice(_pairings(wanted, got), MOST_PAIRINGS):
-        places = _places(pairs, spare)
+    has_growth = any(map(_ends_in_growth, wanted))
+    for pairs in islice(_pairings(wanted, got, has_growth), MOST_PAIRINGS):
+        places = _places(pairs, spare, has_growth)
         if places is None:
             continue
         if not ordered or _keeps_order(places, wanted):
@@ -94,7 +95,7 @@ def _is_empty(row: Sequence[Cell], *, alone: bool) -> bool:
     return is_bucket and not all(row)
 
 
-def _pairings(wanted: Sequence[Column], got: Sequence[Column]) -> Iterator[list[_Pair]]:
+def _pairings(wanted: Sequence[Column], got: Sequence[Column], has_growth: bool) -> Iterator[list[_Pair]]:
     """Each way to give every expected column an actual one that holds its values."""
     actual = list(zip(*got, strict=True))
     fits = [
@@ -111,7 +112,6 @@ def _pairings(wanted: Sequence[Column], got: Sequence[Column]) -> Iterator[list[
                 yield from extend([*chosen, pair])
 
     # Only their places say which figure is the current one and which the previous.
-    has_growth = any(map(_ends_in_growth, wanted))
     for pairs in extend([]) if all(fits) else ():
         if not has_growth or pairs[-3].index < pairs[-2].index:
             yield pairs
@@ -149,7 +149,7 @@ def _ends_in_growth(row: Column) -> bool:
     return _is_close((current - previous) / abs(previous), growth)
 
 
-def _places(pairs: Sequence[_Pair], spare: set[int]) -> list[int] | None:
+def _places(pairs: Sequence[_Pair], spare: set[int], has_growth: bool) -> list[int] | None:
     """Where each expected row is in the actual result, provided that only spare rows are left over."""
     free: dict[tuple[Hashable, ...], list[int]] = {}
     for index, row in enumerate(zip(*(pair.actual for pair in pairs), strict=True)):
@@ -160,7 +160,14 @@ def _places(pairs: Sequence[_Pair], spare: set[int]) -> list[int] | None:
             return None
         places.append(free[row].pop(0))
     left_over = ((index, row) for row, indexes in free.items() for index in indexes)
-    return places if all(index in spare and not row[-1] for index, row in left_over) else None
+    return places if all(index in spare and _lacks_figures(row, has_growth) for index, row in left_over) else None
+
+
+def _lacks_figures(row: Sequence[Hashable], has_growth: bool) -> bool:
+    """Of the expected columns. A bucket with nothing on one side has no growth, and a reference may drop it."""
+    if has_growth:
+        return not (row[-1] or (row[-3] and row[-2]))
+    return not all(row) and not any(cell for cell in row if isinstance(cell, Number))
 
 
 def _keeps_order(places: Sequence[int], wanted: Sequence[Column]) -> bool:

@@ -9,6 +9,7 @@ from evaluation.comparing import compare
 
 ORDERED, MORE = {"ordered": True}, {"allow_more": True}
 SERIES = [["2026-01-01", 5], ["2026-03-01", 7]]
+TWO, GROWTH = [["2026-01-01", 5, 1]], [["2026-01-01", 20, 10, 1.0]]
 # What is expected, a result that is the same, one that is not, and the options.
 PAIRS = [
     ([["a", 1], ["b", 2]], [[2, "b"], [1, "a"]], [[1, "b"], [2, "a"]], {}),
@@ -30,6 +31,9 @@ PAIRS = [
     ([[1]], [[1]], [[1, 2]], {}),
     ([[1, 1]], [[2, 1, 1]], [[1, 2, 3]], MORE),
     (SERIES, [*SERIES, ["2026-02-01", None]], [*SERIES, ["2026-02-01", 1]], MORE),
+    (TWO, [*TWO, ["2026-02-01", 0, None]], [*TWO, ["2026-02-01", 900, 0]], MORE),
+    ([[5, "2026-01-01"]], [SERIES[0], ["2026-02-01", 0]], SERIES, MORE),
+    (GROWTH, [*GROWTH, ["2026-02-01", 9, None, None]], [*GROWTH, ["2026-02-01", 9, 9, 0.0]], MORE),
     (SERIES, SERIES, [*SERIES, ["2026-02-01", None]], {}),
     ([["a", 1]], [["a", 1]], [["a", 1], ["b", 0]], MORE),
     ([], [[None, 0]], [[None, 3]], MORE),
