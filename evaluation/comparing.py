@@ -7,7 +7,7 @@ sum of its rounding errors, so where either side holds floats the last digits ma
 import math
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
@@ -44,10 +44,13 @@ class _Pair:
     is_exact: bool
 
 
-def compare(expected: Rows, actual: Rows, *, ordered: bool = False, allow_more: bool = False) -> Comparison:
+def compare(
+    expected: Rows, actual: Rows, *, ordered: bool = False, allow_more: bool = False, previous: Collection[int] = ()
+) -> Comparison:
     """Cells are a driver's values or their JSON forms. In an `ordered` result, only tied rows may change places.
 
     With `allow_more`, `actual` may also hold columns that were not asked for, and empty time buckets.
+    Its `previous` columns hold an earlier period's figure, which counts only with the current one to its left.
     """
     wanted, got = ([tuple(map(_cell, row)) for row in rows] for rows in (expected, actual))
     spare = {index for index, row in enumerate(got) if allow_more and _is_empty(row, alone=not wanted)}
@@ -63,7 +66,8 @@ def compare(expected: Rows, actual: Rows, *, ordered: bool = False, allow_more: 
     has_growth = any(map(_ends_in_growth, wanted))
     for pairs in islice(_pairings(wanted, got, has_growth), MOST_PAIRINGS):
         places = _places(pairs, spare, has_growth)
-        if places is None:
+        used = {pair.index for pair in pairs}
+        if places is None or any(index in used and index - 1 not in used for index in previous):
             continue
         if not ordered or _keeps_order(places, wanted):
             return Comparison(True, is_exact=all(pair.is_exact for pair in pairs))

@@ -65,7 +65,8 @@ def _outcome(case: Case, answer: Answer, reference: Rows | None) -> Scores:
         return Scores(Verdict.PASSED)
     if answer.truncated:
         return Scores(Verdict.WRONG, _("There are more rows than expected."))
-    found = compare(reference, answer.rows, ordered=case.ordered, allow_more=True)
+    previous = [index for index, column in enumerate(answer.columns) if column.role == "previous"]
+    found = compare(reference, answer.rows, ordered=case.ordered, allow_more=True, previous=previous)
     return Scores(Verdict.PASSED if found.is_same else Verdict.WRONG, found.difference, is_exact=found.is_exact)
 
 

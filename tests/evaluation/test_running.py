@@ -43,6 +43,9 @@ VERDICTS = [
     ("broken", {"turns": ["store count"], "sql": "SELECT COUNT(*) FROM shops", "rows": [[4]]}),
     ("broken", {"turns": ["store count"], "sql": "DELETE FROM stores"}),
     ("broken", {"turns": ["store count"], "sql": "SELECT a.id FROM orders a, orders b, orders c"}),
+    ("passed", {"turns": ["revenue in April vs March"], "rows": [[255]]}),
+    ("passed", {"turns": ["revenue in April vs March"], "rows": [[255, 150]]}),
+    ("wrong", {"turns": ["revenue in April vs March"], "rows": [[150]]}),
 ]
 TAKINGS = {"turns": ["takings last month"], "sql": APRIL_REVENUE}
 PLAN = {"intent": "data", "metrics": ["revenue"], "words": [{"said": "takings", "means": "revenue"}]}
