@@ -153,7 +153,8 @@ def _publish_now(build: Callable[[Content], Content], proposal: _Proposal) -> Pu
         candidate = build(without_deleted_sources(current.content))
         require_authority(proposal.author, current.content, candidate)
         findings = check_candidate(candidate, current, proposal.sources)
-        if (candidate.digest == current.content.digest and not proposal.grants) or not cases_for(candidate).exists():
+        is_same = candidate.digest == current.content.digest and not proposal.grants
+        if is_same or not cases_for(candidate, current.content).exists():
             return _activate(candidate, current, findings, proposal, None)
         with jobs.in_foreground(JobKind.EVALUATE, proposal.author) as (job, progress):
             told = {"author": proposal.author, "note": proposal.note, "is_from_bundle": bool(proposal.alongside)}

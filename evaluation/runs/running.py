@@ -21,9 +21,9 @@ from metadata.problems import Code, refuse
 Item = TypeVar("Item")
 
 
-def cases_for(content: Content) -> QuerySet[GoldenCase]:
-    """Those of the sources that this content can answer about."""
-    names = content.definitions.keys() | content.approved.keys()
+def cases_for(*contents: Content) -> QuerySet[GoldenCase]:
+    """Those of the sources that any of these can answer about."""
+    names = {name for content in contents for name in (*content.definitions, *content.approved)}
     return GoldenCase.objects.filter(is_enabled=True, source__name__in=names).prefetch_related("source")
 
 
@@ -31,7 +31,7 @@ def run_cases(run: Run, progress: Progress) -> None:
     """Each result is saved as it comes, so a run that was cancelled or stopped loses nothing."""
     base = release_numbered(run.base)
     release = base if run.candidate is None else Published(None, run.content)
-    rows = {(row.source_id, row.key): row for row in cases_for(release.content)}
+    rows = {(row.source_id, row.key): row for row in cases_for(release.content, base.content)}
     done = set()
     for result in run.results.only("run", "source", "key", "digest"):
         row = rows.get((result.source_id, result.key))

@@ -63,6 +63,11 @@ def test_what_fails_on_both_does_not_block_unless_it_turns_wrong_or_breaks(shop)
         shop.load(BUNDLE)
 
 
+def test_a_candidate_that_drops_a_source_still_meets_its_cases(shop):
+    run = work(start_publishing(published().content.replacing(definitions={}), after=1, author=shop.user("lead")))
+    assert (run.status, run.regressions.count(), published().number) == (RunStatus.BLOCKED, 2, 1)
+
+
 def test_a_bundle_is_judged_with_the_access_that_it_would_bring(shop):
     east = shop.user("regional", region="华东")
     add_cases(shop, east={"turns": ["revenue last month"], "user": EAST, "rows": [[200]]})
