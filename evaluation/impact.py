@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 from agents.tools import Scope, ToolContext, tool
 from agents.tools.lineage import sight_of
@@ -59,7 +59,7 @@ def get_change_impact(
     subject = change.of_data(table, column) if table else change.of_caliber(caliber)
     definitions = context.release.definitions.get(source) or Definitions(source=source)
     others = [*change.calibers(definitions), *change.reports(), *change.cases(context)]
-    others.sort(key=lambda each: (_ORDER.index(each.reach), each.name))
+    others.sort(key=lambda each: (_ORDER.index(each.reach), get_args(Kind).index(each.kind), each.name))
     tables, count = change.tables()
     shown, listed = list(tables), Counter[str]()
     for each in others:

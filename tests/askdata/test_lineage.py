@@ -191,3 +191,10 @@ def test_pages_show_no_more_than_the_tools(shop, client, owner, regional):
     )
     assert "4 of 4 (100.0%)" in page.text
     assert "no table named &lt;b&gt;" in client.get(f"{trace}?table=<b>").text
+
+
+def test_a_task_typed_in_the_admin_is_found_by_its_table(shop, client, owner):
+    client.force_login(owner)
+    rows = {"outputs-TOTAL_FORMS": 1, "outputs-INITIAL_FORMS": 0, "outputs-0-table": "main.ORDERS"}
+    client.post(reverse("admin:metadata_task_add"), {"source": shop.source.pk, "name": "typed", **rows})
+    assert [task.name for task in use(owner, "get_task_info", table="orders")] == ["typed"]

@@ -7,7 +7,7 @@ from metadata.lineage.edges import EVERY
 from metadata.lineage.sight import TableCard
 from metadata.lineage.tracing import Link, Trace
 
-WIDTH, HEAD, ROW, FOOT, ACROSS, BETWEEN = 220, 54, 22, 6, 80, 16  # pixels; lineage.css agrees
+WIDTH, HEAD, ROW, FOOT, ACROSS, BETWEEN = 200, 54, 22, 6, 70, 16  # pixels; lineage.css agrees
 MOST_BOXES = 25  # in one column
 MOST_ROWS = 12  # in one box
 

@@ -1,9 +1,23 @@
-from typing import Any
+from typing import Any, cast
 
+from django.db import models
+from django.http import HttpRequest
 from unfold.forms import PaginationInlineFormSet
+from unfold.widgets import UnfoldAdminTextareaWidget
 
 from metadata.lineage.naming import lineage_name
 from metadata.snapshots import catalog_of
+
+
+class ShortFields:
+    """For admins and inlines whose texts are a line or two."""
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if isinstance(db_field, models.TextField):
+            kwargs["widget"] = UnfoldAdminTextareaWidget(attrs={"rows": 2})
+        elif isinstance(db_field, models.URLField):
+            kwargs["assume_scheme"] = "https"
+        return cast(Any, super()).formfield_for_dbfield(db_field, request, **kwargs)
 
 
 class TableNames(PaginationInlineFormSet):

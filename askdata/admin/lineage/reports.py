@@ -9,7 +9,7 @@ from unfold.admin import TabularInline
 from agents.releases import published
 from agents.tools import ToolContext
 from agents.tools.reports import places_of, shows_values
-from askdata.admin.lineage.forms import TableNames
+from askdata.admin.lineage.forms import ShortFields, TableNames
 from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter
 from metadata.admin.pages import viewer
 from metadata.lineage.sight import Sight
@@ -18,7 +18,7 @@ from metadata.models import Report, ReportColumn, ReportMetric
 DAYS_SHOWN = 14
 
 
-class MetricInline(TabularInline):
+class MetricInline(ShortFields, TabularInline):
     model = ReportMetric
     extra = 0
 
@@ -30,8 +30,9 @@ class ColumnInline(TabularInline):
 
 
 @admin.register(Report)
-class ReportAdmin(OwnedAdmin):
+class ReportAdmin(ShortFields, OwnedAdmin):
     list_display = ["name", "source", "owner"]
+    fields = ["source", "name", "description", "owner", "url"]
     list_filter = [("source", OwnedSourceFilter)]
     list_select_related = ["source"]
     search_fields = ["name", "owner", "metrics__metric"]
@@ -46,7 +47,7 @@ class ReportAdmin(OwnedAdmin):
         return [MetricInline, ColumnInline] if is_open and None not in _values(request, obj).values() else []
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["source"] if obj else []
+        return ["source", "name"] if obj else []
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         return [str(report) for report in objs], {}, set(), []  # not each of its values

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import TabularInline
 
 from agents.tools.schedule import describe_runs
-from askdata.admin.lineage.forms import TableNames
+from askdata.admin.lineage.forms import ShortFields, TableNames
 from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter
 from metadata.admin.pages import viewer
 from metadata.lineage.sight import Sight
@@ -25,8 +25,9 @@ class OutputInline(TabularInline):
 
 
 @admin.register(Task)
-class TaskAdmin(OwnedAdmin):
+class TaskAdmin(ShortFields, OwnedAdmin):
     list_display = ["name", "source", "schedule", "due_by", "owner", "last_run"]
+    fields = ["source", "name", "description", "owner", "schedule", "due_by", "depends_on"]
     list_filter = [("source", OwnedSourceFilter)]
     list_select_related = ["source"]
     search_fields = ["name", "owner", "outputs__table"]
@@ -39,7 +40,7 @@ class TaskAdmin(OwnedAdmin):
         return super().get_queryset(request).annotate(last_status=Subquery(latest))
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["source"] if obj else ["depends_on"]
+        return ["source", "name"] if obj else ["depends_on"]
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         form: Any = super().get_form(request, obj, change, **kwargs)

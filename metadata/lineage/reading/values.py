@@ -89,6 +89,7 @@ class ValueReader(ABC):
         ):
             return Field(parts[0])
         found = scope.resolve([self.notes.placeholders.restore(part) for part in parts])
+        self.notes.spend(10 * (len(scope.relations) + len(found.origins)))
         self.touched += (origin[:2] for origin in found.origins)
         return found._replace(name=self.notes.placeholders.restore(parts[-1]))
 
@@ -127,6 +128,7 @@ class ValueReader(ABC):
             found = [origin for each in relations if one or not each.is_optional for origin in each.rows]
         else:
             found = [origin for each in relations for field in each.fields for origin in field.origins]
+        self.notes.spend(10 * len(found))
         self.touched += (origin[:2] for origin in found)
         return found
 

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 import sqlglot
@@ -13,7 +14,7 @@ from askdata.demo.install import ensure_demo
 from askdata.demo.nightly import keep_demo_current, warehouse_path
 from metadata.executor import SYSTEM, run_query
 from metadata.language import language_of
-from metadata.models import Source
+from metadata.models import PublishedValue, Source
 from metadata.problems import Refusal
 from metadata.sources import get_source
 from metrics.bundle.loading import open_bundle
@@ -87,6 +88,9 @@ def test_an_interrupted_install_is_finished_and_later_days_keep_owners_edits(mon
     monkeypatch.setattr(timezone, "now", lambda: tomorrow)
     keep_demo_current()
     assert rows("SELECT MAX(order_date) FROM dwd_order") == [(today,)]
+    latest = PublishedValue.objects.filter(shown__metric="gmv").first()
+    assert rows("SELECT stat_date, gmv FROM ads_daily_report ORDER BY 1 DESC")[0] == (today, Decimal(latest.value))
+    assert not source.tasks.exclude(runs__data_date=today)
 
     built = warehouse_path().stat().st_mtime_ns
     ensure_demo()

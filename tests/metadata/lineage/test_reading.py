@@ -104,7 +104,9 @@ def test_long_chains_are_read_and_explosions_are_stopped(monkeypatch):
     monkeypatch.setattr("metadata.lineage.reading.notes.MOST_WORK", 50_000)
     doubling = ", ".join(f"c{n + 1} AS (SELECT *, *, *, * FROM c{n})" for n in range(40))
     parsed = parse_script(f"WITH c0 AS (SELECT a FROM s), {doubling} INSERT INTO t SELECT * FROM c40", "ansi")
-    assert [problem.code for problem in parsed.problems] == [Code.TOO_LARGE]
+    names = ", ".join(f"n{n}" for n in range(100))
+    ambiguous = parse_script(f"INSERT INTO t SELECT n0.a FROM {names} WHERE f({names})", "ansi")
+    assert [problem.code for problem in (*parsed.problems, *ambiguous.problems)] == [Code.TOO_LARGE] * 2
 
 
 @pytest.mark.parametrize(
