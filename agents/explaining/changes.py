@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import reduce
 
 from agents.charts import Chart, ChartKind, Series
-from agents.display import EXACT, show_number, show_period, show_value
+from agents.display import EXACT, show_number, show_value
 from agents.explaining.form import Section, Statement, warning
 from metadata.language import gettext as _
 from metadata.language import listed
@@ -55,11 +55,10 @@ class ChangeWording:
         before, after = (_decimal(side or ZERO) for side in self._total)
         sizes = [_decimal(size) for _name, size in steps[:-1]]
         sizes.append(reduce(EXACT.subtract, [before, *sizes], after))
-        periods = show_period(self._figures.previous_period), show_period(self._figures.period)
         return Chart(
             kind=ChartKind.WATERFALL,
             title=f"{self._label} · {title}",
-            labels=(periods[0], *(name for name, _size in steps), periods[1]),
+            labels=(_("Earlier period"), *(name for name, _size in steps), _("This period")),
             series=(Series(name=self._label, values=(before, *sizes, after)),),
             unit=self._unit,
             higher_is_better=self._figures.choices[0].metric.better != "lower",

@@ -15,6 +15,7 @@ from metrics.attribution.parts import ZERO, Part
 
 MOST_LEADERS = 3
 _EACH_FURTHER_LEADER = 0.85  # of two equal explanations the shorter is better
+_FOCUS, _LEAST_WEIGHT = 0.25, 0.03
 _ENOUGH_TO_GAUGE_NOISE = 8
 _WORTH_NAMING = 0.2  # of the change
 
@@ -60,9 +61,12 @@ def _scored(split: Split, direction: int, noise: float) -> Split:
     score = max(scores)
     leaders = best[: scores.index(score) + 1]
     # Against the other groups, not the whole: a group that is most of the whole can hardly differ from it.
-    others = max(1 - sum(float(part.weight) for part in leaders), 0.01)
+    weight = sum(float(part.weight) for part in leaders)
+    others = max(1 - weight, 0.01)
     stands_out = score > _WORTH_NAMING * abs(float(split.change)) * others
-    return replace(split, leaders=tuple(leaders) if stands_out else (), score=score)
+    # A region explains all that its one failing city does, and the city is the better answer.
+    focus = max(weight * others, _LEAST_WEIGHT) ** -_FOCUS
+    return replace(split, leaders=tuple(leaders) if stands_out else (), score=score * focus)
 
 
 def _noise(split: Split) -> float | None:

@@ -39,7 +39,7 @@
       stacked,
       offset: true,
       grid: { display: false },
-      ticks: { color, maxRotation: spec.labels.length > 12 ? 0 : 50, autoSkipPadding: 12, autoSkip: !liesFlat(spec), callback: (index) => shortened(spec.labels[index]) },
+      ticks: { color, maxRotation: spec.labels.length > 12 ? 0 : 50, autoSkipPadding: 12, autoSkip: !liesFlat(spec) && spec.kind !== "waterfall", callback: (index) => shortened(spec.labels[index]) },
     };
     const values = {
       stacked,
