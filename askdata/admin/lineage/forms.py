@@ -1,23 +1,34 @@
-from typing import Any, cast
+from typing import Any
 
 from django.db import models
 from django.http import HttpRequest
 from unfold.forms import PaginationInlineFormSet
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter
 from metadata.lineage.naming import lineage_name
 from metadata.snapshots import catalog_of
 
 
-class ShortFields:
-    """For admins and inlines whose texts are a line or two."""
+class NamedAdmin(OwnedAdmin):
+    """For tasks and reports, which the API knows by their source and name."""
+
+    list_filter = [("source", OwnedSourceFilter)]
+    list_select_related = ["source"]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        if isinstance(db_field, models.TextField):
-            kwargs["widget"] = UnfoldAdminTextareaWidget(attrs={"rows": 2})
-        elif isinstance(db_field, models.URLField):
-            kwargs["assume_scheme"] = "https"
-        return cast(Any, super()).formfield_for_dbfield(db_field, request, **kwargs)
+        return super().formfield_for_dbfield(db_field, request, **kwargs, **short(db_field))
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list each run or value."""
+        return [str(each) for each in objs], {}, set(), []
+
+
+def short(field: object) -> dict[str, Any]:
+    """A form field's options. The texts here are a line or two."""
+    if isinstance(field, models.URLField):
+        return {"assume_scheme": "https"}
+    return {"widget": UnfoldAdminTextareaWidget(attrs={"rows": 2})} if isinstance(field, models.TextField) else {}
 
 
 class TableNames(PaginationInlineFormSet):

@@ -9,8 +9,7 @@ from unfold.admin import TabularInline
 from agents.releases import published
 from agents.tools import ToolContext
 from agents.tools.reports import places_of, shows_values
-from askdata.admin.lineage.forms import ShortFields, TableNames
-from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter
+from askdata.admin.lineage.forms import NamedAdmin, TableNames, short
 from metadata.admin.pages import viewer
 from metadata.lineage.sight import Sight
 from metadata.models import Report, ReportColumn, ReportMetric
@@ -18,9 +17,12 @@ from metadata.models import Report, ReportColumn, ReportMetric
 DAYS_SHOWN = 14
 
 
-class MetricInline(ShortFields, TabularInline):
+class MetricInline(TabularInline):
     model = ReportMetric
     extra = 0
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return super().formfield_for_dbfield(db_field, request, **kwargs, **short(db_field))
 
 
 class ColumnInline(TabularInline):
@@ -30,11 +32,9 @@ class ColumnInline(TabularInline):
 
 
 @admin.register(Report)
-class ReportAdmin(ShortFields, OwnedAdmin):
+class ReportAdmin(NamedAdmin):
     list_display = ["name", "source", "owner"]
     fields = ["source", "name", "description", "owner", "url"]
-    list_filter = [("source", OwnedSourceFilter)]
-    list_select_related = ["source"]
     search_fields = ["name", "owner", "metrics__metric"]
     change_form_after_template: Any = "admin/lineage/published.html"
 
@@ -48,9 +48,6 @@ class ReportAdmin(ShortFields, OwnedAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["source", "name"] if obj else []
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return [str(report) for report in objs], {}, set(), []  # not each of its values
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if report := kwargs.get("obj"):

@@ -9,8 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import TabularInline
 
 from agents.tools.schedule import describe_runs
-from askdata.admin.lineage.forms import ShortFields, TableNames
-from metadata.admin.owned import OwnedAdmin, OwnedSourceFilter
+from askdata.admin.lineage.forms import NamedAdmin, TableNames
 from metadata.admin.pages import viewer
 from metadata.lineage.sight import Sight
 from metadata.models import Task, TaskOutput, TaskRun, TaskStatus
@@ -25,11 +24,9 @@ class OutputInline(TabularInline):
 
 
 @admin.register(Task)
-class TaskAdmin(ShortFields, OwnedAdmin):
+class TaskAdmin(NamedAdmin):
     list_display = ["name", "source", "schedule", "due_by", "owner", "last_run"]
     fields = ["source", "name", "description", "owner", "schedule", "due_by", "depends_on"]
-    list_filter = [("source", OwnedSourceFilter)]
-    list_select_related = ["source"]
     search_fields = ["name", "owner", "outputs__table"]
     autocomplete_fields = ["depends_on"]
     inlines = [OutputInline]
@@ -47,9 +44,6 @@ class TaskAdmin(ShortFields, OwnedAdmin):
         if obj and (field := form.base_fields.get("depends_on")):
             field.queryset = obj.source.tasks.all()
         return form
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return [str(task) for task in objs], {}, set(), []  # not each of its runs
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if task := kwargs.get("obj"):
