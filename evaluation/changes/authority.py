@@ -8,9 +8,10 @@ from django.contrib.auth.models import User
 from agents.releases import Content
 from evaluation.changes.places import Place
 from evaluation.changes.values import Change, changes_between
+from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal
-from metrics.definitions import Caliber, Definitions, Dimension, Level, Metric, Term
+from metrics.definitions import Caliber, Definitions, Dimension, Level, Metric, NamedPeriod, Term
 from metrics.dependence import Footings
 from metrics.ownership import Holdings
 from metrics.text import normalise
@@ -72,8 +73,12 @@ class Authority:
     @cached_property
     def _standard_names(self) -> dict[tuple[str, str], str]:
         """Whatever takes one of these names would take the standard's questions."""
-        metrics = self._standard_metrics.items()
-        return {(source, normalise(name)): metric.label for (source, _name), metric in metrics for name in metric.names}
+        return {
+            (source, normalise(name)): metric.label
+            for source, definitions in self._before.definitions.items()
+            for metric, caliber in _standards(definitions)
+            for name in (*metric.names, *caliber.names)
+        }
 
     @cached_property
     def _moved(self) -> dict[Place, str]:
@@ -96,13 +101,12 @@ def _standards(definitions: Definitions) -> Iterator[tuple[Metric, Caliber]]:
 
 
 def _new_names(change: Change) -> set[str]:
-    before, after = (
-        {
-            normalise(name)
-            for side in sides
-            if isinstance(side, Metric | Caliber | Dimension | Term)
-            for name in side.names
-        }
-        for sides in zip(*((each.before, each.after) for each in change.whole), strict=True)
-    )
-    return after - before
+    before = {normalise(name) for each in change.whole for name in _names(each.before)}
+    return {normalise(name) for each in change.whole for name in _names(each.after)} - before
+
+
+def _names(side: Frozen | None) -> Iterator[str]:
+    if isinstance(side, Metric | Caliber | Dimension | Term | NamedPeriod):
+        yield from side.names
+    if isinstance(side, Dimension):
+        yield from (name for names in side.values.values() for name in names)

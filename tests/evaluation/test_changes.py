@@ -66,6 +66,8 @@ FOR_LEADS = [
     ("[gross revenue, 折前销售额]", "[gross revenue, Sales]"),
     ("\nterms:", NEW_METRIC % ("units", "company_standard")),
     ("\nterms:", NEW_METRIC % ("销售额", "department_standard")),
+    ("[online, 线上]", "[online, 线上, 销售额]"),
+    ("[spring fair, 春茶节]", "[spring fair, 春茶节, sales]"),
 ]
 FOR_OWNERS = [
     ("SUM(price * quantity)", "SUM(price)"),
@@ -73,6 +75,7 @@ FOR_OWNERS = [
     ("columns: {customer_id: id}", "columns: {store_id: id}"),
     ("[order date, 下单日期]", "[order date, 下单日期, 日期]"),
     ("[revenue, sales, 销售额]", "[revenue, sales, 销售额, 流水]"),
+    ("[online, 线上]", "[online, 线上, 网店]"),
     ("\nterms:", NEW_METRIC % ("units", "department_standard")),
 ]
 
@@ -87,6 +90,10 @@ def test_only_a_lead_changes_a_company_standard_or_what_it_rests_on(make_source,
             require_authority(owner, content(), content(edit))
     for edit in FOR_OWNERS:
         require_authority(owner, content(), content(edit))
+
+    named = ("owner: finance", "owner: finance\n        names: [net revenue]")
+    with pytest.raises(Refusal, match="company standard for revenue"):
+        require_authority(owner, content(named), content(named, ("[gross revenue,", "[net revenue,")))
 
     pinned = ("revenue / order_count", "revenue.gross / order_count")
     with pytest.raises(Refusal, match="average order value"):
