@@ -17,13 +17,12 @@ from agents.releases import published
 from evaluation.cases.visibility import Viewer
 from evaluation.changes import Change, apply_changes, pending_changes
 from evaluation.changes.describing import describe
-from evaluation.changes.effects import Line, Side, effect, moved_by
+from evaluation.changes.effects import Line, Side, defaults, effect, handovers, moved_by
 from evaluation.changes.saved import saved_questions
 from metadata.admin.pages import admin_page, viewer
 from metadata.models import Source
 from metadata.problems import Refusal
 from metrics.admin.curated import holdings
-from metrics.calibers import highest
 from metrics.definitions import Definitions, Dimension
 from metrics.drafts import draft_definitions
 from metrics.inspecting import day_in_force
@@ -70,10 +69,10 @@ class _Comparison:
         """A new caliber is set beside the one that answers for its metric today."""
         if self.rival:
             return Side(self.new.definitions, Measure(metric=self.metric.name, caliber=self.rival.name))
-        if metric := self.answering.metric.get(self.metric.name):
-            caliber = metric.caliber(self.new.measure.caliber or "") or highest(metric.calibers)[0]
-            return Side(self.answering, Measure(metric=metric.name, caliber=caliber.name))
-        return None
+        itself = Side(self.answering, self.new.measure)
+        if self.metric.name in self.answering.metric and itself.caliber:
+            return itself
+        return next(iter(defaults(self.answering, self.metric.name, self.source.today())), None)
 
     @cached_property
     def heads(self) -> tuple[str, str]:
@@ -128,32 +127,46 @@ class _Comparison:
 
     @cached_property
     def followers(self) -> list[Side]:
-        """The other published calibers that move, with those changes applied and no one else's."""
-        with suppress(Refusal):
-            after = apply_changes(published().content, self.causes).definitions.get(self.source.name, self.answering)
-            moved = (each for found in moved_by(self.causes, self.answering, after).values() for each in found)
-            others = (each for each in dict.fromkeys(moved) if each != self.new.measure)
-            return [Side(after, each) for each in others if each.metric in self.answering.metric]
-        return []
+        """The other published calibers that move."""
+        moved = (each for found in moved_by(self.causes, self.answering, self._approved).values() for each in found)
+        others = (each for each in dict.fromkeys(moved) if each != self.new.measure)
+        return [Side(self._approved, each) for each in others if each.metric in self.answering.metric]
 
     @cached_property
     def formulas(self) -> list[dict[str, Any]]:
         rows = []
         for side in self.followers[:MOST_FORMULAS]:
-            metric = side.definitions.metric[side.measure.metric]
-            label = f"{metric.label} › {side.measure.caliber}"
-            try:
-                old = Side(self.answering, side.measure)
-                lines = effect(old, side, MetricQuery(all_time=True), self.source, self.user).lines
-                rows += [_row(label, line, metric.unit) for line in lines]
-            except Refusal as refusal:
-                rows.append({"label": label, "obstacle": str(refusal)})
+            label = f"{side.definitions.metric[side.measure.metric].label} › {side.measure.caliber}"
+            rows += self._totals(label, Side(self.answering, side.measure), side)
         return rows
+
+    @cached_property
+    def handovers(self) -> list[dict[str, Any]]:
+        pairs = self._handovers[:MOST_FORMULAS]
+        return [row for a, b in pairs for row in self._totals(f"{a.measure.caliber} → {b.measure.caliber}", a, b)]
 
     @property
     def questions(self) -> list[Any]:
-        moved = [side.measure for side in (self.new, *self.followers)] if self.causes else []
-        return saved_questions(self.source, self.new.definitions, moved, Viewer(self.user))
+        sides = (self.new, *self.followers, *(now for _was, now in self._handovers)) if self.causes else ()
+        return saved_questions(self.source, self.new.definitions, [side.measure for side in sides], Viewer(self.user))
+
+    @cached_property
+    def _approved(self) -> Definitions:
+        """What is published, with these changes applied and no one else's."""
+        with suppress(Refusal):
+            return apply_changes(published().content, self.causes).definitions.get(self.source.name, self.answering)
+        return self.answering
+
+    @cached_property
+    def _handovers(self) -> list[tuple[Side, Side]]:
+        return handovers(self.answering, self._approved, self.metric.name, self.source.today())
+
+    def _totals(self, label: str, old: Side, new: Side) -> list[dict[str, Any]]:
+        try:
+            lines = effect(old, new, MetricQuery(all_time=True), self.source, self.user).lines
+        except Refusal as refusal:
+            return [{"label": label, "obstacle": str(refusal)}]
+        return [_row(label, line, new.definitions.metric[new.measure.metric].unit) for line in lines]
 
     @cached_property
     def _listed(self) -> list[Any]:

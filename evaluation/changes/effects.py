@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
+from itertools import product
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -12,6 +14,7 @@ from evaluation.changes.values import Change
 from evaluation.comparing import compare
 from metadata.executor import MOST_ROWS
 from metadata.models import Source
+from metrics.calibers import highest, in_force
 from metrics.definitions import Caliber, Definitions
 from metrics.dependence import Footings
 from metrics.figures import Figures
@@ -91,6 +94,20 @@ def moved_by(changes: Sequence[Change], before: Definitions, after: Definitions)
         for change in dict.fromkeys(by_name[name] for name in names):
             moved.setdefault(change, []).append(measure)
     return moved
+
+
+def defaults(definitions: Definitions, metric: str, today: date) -> list[Side]:
+    """The calibers that answer a question which names none."""
+    known = definitions.metric.get(metric)
+    calibers = highest(in_force(known, today)) if known else []
+    return [Side(definitions, Measure(metric=metric, caliber=caliber.name)) for caliber in calibers]
+
+
+def handovers(before: Definitions, after: Definitions, metric: str, today: date) -> list[tuple[Side, Side]]:
+    """Where such a question passes from one caliber to another, though neither's own number need have moved."""
+    old, new = defaults(before, metric, today), defaults(after, metric, today)
+    kept = {side.measure for side in old} & {side.measure for side in new}
+    return [(was, now) for was, now in product(old, new) if not kept >= {was.measure, now.measure}]
 
 
 def _measures(definitions: Definitions) -> Iterator[Measure]:

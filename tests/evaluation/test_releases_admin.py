@@ -142,6 +142,14 @@ def test_the_effect_of_a_change_by_month_and_dimension(shop, admin_client):
     assert cells(view.formulas) == {"average order value › standard": ("68.33", "73.89", "+5.56")}
     assert [saved.question for saved in view.questions] == ["basket size", "上月销售额"]
     assert admin_client.get(view.approval).context["only"] == [view.causes[0].key]
+    assert view.handovers == []
+
+
+def test_a_change_that_hands_the_metric_to_another_caliber_shows_both_numbers(shop, admin_client):
+    shop.load(BUNDLE.replace("owner: finance", "owner: finance\n        expires: 2026-01-31"), publish=False)
+    page = effect(admin_client, shop)
+    assert cells(page.context["view"].handovers) == {"net → gross": ("615", "665", "+50")}
+    assert "answered by a different one" in page.text
 
 
 def test_two_calibers_are_compared_under_the_viewers_own_access(shop, shop_owner):
