@@ -103,6 +103,11 @@ class CaliberAdmin(DraftAdmin):
         context["effect_link"] = kwargs.get("obj") and _effect_link(kwargs["obj"])
         return super().render_change_form(request, context, *args, **kwargs)
 
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> Any:
+        if "_effect" in request.POST:
+            return redirect(_effect_link(obj))
+        return super().response_add(request, obj, post_url_continue)
+
     def response_change(self, request: HttpRequest, obj: Any) -> Any:
         if "_effect" in request.POST:
             return redirect(_effect_link(obj))

@@ -39,6 +39,15 @@ def test_a_changed_caliber_needs_a_reason_on_either_page(shop, shop_owner):
     assert net.history.first().history_change_reason == "Count them all"
 
 
+def test_a_new_caliber_leads_to_its_effect(shop, admin_client):
+    page, metric = reverse("admin:metrics_caliber_add"), Metric.objects.get(name="store_count")
+    assert 'name="_effect"' in admin_client.get(page).text
+    fields = {"name": "large", "level": "department_standard", "aggregate": "COUNT(*)", "filter": "area > 100"}
+    saved = submit(admin_client, page, metric=metric.pk, dataset_name="stores", _effect="1", **fields)
+    [total] = admin_client.get(saved.url).context["view"].total.rows
+    assert (total["old"], total["new"]) == ("4", "2")
+
+
 def test_two_owners_do_not_overwrite_each_other_unnoticed(shop, shop_owner):
     net = Caliber.objects.get(name="net")
     opened = {row: shop_owner.get(address(row)).context["adminform"].form["seen"].value() for row in (net, net.metric)}
