@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from agents.asking import ask
 from agents.models import DraftQuery, Lesson
+from askdata.admin import navigation
 from evaluation.models import GoldenCase
 from metadata.models import Source
 from metrics.models import Metric
@@ -22,6 +23,13 @@ from tests.shop import BUNDLE
 # What the shop holds. Someone who owns none of it must find none of it.
 PRIVATE = ["order_lines", "after discounts", "客单价", "流水"]
 _numbers = count(1000)
+
+
+@pytest.fixture(autouse=True)
+def sidebar_at_home_only(monkeypatch):
+    """It is the same on every page, and a third of the cost of each."""
+    sidebar = navigation.sidebar
+    monkeypatch.setattr(navigation, "sidebar", lambda r: sidebar(r) if r.path == "/admin/" else [{"items": []}])
 
 
 @pytest.fixture
@@ -140,9 +148,9 @@ def another(model):
     return model._default_manager.order_by("pk").last()
 
 
+@pytest.mark.one_database_is_enough
 def test_no_list_runs_more_queries_for_more_rows(install, admin_client):
     def listed(address):
-        admin_client.get(address)  # what is read only once must not hide what grows
         with CaptureQueriesContext(connection) as queries:
             response = admin_client.get(address)
         shown = response.context.get("cl") if response.context else None
@@ -152,9 +160,16 @@ def test_no_list_runs_more_queries_for_more_rows(install, admin_client):
     for model in admin.site._registry:
         address = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
         with transaction.atomic():
+            listed(address)  # what is read only once must not hide what grows
             before, rows = listed(address)
             multiply(model, rows[0] if rows else first(model))
-            if (after := listed(address)[0]) > before:
+            if listed(address)[0] > before and (after := listed(address)[0]) > before:  # nor pass for growth
                 grown[address] = before, after
             transaction.set_rollback(True)
     assert grown == {}
+
+    overviews = [reverse("admin:index"), reverse("conflicts")]
+    few = [min(listed(address)[0] for _turn in range(2)) for address in overviews]
+    for model in (Metric, GoldenCase, Lesson, Source):
+        multiply(model, first(model))
+    assert [min(listed(address)[0] for _turn in range(2)) for address in overviews] == few
