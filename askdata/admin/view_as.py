@@ -28,7 +28,9 @@ MOST_TABLES = 200
 
 class ViewAsForm(forms.Form):
     source = forms.ModelChoiceField(Source.objects.none(), label=_("Source"), widget=UnfoldAdminSelectWidget)
-    group = forms.ModelChoiceField(Group.objects.order_by("name"), label=_("Group"), widget=UnfoldAdminSelectWidget)
+    group = forms.ModelChoiceField(
+        Group.objects.order_by("name"), label=_("User group"), widget=UnfoldAdminSelectWidget
+    )
     attributes = PairsField(
         label=_("Attributes"), required=False, help_text=_("What the row rules compare, one a line: name = value")
     )
