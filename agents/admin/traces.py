@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from unfold.admin import ModelAdmin
 
+from agents.assembly import Package
 from agents.models import Trace
 from agents.tracing import Span
 from metadata.access.grants import policy_for
@@ -58,10 +59,15 @@ def _waterfall(spans: list[Span], with_content: bool) -> list[dict[str, Any]]:
             "offset": f"{100 * (span.start - start) / length:.2f}",
             "width": f"{max(100 * (span.end - span.start) / length, 0.3):.2f}",
             "milliseconds": (span.end - span.start) / 1e6,
-            "content": {name: _as_text(value) for name, value in span.content.items()} if with_content else {},
+            "content": _readable(span) if with_content else {},
         }
         for span in spans
     ]
+
+
+def _readable(span: Span) -> dict[str, str]:
+    content = {name: _as_text(value) for name, value in span.content.items() if name != "package"}
+    return content | (Package.model_validate(span.content["package"]).readable if "package" in span.content else {})
 
 
 def _as_text(value: object) -> str:

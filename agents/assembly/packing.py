@@ -20,6 +20,10 @@ class Check(Frozen):
     covered: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
 
+    def __str__(self) -> str:
+        marked = [*(f"✗ {name}" for name in self.missing), *(f"✓ {name}" for name in self.covered)]
+        return f"{self.aspect}: {', '.join(marked) or '–'}"
+
 
 class Package(Frozen):
     text: str
@@ -34,6 +38,16 @@ class Package(Frozen):
     @property
     def gaps(self) -> list[Aspect]:
         return [check.aspect for check in self.coverage if check.missing]
+
+    @property
+    def readable(self) -> dict[str, str]:
+        """For a person who reads the trace."""
+        return {
+            "made from": ", ".join(f"{name} {version}" for name, version in self.versions.items()),
+            "coverage": "\n".join(map(str, self.coverage)),
+            "left out": ", ".join(self.left_out) or "–",
+            "package": self.text,
+        }
 
 
 def assemble(

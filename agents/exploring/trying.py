@@ -46,7 +46,8 @@ def check_reply(bench: Bench, reply: Reply, draft_sql: str) -> Checked:
         step.keep(sql=draft_sql)
         try:
             tables = check(draft_sql, layout.catalog, policy, limit=None).tables
-        except Refusal:
+        except Refusal as refusal:
+            step.keep(problems=refusal.problems)
             dry_run_query(bench.tools, bench.view.name, draft_sql)  # refuses too, and puts that on the audit log
             raise
         failed = failed_keys(bench.view.source)

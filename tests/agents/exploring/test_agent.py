@@ -1,6 +1,7 @@
 """The order of steps, the repairs, and what a model is and is not shown."""
 
 import pytest
+from django.urls import reverse
 
 from agents.exploring.state import Earlier, Progress
 from agents.models import Lesson, SavedRequest
@@ -25,7 +26,7 @@ def runs():
     return AuditEntry.objects.filter(purpose="tool", outcome="ran").count()
 
 
-def test_an_answer_shows_its_readings_and_the_trace_its_steps_and_package(analyst, exploring):
+def test_an_answer_shows_its_readings_and_the_trace_its_steps_and_package(analyst, exploring, admin_client):
     with traced(analyst) as trace:
         answer = exploring(analyst, VOIDED, RIGHT, uses=USES).answer
     assert (answer.trust, answer.rows) == ("exploratory", ((1,),))
@@ -36,7 +37,8 @@ def test_an_answer_shows_its_readings_and_the_trace_its_steps_and_package(analys
     ]
     package = next(span for span in trace.spans if span.name == "assemble").content["package"]
     assert package["versions"].keys() == {"release", "snapshot", "prompt"}
-    assert not any(check["missing"] for check in package["coverage"])
+    page = admin_client.get(reverse("admin:agents_trace_change", args=[trace.id])).text
+    assert "## Task\n" in page and "freshness: ✓" in page and "✗" not in page
 
 
 def test_a_repair_is_learned_and_told_to_the_next_query(analyst, exploring, model_server):
