@@ -36,7 +36,7 @@ def pairs_of(results: QuerySet[Result], run: Run, against: Run | None) -> list[P
     earlier += () if against else light(results.filter(pk__in=own.values("before")))
     old = {(each.source_id, each.key, each.digest): each for each in earlier}
     pairs = []
-    for new in light(own):
+    for new in light(own).prefetch_related("source"):
         before = old.get((new.source_id, new.key, new.digest))
         pairs.append(Pair(new, before, _shift(new, before, as_the_gate_saw_it=against is None)))
     return sorted(pairs, key=lambda pair: list(Shift).index(pair.shift))

@@ -11,6 +11,7 @@ from evaluation.cases.visibility import Viewer
 from evaluation.models import Decision, GoldenCase, Result, Run, Verdict
 from evaluation.runs.reporting import describe, summary
 from metadata.language import gettext as _
+from metadata.language import listed
 from metadata.problems import Code, Problem, Refusal, refuse
 from metrics.ownership import Holdings
 
@@ -21,7 +22,7 @@ MOST_NAMED = 20
 class Ruling:
     author: User | None  # None at the server's shell
     reason: str
-    accepted: Sequence[str] = ()  # the ids of cases whose new answers are the right ones
+    accepted: Sequence[str] = ()  # the ids or `full_key`s of cases whose new answers are the right ones
     override: bool = False  # publish whatever the cases say, and leave them as they are
 
     def __post_init__(self) -> None:
@@ -38,18 +39,15 @@ def require_lead(author: User | None) -> None:
 
 
 def record(ruling: Ruling, run: Run) -> None:
-    regressions = list(run.regressions)
-    for key in ruling.accepted:
-        results = [result for result in regressions if result.key == key]
-        if not results:
-            raise refuse(Code.INVALID, _("{case} is not among the cases that got worse.").format(case=key))
-        for result in results:
-            _require_acceptable(result, ruling.author)
+    regressions = list(run.regressions.select_related("source"))
+    accepted = [_named(name, regressions) for name in ruling.accepted]
+    for result in accepted:
+        _require_acceptable(result, ruling.author)
     told = {"author": ruling.author, "reason": ruling.reason.strip()}
     if ruling.accepted:
         run.decisions.create(kind=Decision.Kind.ACCEPT, cases=list(ruling.accepted), **told)
     if ruling.override:
-        rest = [result.key for result in regressions if result.key not in ruling.accepted]
+        rest = [result.key for result in regressions if result not in accepted]
         run.decisions.create(kind=Decision.Kind.OVERRIDE, cases=rest, **told)
 
 
@@ -59,14 +57,25 @@ def is_overridden(run: Run) -> bool:
 
 def require_clear(run: Run) -> list[GoldenCase]:
     """Refuses a run that blocks. Otherwise gives the accepted cases, unsaved, each expecting its new answer."""
-    accepted = {key for decision in run.decisions.filter(kind=Decision.Kind.ACCEPT) for key in decision.cases}
+    names = {name for decision in run.decisions.filter(kind=Decision.Kind.ACCEPT) for name in decision.cases}
     regressions = list(run.regressions.select_related("source"))
-    if (blocking := [result for result in regressions if result.key not in accepted]) and not is_overridden(run):
+    accepted = [result for result in regressions if names & {result.key, result.full_key}]
+    if (blocking := [result for result in regressions if result not in accepted]) and not is_overridden(run):
         message = _("Nothing was published. Cases that got worse: {count}.").format(count=len(blocking))
         lines = [Problem(Code.INVALID, describe(result)) for result in blocking[:MOST_NAMED]]
         advice = _("Repair the change, or have a lead accept it or override the gate.")
         raise Refusal(Problem(Code.INVALID, message), *lines, Problem(Code.INVALID, summary(run), advice))
-    return [_rewritten(result, run) for result in regressions if result.key in accepted]
+    return [_rewritten(result, run) for result in accepted]
+
+
+def _named(name: str, regressions: Sequence[Result]) -> Result:
+    found = [result for result in regressions if name in (result.key, result.full_key)]
+    if not found:
+        raise refuse(Code.INVALID, _("{case} is not among the cases that got worse.").format(case=name))
+    if found[1:]:
+        message = _("More than one source has the case {case}. Name one of these: {names}.")
+        raise refuse(Code.INVALID, message.format(case=name, names=listed(result.full_key for result in found)))
+    return found[0]
 
 
 def _require_acceptable(result: Result, author: User | None) -> None:

@@ -154,6 +154,11 @@ class Result(models.Model):
         return Answer.model_validate(self.answers[-1]) if self.answers else None
 
     @property
+    def full_key(self) -> str:
+        """A case's id is unique only in its source."""
+        return f"{self.source.name}/{self.key}"
+
+    @property
     def is_flaky(self) -> bool:
         return 0 < self.passes < self.tries
 

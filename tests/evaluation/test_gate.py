@@ -6,6 +6,7 @@ from agents.asking import ask
 from agents.models import ModelEndpoint, ModelRoute
 from agents.prompts.texts import shipped_prompts
 from agents.releases import EditedText, published
+from evaluation.cases.loading import save_cases
 from evaluation.models import Decision, GoldenCase, Run, RunKind, RunStatus
 from evaluation.publishing import Ruling, overrule, publish, start_publishing, with_pending
 from evaluation.runs.starting import cancel_run, resume_run
@@ -14,7 +15,7 @@ from metrics.bundle.loading import dump_bundle
 from tests.evaluation.golden import CASES, EAST, NO_DISCOUNT, REWORDED, add_cases, command, verdicts, work
 from tests.evaluation.test_running import MISREAD, PLAN, TAKINGS
 from tests.model_server import Fail
-from tests.shop import BUNDLE, TODAY
+from tests.shop import BUNDLE, DATA, TODAY
 
 WIDER = BUNDLE.replace('    rows: {stores: "region = :region"}\n', "")
 
@@ -102,6 +103,20 @@ def test_accepting_rewrites_the_case_and_overriding_leaves_it(shop):
         ("override", ["revenue"], "Audit today.", 3),
         ("accept", ["revenue"], "Finance agreed.", 2),
     ]
+
+
+def test_accepting_a_case_does_not_accept_its_namesake_in_another_source(shop, make_source, tmp_path):
+    twin = make_source(DATA, "twin")
+    (file := tmp_path / "twin.yaml").write_text(BUNDLE.replace("source: shop", "source: twin"), encoding="utf-8")
+    command("load_bundle", file, "--publish")
+    save_cases(twin, [GoldenCase.objects.get(key="revenue").case])
+    file.write_text(NO_DISCOUNT.replace("source: shop", "source: twin"), encoding="utf-8")
+    command("load_bundle", file)
+    shop.load(NO_DISCOUNT, publish=False)
+    for name, message in [("revenue", "shop/revenue.*twin/revenue"), ("shop/revenue", r"1\.\ntwin revenue")]:
+        with pytest.raises(CommandError, match=message):
+            command("publish", "--accept", name, "--reason", "Agreed.")
+    assert "release 3" in command("publish", "--accept=shop/revenue", "--accept=twin/revenue", "--reason", "Agreed.")
 
 
 def test_a_run_that_cannot_finish_blocks_until_it_is_overridden(shop, model_server):
