@@ -9,6 +9,7 @@ from agents.planning.pieces import Piece, pieces_of, singles, stated
 from agents.recognition import Cue, Recognition
 from metadata.problems import Refusal
 from metrics.compiler.admitting.validation import filters_of, validate
+from metrics.definitions import Value
 from metrics.query import TIME, MetricQuery, Ranking
 from metrics.reading.atoms import key_of
 from metrics.reading.composing.comparisons import one_back
@@ -54,6 +55,10 @@ def _atoms(words: str) -> set[str]:
     return {atom for atom in key_of(words).split(" ") if atom.isalnum()}
 
 
+def _known(said: Recognition) -> list[str]:
+    return [m.words for m in said.measures] + [v.words for v in said.values] + [p.words for p in said.periods]
+
+
 def _meanings(words: Sequence[Word], added: list[Piece], said: Recognition) -> dict[str, list[Piece]]:
     """A word counts only by what it adds. To say that it means what other words already ask for is to drop it."""
     meant: dict[str, list[Piece]] = {}
@@ -61,9 +66,10 @@ def _meanings(words: Sequence[Word], added: list[Piece], said: Recognition) -> d
     for word in words:
         if f" {key_of(word.said)} " not in f" {key_of(said.text)} " or unread.isdisjoint(_atoms(word.said)):
             continue
-        swallowed = (each.words for each in (*said.values, *said.measures, *said.periods))
         pieces = [piece for piece in free if piece.answers_to(word.means) and _has_a_place(piece, said)]
-        if any(piece.kind != "period" for piece in pieces) and any(_atoms(w) <= _atoms(word.said) for w in swallowed):
+        if any(piece.kind != "period" for piece in pieces) and any(
+            _atoms(w) <= _atoms(word.said) for w in _known(said)
+        ):
             continue
         if pieces:
             meant.setdefault(word.said, []).extend(pieces)
@@ -118,7 +124,7 @@ def _lost_shape(request: MetricQuery, last: MetricQuery, said: Recognition, cove
         is_name = any(words in value.words for value in said.values)
         if number.value not in used and not is_name and not _atoms(words) <= covered:
             yield f"The number {words!r} is not used."
-    stated_bounds = [each.value for each in request.thresholds if each not in last.thresholds]
+    stated_bounds: list[Value] = [each.value for each in request.thresholds if each not in last.thresholds]
     stated_bounds += [f.values[0] for f in filters if f.op in SIGNS and f not in last.filters]
     if not numbers.issuperset(stated_bounds):
         yield "A bound must be a number that the question states."
@@ -143,7 +149,7 @@ def _groups(request: MetricQuery) -> set[str]:
 
 def _is_used(word: str, request: MetricQuery, said: Recognition, context: ReadingContext) -> bool:
     """For a word that the reader knows but could not place: whether the request has what it names."""
-    if any(word == each.words for each in (*said.measures, *said.values, *said.periods)):
+    if word in _known(said):
         return True
     if cues := [cue for cue in said.cues if cue.words == word]:
         return not _met_kinds(request).isdisjoint(cues[0].kinds)
