@@ -13,7 +13,7 @@ from metadata.access.grants import policy_for
 from metadata.access.policy import Policy
 from metadata.catalog import Catalog
 from metadata.connectors import Cancel
-from metadata.executor import MOST_ROWS, SYSTEM, Result, run_query
+from metadata.executor import MOST_ROWS, SYSTEM, run_query
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
@@ -63,7 +63,7 @@ def run_request(
         lapsed = run_query(source, compiled.lapsed, user, purpose="check", limit=MOST_LAPSED, cancel=cancel).rows
     return Figures(
         compiled.columns,
-        () if _shows_nothing(result) else compiled.rows(result.rows),
+        () if result.shows_nothing else compiled.rows(result.rows),
         result.truncated,
         result.sql,
         compiled.choices,
@@ -102,11 +102,6 @@ def model_of(definitions: Definitions, source: Source) -> SemanticModel:
 def list_metrics(definitions: Definitions, source: Source, user: User, today: date) -> list[ListedMetric]:
     """The metrics that the user can ask for, with their calibers in force and the dimensions that each reaches."""
     return metrics_for(model_of(definitions, source), policy_for(user, source), today)
-
-
-def _shows_nothing(result: Result) -> bool:
-    """To someone who lacks an attribute that their rule needs, a count of 0 would pass for a fact."""
-    return result.lacks_attribute and not any(any(row) for row in result.rows)
 
 
 @dataclass(frozen=True, slots=True)
