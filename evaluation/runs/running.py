@@ -100,8 +100,7 @@ def _find_regressions(run: Run, release: Published, base: Published, progress: P
         last_pass = recorded.filter(verdict=Verdict.PASSED).last()
         result.before = try_before(cases[result.case_id or 0]) if try_before else recorded.last()
         result.is_regression = result.before is not None and _is_worse(result, result.before)
-        # What fails on both is not the candidate's doing, so it does not block; but a broken case hides what it does.
-        if last_pass and not result.is_regression and (run.kind != RunKind.GATE or result.verdict == Verdict.BROKEN):
+        if last_pass and not result.is_regression and (run.kind != RunKind.GATE or _is_blinded(result, last_pass)):
             result.before, result.is_regression = last_pass, True
         result.save(update_fields=["before", "is_regression"])
     if try_before:
@@ -126,6 +125,11 @@ def _is_worse(now: Result, before: Result) -> bool:
     """Of a result that is no pass. A wrong answer is worse than none."""
     has_turned_wrong = now.verdict == Verdict.WRONG and before.verdict in (Verdict.DECLINED, Verdict.FAILED)
     return before.verdict == Verdict.PASSED or bool(before.result and not now.result) or has_turned_wrong
+
+
+def _is_blinded(now: Result, last_pass: Result) -> bool:
+    """What fails on both is not the candidate's doing; but a broken reference or an edited grant hides what is."""
+    return now.verdict == Verdict.BROKEN or (now.before or now).access != last_pass.access
 
 
 def _trial_grants(run: Run) -> TrialGrants:

@@ -64,6 +64,18 @@ def test_what_fails_on_both_does_not_block_unless_it_turns_wrong_or_breaks(shop)
         shop.load(BUNDLE)
 
 
+def test_taking_the_askers_grant_away_does_not_silence_a_case(shop):
+    GoldenCase.objects.all().delete()
+    add_cases(shop, east={"turns": ["revenue last month"], "user": EAST, "rows": [[200]]})
+    command("evaluate")
+    shop.load(NO_DISCOUNT, publish=False)
+    shop.source.grants.filter(group__name="regional").delete()
+    with pytest.raises(CommandError, match=r"got worse: 1\.\nshop east: Declined"):
+        command("publish")
+    shop.load(REWORDED, publish=False)
+    assert "1 passed" in command("publish")
+
+
 def test_a_candidate_that_drops_a_source_still_meets_its_cases(shop):
     run = work(start_publishing(published().content.replacing(definitions={}), after=1, author=shop.user("lead")))
     assert (run.status, run.regressions.count(), published().number) == (RunStatus.BLOCKED, 2, 1)
