@@ -89,12 +89,14 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
     change_form_outer_before_template: Any = "admin/onboarding/source.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        can_connect = obj is None or (self.has_change_permission(request, obj) and not obj.is_uploaded)
+        is_database = not (obj and obj.is_uploaded)
+        can_connect = obj is None or (is_database and self.has_change_permission(request, obj))
+        connection = ["tls", "tls_ca", "include_schemas", "exclude_schemas"]
         url = ["url", "connection_test"] if can_connect else []
         return [
             (None, {"fields": ["name", *url, "time_zone", "description"]}),
-            *([(_("State"), {"fields": STATE})] if obj else []),
-            (_("Connection"), {"fields": ["tls", "tls_ca", "include_schemas", "exclude_schemas"]}),
+            *([(_("State"), {"fields": [f for f in STATE if is_database or f != "address"]})] if obj else []),
+            *([(_("Connection"), {"fields": connection})] if is_database else []),
             (_("Limits"), {"fields": LIMITS}),
             (_("What models may see"), {"fields": ["model_sees_values", "model_sees_results"]}),
             (_("Owners"), {"fields": ["owners"]}),
@@ -158,8 +160,9 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list every column, and ask for the right to delete each."""
-        lost = _("{name}, with its definitions, grants, snapshots and owners' notes. The data itself stays.")
-        names = [lost.format(name=source) for source in objs]
+        database = _("{name}, with its definitions, grants, snapshots and owners' notes. The data itself stays.")
+        uploaded = _("{name}, with its uploaded data, definitions, grants, snapshots and owners' notes.")
+        names = [(uploaded if source.is_uploaded else database).format(name=source) for source in objs]
         return names, {str(_("sources")): len(names)}, set(), []
 
     @admin.action(description=_("Test the connection"), permissions=["change"])

@@ -15,7 +15,7 @@ from askdata.accounts.users import ensure_user
 from metadata.executor import SYSTEM, run_sql
 from metadata.models import Job, Source, Upload
 from metrics.drafts import draft_definitions
-from tests.admin_pages import address
+from tests.admin_pages import address, submit
 from tests.shop import DATA
 
 
@@ -75,6 +75,25 @@ def test_each_page_with_no_limited_and_full_rights(client, owner, source):
     staff.save()
     source.owners.add(staff)
     assert statuses(staff) == {403, 404}
+
+
+def test_an_uploaded_source_shows_no_connection(client, owner, source):
+    uploaded = load(client, upload(client, "a,b\nx,1\n"), name="rides").source
+    for each, is_shown in ((source, True), (uploaded, False)):
+        text = client.get(address(each)).text
+        assert ('name="tls"' in text, each.address in text) == (is_shown, is_shown)
+    assert submit(client, address(uploaded), description="Rides").status_code == 302
+
+
+def test_the_first_step_leads_to_uploading_too(admin_client):
+    first = admin_client.get(reverse("admin:index")).context["next_step"]
+    assert url("upload") in admin_client.get(first.link).text
+
+
+def test_deleting_an_uploaded_source_warns_that_its_data_goes(client, owner, source):
+    uploaded = load(client, upload(client, "a,b\nx,1\n"), name="rides").source
+    assert "with its uploaded data" in client.get(address(uploaded, "delete")).text
+    assert "The data itself stays" in client.get(address(source, "delete")).text
 
 
 def test_accepting_adds_what_is_ticked_and_what_that_needs(client, owner, source):
