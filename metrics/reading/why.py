@@ -36,6 +36,9 @@ def read_why(question: str, text: str, context: ReadingContext) -> Why | None:
         senses[change] = {"versus": ""} if change.is_a("than") else {"growth": "any"}
         senses |= {word: {"glue": ""} for word in _claimed_size(sentence, change)}
     spans = [span.meaning(**senses[span]) if span in senses else span for span in sentence.spans]
+    dated = [span["period"].period for span in spans if span.is_a("period") and span["period"].period]
+    if len(dated) > 1 and dated[0].start < dated[1].start:
+        return Why(spans, "any")  # "March is lower than April" claims a rise, so the word cannot be held against them
     return Why(spans, next((change[kind] for change in changes for kind in _CHANGES if change.is_a(kind)), "any"))
 
 
