@@ -118,6 +118,8 @@ class Migration(migrations.Migration):
                 ),
                 ("reason", models.TextField(blank=True, verbose_name="reason")),
                 ("is_regression", models.BooleanField(default=False, verbose_name="got worse")),
+                ("replaced_case", models.JSONField(null=True)),
+                ("accepted_digest", models.CharField(blank=True, max_length=32)),
                 ("intent", models.BooleanField(null=True, verbose_name="intent")),
                 ("result", models.BooleanField(null=True, verbose_name="SQL and result")),
                 ("faithfulness", models.BooleanField(null=True, verbose_name="faithfulness of the text")),
