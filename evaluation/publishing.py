@@ -13,7 +13,7 @@ from filelock import FileLock
 from agents.releases import Content, Published, activate, published
 from evaluation.changes import apply_changes, pending_changes, require_authority
 from evaluation.gate.checking import Findings, check_candidate, without_deleted_sources
-from evaluation.gate.rulings import Ruling, is_overridden, record, require_clear
+from evaluation.gate.rulings import Ruling, is_overridden, record, require_clear, save_accepted
 from evaluation.models import Run, RunKind, RunStatus
 from evaluation.runs.reporting import summary
 from evaluation.runs.running import cases_for, require_wanted, run_cases
@@ -195,8 +195,8 @@ def _activate(
             record_keys(source, candidate.definitions[source.name], found)
         if run:
             require_wanted(run)
-            for row in accepted:
-                row.save()
+            for result, row in accepted:
+                save_accepted(result, row)
             run.release = number
             run.save(update_fields=["release"])
             run.decisions.update(release=number)

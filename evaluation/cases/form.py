@@ -21,6 +21,7 @@ from metadata.language import gettext as _
 from metrics.reading.reader import LONGEST_QUESTION
 
 MOST_TURNS = 20
+LABELS = {"id", "kind", "lang", "tags", "difficulty", "why"}  # the fields that do not bear on a verdict
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=150)]
 # A case may be about a question that is too long.
 Question = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10 * LONGEST_QUESTION)]
@@ -103,5 +104,4 @@ class Case(Frozen):
     @property
     def digest(self) -> str:
         """Of all that bears on the verdict. Results with different digests say nothing about each other."""
-        labels = {"id", "kind", "lang", "tags", "difficulty", "why"}
-        return sha256(self.model_dump_json(exclude=labels, exclude_defaults=True).encode()).hexdigest()[:32]
+        return sha256(self.model_dump_json(exclude=LABELS, exclude_defaults=True).encode()).hexdigest()[:32]

@@ -6,7 +6,7 @@ from django.db import transaction
 from agents.models import Release
 from agents.releases import activate, content_of, published
 from evaluation.gate.checking import without_deleted_sources
-from evaluation.gate.rulings import require_lead
+from evaluation.gate.rulings import require_lead, undo_accepted
 from evaluation.models import Decision
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -38,6 +38,7 @@ def roll_back(to: int | None = None, *, author: User | None = None, reason: str 
         number = activate(content, after=current.number, author=author, note=note).number
         for source, found in findings.items():
             record_keys(source, content.definitions[source.name], found)
+        undo_accepted(after=to)
         return Decision.objects.create(
             kind=Decision.Kind.ROLLBACK, author=author, reason=reason, release=number, restored=to
         )

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
+from django.db.models import F
 
 from agents.releases import Published
 from evaluation.cases.expecting import confirmed, expecting
+from evaluation.cases.form import LABELS, Case
 from evaluation.cases.visibility import Viewer
 from evaluation.models import Decision, GoldenCase, Result, Run, Verdict
 from evaluation.runs.reporting import describe, summary
@@ -55,8 +57,8 @@ def is_overridden(run: Run) -> bool:
     return run.decisions.filter(kind=Decision.Kind.OVERRIDE).exists()
 
 
-def require_clear(run: Run) -> list[GoldenCase]:
-    """Refuses a run that blocks. Otherwise gives the accepted cases, unsaved, each expecting its new answer."""
+def require_clear(run: Run) -> list[tuple[Result, GoldenCase]]:
+    """Refuses a run that blocks. Otherwise gives the accepted results and, unsaved, the cases that expect them."""
     names = {name for decision in run.decisions.filter(kind=Decision.Kind.ACCEPT) for name in decision.cases}
     regressions = list(run.regressions.select_related("source"))
     accepted = [result for result in regressions if names & {result.key, result.full_key}]
@@ -65,7 +67,25 @@ def require_clear(run: Run) -> list[GoldenCase]:
         lines = [Problem(Code.INVALID, describe(result)) for result in blocking[:MOST_NAMED]]
         advice = _("Repair the change, or have a lead accept it or override the gate.")
         raise Refusal(Problem(Code.INVALID, message), *lines, Problem(Code.INVALID, summary(run), advice))
-    return [_rewritten(result, run) for result in accepted]
+    return [(result, _rewritten(result, run)) for result in accepted]
+
+
+def save_accepted(result: Result, row: GoldenCase) -> None:
+    result.replaced_case = GoldenCase.objects.get(pk=row.pk).case.model_dump(mode="json")
+    result.accepted_digest = row.case.digest
+    result.save(update_fields=["replaced_case", "accepted_digest"])
+    row.save()
+
+
+def undo_accepted(*, after: int) -> None:
+    """Cases expect again what they did at that release, unless edited since. Else the undone change would pass."""
+    later = Result.objects.filter(run__release__gt=after).exclude(accepted_digest="")
+    # A run that led to no new release changed access alone, and access stays.
+    for result in later.exclude(run__release=F("run__base")).order_by("-pk"):
+        if (row := result.case) and row.case.digest == result.accepted_digest:
+            labels = {name: getattr(row.case, name) for name in LABELS}
+            row.assign(Case.model_validate(result.replaced_case).model_copy(update=labels))
+            row.save()
 
 
 def _named(name: str, regressions: Sequence[Result]) -> Result:

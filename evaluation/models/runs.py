@@ -113,6 +113,9 @@ class Result(models.Model):
     reason = models.TextField(_("reason"), blank=True)  # quotes no data
     before = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # on the published release
     is_regression = models.BooleanField(_("got worse"), default=False)
+    # Where a lead accepted it: the `Case` that it replaced, and the new one's digest, for a rollback to undo.
+    replaced_case = models.JSONField(null=True)
+    accepted_digest = models.CharField(max_length=32, blank=True)
 
     # The four scores. Null is absent, never a pass.
     intent = models.BooleanField(_("intent"), null=True)

@@ -208,6 +208,19 @@ def test_each_rollback_goes_one_step_further_back_and_leaves_access(shop):
             command("rollback", *options)
 
 
+def test_a_rollback_undoes_what_was_accepted_unless_the_case_was_edited_since(shop):
+    add_cases(shop, march={"turns": ["revenue in March"], "rows": [[150]]})
+    shop.load(NO_DISCOUNT, publish=False)
+    command("publish", "--accept=revenue", "--accept=march", "--reason", "Finance agreed.")
+    add_cases(shop, march={"turns": ["order count in March"], "expect": "answer"})
+    GoldenCase.objects.update(tags=["kept"])
+    command("rollback")
+    march, revenue, _ = GoldenCase.objects.all()
+    assert (march.expect, revenue.sql, revenue.tags) == ("answer", CASES["revenue"]["sql"], ["kept"])
+    with pytest.raises(CommandError, match=r"got worse: 1\.\nshop revenue"):
+        command("publish")
+
+
 def test_the_rollback_button_is_for_leads_and_a_second_click_does_nothing(shop, shop_owner):
     client, button = shop_owner, reverse("admin:agents_release_roll_back")
     shop.load(REWORDED)
