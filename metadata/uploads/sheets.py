@@ -1,9 +1,11 @@
 """The table within a grid: its header, below any title, and its rows, without blanks, totals and footnotes."""
 
+import math
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import dropwhile, islice
+from itertools import accumulate, dropwhile, islice
 from pathlib import Path
 from statistics import median_high
 
@@ -18,6 +20,7 @@ LONGEST_NAME = 120
 _SUBTOTALS = {"合计", "总计", "小计", "合計", "總計", "小計", "subtotal", "grandtotal"}
 _TOTALS = {*_SUBTOTALS, "total", "totals", "sum", "汇总"}  # these could also be names, except in the last row
 _GROUP_TOTAL = re.compile("(.+?)([合总小總][计計]|汇总|subtotal|total)")
+_ROWS_IN_A_SUM = 1000
 _NO_FIGURE = re.compile(r"[^\W\d元]|\d-\d")
 _LAST_LETTERS = frozenset("计計总lLsSmM:：")  # spares most rows a closer look
 
@@ -37,7 +40,7 @@ class Sheet:
         """Each has one stripped cell for each column."""
         header, width, last = self.header, len(self.header), self.header_row
         held: list[Row] = []
-        above: list[str] = []
+        above: deque[list[str]] = deque([[]], maxlen=_ROWS_IN_A_SUM)
         blanks = BLANKS if width > 1 else {""}
         for number, written in dropwhile(lambda row: row[0] <= self.header_row, self.grid.rows()):
             cells = list(map(str.strip, written))
@@ -46,13 +49,13 @@ class Sheet:
             is_apart, last = number > last + 1 or len(cells) == 1 or held, number
             is_remark = is_apart and width > 2 and not any(cells[1:])
             may_be_total = (cells[0] or _label(cells))[-1] in _LAST_LETTERS and _has_only_figures(cells)
-            if may_be_total and _sums_a_group(cells, above):
+            if may_be_total and (_sums_a_group(cells, above[-1]) or _adds_up(cells, above)):
                 self.left_out[number] = _label(cells)
                 continue
             if is_remark or (may_be_total and _word(_label(cells)) in _TOTALS):
                 held.append((number, cells))
                 continue
-            above = cells
+            above.append(cells)
             for row in held:  # they were not at the end after all
                 if _word(_label(row[1])) in _SUBTOTALS:
                     self.left_out[row[0]] = _label(row[1])
@@ -151,3 +154,17 @@ def _sums_a_group(cells: Sequence[str], above: Sequence[str]) -> bool:
         return False
     signs = found[1] in map(_word, above), sum(map(bool, cells)) < sum(map(bool, above))
     return all(signs) if found[2] == "total" else any(signs)
+
+
+def _adds_up(cells: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
+    """Where the label could also be a name, it is a total if its last figure is the sum of two or more rows above."""
+    column, word = _extent(cells) - 1, _word(_label(cells))
+    if not (word in _TOTALS or _GROUP_TOTAL.fullmatch(word)) or not (figure := _figure(cells[column])):
+        return False
+    sums = accumulate(_figure(row[column]) for row in reversed(above) if column < len(row))
+    return any(math.isclose(figure, so_far) for so_far in islice(sums, 1, None))
+
+
+def _figure(cell: str) -> float:
+    found = re.search(r"-?\d+(\.\d+)?", cell.replace(",", ""))
+    return float(found[0]) if found else 0

@@ -51,9 +51,7 @@ class Visibility:
 
     def _denied(self, table: str, label: str) -> Refusal:
         if self._policy.is_closed(table):
-            message = _(
-                "{name} reads a table that is closed until an owner repairs its access rules."
-            )
+            message = _("{name} reads a table that is closed until an owner repairs its access rules.")
         else:
             message = _("{name} reads data that you have no access to.")
         return self._policy.refusal(table, message.format(name=label))
