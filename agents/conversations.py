@@ -42,7 +42,7 @@ def history(user: User, conversation: str) -> list[tuple[str, Answer]]:
 def saved_turn(user: User, key: str) -> QueryContext | None:
     """As it was last saved: with its answer, or else ready to be resumed."""
     turn = Turn.objects.filter(key=key, conversation__user=user).first()
-    return turn and context_of(turn, user)
+    return context_of(turn, user) if turn else None
 
 
 def context_of(turn: Turn, user: User) -> QueryContext:

@@ -3,7 +3,7 @@
 import re
 
 from agents.answers import Intent
-from agents.recognition import Recognition
+from agents.recognition import Recognition, SaidDimension, SaidMeasure, SaidValue
 
 _DEFINITION = r"(?:\b(?:definition|caliber|calibre|formula)\b|口径|定义|算法|公式|计算方式)"
 _INCLUDES = r"(?:include|exclude|count|cover|contain|leave out)"
@@ -40,6 +40,7 @@ def intent_by_rules(said: Recognition) -> Intent | None:
 def _without_names(said: Recognition) -> str:
     """An insurer's "policy type" is a dimension."""
     text = said.text
-    for name in (*said.measures, *said.dimensions, *said.values):
+    names: list[SaidMeasure | SaidDimension | SaidValue] = [*said.measures, *said.dimensions, *said.values]
+    for name in names:
         text = text.replace(name.words, " ")
     return text

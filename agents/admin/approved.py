@@ -18,7 +18,7 @@ from metadata.language import listed
 
 
 @admin.register(ApprovedQuery)
-class ApprovedQueryAdmin(BesideTheRelease, OwnedAdmin):
+class ApprovedQueryAdmin(BesideTheRelease, OwnedAdmin):  # type: ignore[misc]
     form = ApprovedForm
     list_display = ["phrasing", "answered_by", "source", "is_published", "changed_at"]
     list_filter = [("source", OwnedSourceFilter)]

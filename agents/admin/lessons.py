@@ -36,7 +36,7 @@ class LessonForm(forms.ModelForm[Lesson]):
 
 
 @admin.register(Lesson)
-class LessonAdmin(BesideTheRelease, OwnedAdmin):
+class LessonAdmin(BesideTheRelease, OwnedAdmin):  # type: ignore[misc]
     form = LessonForm
     list_display = ["text", "about", "source", "times", "standing"]
     list_filter = [("source", OwnedSourceFilter)]

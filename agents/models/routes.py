@@ -10,6 +10,7 @@ from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_variables
+from django_stubs_ext import StrOrPromise
 from simple_history.models import HistoricalRecords
 
 from agents.routes import Features, Role, Route
@@ -75,7 +76,7 @@ class ModelEndpoint(models.Model):
         return key if url == self.url else None
 
 
-def _price(label: object) -> "models.DecimalField[Decimal, Decimal]":
+def _price(label: StrOrPromise) -> "models.DecimalField[Decimal, Decimal]":
     return models.DecimalField(label, max_digits=12, decimal_places=4, default=0, validators=[MinValueValidator(0)])
 
 

@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from askdata.api import answers, lineage, metrics, periods, skills, pipeline, sql, tables
+from askdata.api import answers, lineage, metrics, periods, pipeline, skills, sql, tables
 from askdata.api.wire import Renderer
 
 schema = SpectacularJSONAPIView.as_view(renderer_classes=[Renderer])
