@@ -43,7 +43,7 @@ def test_an_answer_shows_where_it_came_from(user, client):
 
 
 def test_a_note_is_shown_once(user, client):
-    answer = ask(user, "revenue in May 2026 by region")
+    answer = ask(user, "revenue recently by region")
     assert [page_of(client, answer).count(note) for note in answer.notes] == [1] * len(answer.notes) != []
 
 
