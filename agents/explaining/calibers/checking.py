@@ -1,6 +1,6 @@
 """Works a metric out again, and sets it against what reports published."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from itertools import combinations
@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from agents.display import as_decimal, show_number, show_period
+from agents.explaining.calibers.further import read_further
 from agents.explaining.calibers.study import Studied, Study
 from agents.explaining.form import Section, Statement, warning
 from agents.tools import Scope, ToolContext, tool
@@ -162,16 +163,47 @@ def _compared(
     if not differing:
         text = _("{caliber} agrees with the report {report} on all {count} days.")
         return Statement(text=text.format(**values), queries=(sql,))
-    days = listed(
-        _("{day} is {ours} here and {theirs} there").format(
-            day=day,
-            ours=show_number(ours.get(day), each.metric.unit),
-            theirs=show_number(theirs[day], each.metric.unit),
-        )
-        for day in differing[-_MOST_DAYS_NAMED:]
-    )
+    if report.calculation:
+        return _compared_further(values, report.calculation, ours, theirs, sql)
+    days = _some_days(differing, ours, theirs, each.metric.unit)
     text = _("{caliber} differs from the report {report} on {differing} of {count} days: {days}.")
-    return warning(text.format(days=days, **values), code=report.calculation, queries=[sql])
+    return warning(text.format(days=days, **values), queries=[sql])
+
+
+def _compared_further(
+    values: Mapping[str, object],
+    calculation: str,
+    ours: dict[str, Decimal | None],
+    theirs: dict[str, Decimal],
+    sql: str,
+) -> Statement:
+    """For a report whose values are not the figure itself."""
+    if (further := read_further(calculation)) is None:
+        text = _("{caliber} cannot be compared with the report {report}, which calculates further:")
+        return warning(text.format(**values), code=calculation, queries=[sql])
+    worked = {day: further.of(ours.get(day) or Decimal(0)) for day in theirs}
+    differing = [
+        day
+        for day, value in theirs.items()
+        if abs(worked[day] - value) > further.slack and not _agree(worked[day], value)
+    ]
+    if not differing:
+        text = _("{caliber} agrees with the report {report} on all {count} days, after its further calculation:")
+        return Statement(text=text.format(**values), code=calculation, queries=(sql,))
+    text = _(
+        "{caliber} differs from the report {report} on {differing} of {count} days, after its calculation: {days}."
+    )
+    days = _some_days(differing, worked, theirs, "")
+    return warning(text.format(**{**values, "differing": len(differing)}, days=days), code=calculation, queries=[sql])
+
+
+def _some_days(days: list[str], ours: Mapping[str, Decimal | None], theirs: Mapping[str, Decimal], unit: str) -> str:
+    return listed(
+        _("{day} is {ours} here and {theirs} there").format(
+            day=day, ours=show_number(ours.get(day), unit), theirs=show_number(theirs[day], unit)
+        )
+        for day in days[-_MOST_DAYS_NAMED:]
+    )
 
 
 def _agree(ours: Decimal, theirs: Decimal) -> bool:

@@ -44,8 +44,8 @@ def pipeline(shop):
     return shop
 
 
-def publish_value(shop, value):
-    shown = MetricEntry(metric="revenue", caliber="net", values={date(2026, 5, 12): value})
+def publish_value(shop, value, calculation=""):
+    shown = MetricEntry(metric="revenue", caliber="net", calculation=calculation, values={date(2026, 5, 12): value})
     record_reports(shop.source, [ReportEntry(name="Morning", owner="board", metrics=[shown])])
 
 
@@ -105,6 +105,19 @@ def test_confidence_is_low_where_values_differ_or_a_link_is_missing(pipeline, ta
         answer, "Risks"
     )
     assert "No script or view is known to fill stores" in part(talk("how is store count calculated"), "Risks")
+
+
+def test_a_reports_further_calculation_is_no_mismatch(pipeline, talk):
+    for calculation, value, wanted, confidence in [
+        ("ROUND(revenue / 1000, 1)", "0.1", "after its further calculation", "high"),
+        ("ROUND(revenue / 1000, 1)", "0.2", "differs from the report Morning on 1 of 1 days", "low"),
+        ("revenue / 1000", "0.1", "differs", "low"),
+        ("revenue / visits", "4", "cannot be compared", "low"),
+        ("in thousands, rounded", "0.1", "cannot be compared", "low"),
+    ]:
+        publish_value(pipeline, value, calculation)
+        answer = talk("how is revenue calculated")
+        assert wanted in part(answer, "SQL check") and answer.explanation.confidence == confidence, calculation
 
 
 @pytest.mark.parametrize(
