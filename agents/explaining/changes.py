@@ -8,6 +8,7 @@ from functools import reduce
 from agents.charts import Chart, ChartKind, Series
 from agents.display import EXACT, show_number, show_value
 from agents.explaining.form import Section, Statement, warning
+from agents.replies import sentences
 from metadata.language import gettext as _
 from metadata.language import listed
 from metrics.attribution.parts import ZERO, Move, Part
@@ -80,6 +81,9 @@ class ChangeWording:
             statements.append(Statement(text=text.format(dimensions=self._dimensions(even)), queries=queries))
         if is_ratio and level.best:
             statements.insert(1, self._mix(level.best))
+        if notable and not any(split.is_clear for split in notable):
+            text = _("No group clearly accounts for the change: those that added most may have done so by chance.")
+            statements.insert(0, Statement(text=text, queries=notable[0].queries))
         statements += self._caveats(level)
         if not statements:
             statements = [Statement(text=_("No dimension divides these rows into several groups."))]
@@ -98,7 +102,8 @@ class ChangeWording:
         else:
             text = _("By {dimension}, {groups} gave {amount}: {share} of the change, from a weight of {weight}.")
             values["share"] = _percent(moved / split.change)
-        return Statement(text=text.format(**values), queries=split.queries)
+        doubt = [] if split.is_clear else [_("This may be chance.")]
+        return Statement(text=sentences([text.format(**values), *doubt]), queries=split.queries)
 
     def _mix(self, split: Split) -> Statement:
         text = _("By {dimension}, shifts in the groups' weights (mix) gave {mix}, and their own rates gave {rate}.")
@@ -155,7 +160,7 @@ class ChangeWording:
 
 
 def _leading(found: Attribution) -> bool:
-    return bool(found.whole and found.whole.best and found.whole.best.leaders)
+    return bool(found.whole and found.whole.best and found.whole.best.is_clear)
 
 
 def _decimal(number: Fraction) -> Decimal:

@@ -18,6 +18,7 @@ _EACH_FURTHER_LEADER = 0.85  # of two equal explanations the shorter is better
 _FOCUS, _LEAST_WEIGHT = 0.25, 0.03
 _ENOUGH_TO_GAUGE_NOISE = 8
 _WORTH_NAMING = 0.2  # of the change
+_CLEAR = 4.5  # times the noise. Amounts have long tails, so the textbook 2 or 3 is passed by chance too often
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class Split:
     is_cut: bool = False  # only the groups that moved most were read: `rest` is all the others
     leaders: tuple[Part, ...] = ()  # the groups that stand out, if any do
     score: float = 0
+    is_clear: bool = False  # a leader is well past what chance could give
 
     @property
     def rest(self) -> Fraction:
@@ -45,8 +47,9 @@ class Split:
 def ranked(splits: Sequence[Split], direction: int) -> list[Split]:
     """Best first, each with its leaders. `direction` is 1 to explain a rise, and -1 a fall."""
     noises = [_noise(split) for split in splits]
-    usual = median([noise for noise in noises if noise is not None] or [0])
-    scored = (_scored(s, direction, usual if n is None else n) for s, n in zip(splits, noises, strict=True))
+    gauged = [noise for noise in noises if noise is not None] or [0]
+    scored = (_scored(s, direction, median(gauged) if n is None else n) for s, n in zip(splits, noises, strict=True))
+    scored = (_judged(split, max(gauged)) for split in scored)
     return sorted(scored, key=lambda split: (not split.leaders, -split.score, len(split.parts)))
 
 
@@ -67,6 +70,12 @@ def _scored(split: Split, direction: int, noise: float) -> Split:
     # A region explains all that its one failing city does, and the city is the better answer.
     focus = max(weight * others, _LEAST_WEIGHT) ** -_FOCUS
     return replace(split, leaders=tuple(leaders) if stands_out else (), score=score * focus)
+
+
+def _judged(split: Split, noise: float) -> Split:
+    """By the noisiest dimension: each gauge leaves out its wildest groups, and so errs low."""
+    is_clear = any(abs(float(part.excess)) > _CLEAR * noise * _spread(part, split) for part in split.leaders)
+    return replace(split, is_clear=is_clear)
 
 
 def _noise(split: Split) -> float | None:

@@ -56,6 +56,26 @@ def test_a_random_planted_cause_ranks_first():
     assert sum(trial(seed) for seed in range(100)) >= 95
 
 
+def long_tailed(seed, kept):
+    """Two periods of sales in which a few dear products weigh most. The later keeps so much of one channel's rows."""
+    draw = random.Random(seed)
+    prices = [round(draw.lognormvariate(4, 1.2)) for _ in range(48)]
+    sums = defaultdict(lambda: defaultdict(lambda: [0, 0]))
+    for side in (0, 1):
+        for product in draw.choices(range(48), k=3000):
+            row = {"product": product, "brand": product // 3, "city": draw.randrange(30), "channel": draw.randrange(4)}
+            if not side or row["channel"] or draw.random() < kept:
+                for name, value in row.items():
+                    sums[name][value][side] += prices[product]
+    splits = [split_of(name, {value: move(*pair) for value, pair in found.items()}) for name, found in sums.items()]
+    return ranked(splits, 1 if splits[0].change > 0 else -1)[0]
+
+
+def test_chance_is_seldom_clear_and_a_real_drop_is():
+    assert sum(long_tailed(seed, kept=1).is_clear for seed in range(20)) <= 3
+    assert sum(long_tailed(seed, kept=0.2).is_clear for seed in range(20)) >= 17
+
+
 def test_a_group_that_is_merely_large_does_not_lead():
     large = split_of("size", {"large": move(900, 810), "small": move(100, 90)})
     cause = split_of("cause", {"hit": move(200, 100), "spared": move(800, 800)})
