@@ -149,6 +149,8 @@ def _by_figures(study: Study, each: Studied, topic: str, cancel: Cancel) -> Iter
         request = recent(study, each, _DAYS_TO_LOOK).model_copy(update={"filters": (condition,)})
         figures = study.view.run(affordable(study, request, cancel), cancel)
         value = figures.rows[0][0] if figures.rows else None
+        if not value and not study.sight.shows_figures_from(each.footprint.columns):
+            return  # the rows may be there, beyond the asker's access
         if value:
             text = _("{caliber} counts them: for {filter} it is {value} ({period}).")
         else:
@@ -160,7 +162,7 @@ def _by_figures(study: Study, each: Studied, topic: str, cancel: Cancel) -> Iter
             period=show_period(figures.period),
         )
         filters = listed(filter(None, (part.caliber.filter for part in study.beneath(each))))
-        yield Statement(text=text, code="" if value else filters, queries=(figures.sql,))
+        yield Statement(text=sentences([text, *figures.notes]), code="" if value else filters, queries=(figures.sql,))
 
 
 def _by_definition(study: Study, each: Studied, topic: str) -> Iterator[Statement]:

@@ -157,6 +157,13 @@ def test_a_denied_table_is_named_with_its_owner_and_its_sql_stays_hidden(pipelin
     assert not any(hidden in answer.model_dump_json() for hidden in ("is_test", "samples", "80 CNY"))
 
 
+def test_rows_beyond_the_askers_access_are_not_said_to_be_left_out(pipeline, talk):
+    user = pipeline.user("regional", region="华东")
+    assert "counts nothing" not in talk("does gross revenue include South?", user=user).text
+    own = talk("does gross revenue include East?", user=user).text
+    assert "counts them" in own and "only the rows that your access allows" in own
+
+
 def test_a_figure_and_its_caliber_come_together_even_after_asking_back(pipeline, talk):
     for turns in (["上个月销售额是多少，怎么算的"], ["revenue last month and how is it calculated?"]):
         answer = talk(*turns)
