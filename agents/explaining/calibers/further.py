@@ -31,9 +31,9 @@ def read_further(calculation: str) -> Further | None:
         tree, slack = parse_one(calculation).unnest(), Decimal(0)
         if isinstance(tree, exp.Round):
             places = tree.args.get("decimals") or exp.Literal.number(0)
-            if not places.is_int or abs(places.to_py()) > _MOST_PLACES:
+            if not places.is_int or abs(int(places.sql())) > _MOST_PLACES:
                 return None
-            tree, slack = tree.this, Decimal("0.5").scaleb(-places.to_py())
+            tree, slack = tree.this, Decimal("0.5").scaleb(-int(places.sql()))
         formula = read_formula(tree.sql())
     except (SqlglotError, RecursionError, Refusal):
         return None
