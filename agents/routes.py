@@ -2,8 +2,14 @@
 
 from decimal import Decimal
 from enum import StrEnum
+from typing import Annotated
+
+from pydantic import AfterValidator
 
 from metadata.frozen import Frozen
+
+# The database pads 0 to 0.0000, which would otherwise look like a change to the release.
+Price = Annotated[Decimal, AfterValidator(lambda price: Decimal(format(price.normalize(), "f")))]
 
 
 class Role(StrEnum):
@@ -44,8 +50,8 @@ class Route(Frozen):
     context_limit: int = 16_384
     reply_limit: int = 4096
     timeout: float = 60.0
-    input_price: Decimal = Decimal(0)  # of a million tokens
-    output_price: Decimal = Decimal(0)
+    input_price: Price = Decimal(0)  # of a million tokens
+    output_price: Price = Decimal(0)
     features: Features = Features()
 
     @property

@@ -21,7 +21,7 @@ def main() -> None:
 
 
 def usage() -> str:
-    commands = [f"  {path.stem:<14}{_summary(path)}" for path in sorted(COMMANDS.glob("[a-z]*.py"))]
+    commands = [f"  {path.stem:<20} {_summary(path)}" for path in sorted(COMMANDS.glob("[a-z]*.py"))]
     return "\n".join(
         [
             "Usage: askdata COMMAND [OPTIONS]",

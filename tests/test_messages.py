@@ -22,7 +22,7 @@ def chinese():
 
 
 def test_every_string_is_translated_and_none_is_left_over(chinese):
-    assert {english[0] for english in script.extract()} == set(chinese)
+    assert not {english[0] for english in script.extract()} ^ set(chinese)
 
 
 def test_translations_keep_their_placeholders(chinese):
