@@ -4,11 +4,12 @@ from agents.answers import Answer, Intent, Option, Status
 from agents.context import QueryContext
 from agents.desk import Desk
 from agents.models import ReviewItem
-from agents.replies import options_of, sentences
+from agents.replies import options_of
 from agents.review import submit
 from agents.suggestions import working_questions
 from agents.talking import talk_reply
 from metadata.language import gettext as _
+from metadata.language import sentences
 from metrics.reading.outcomes import Talk
 
 

@@ -15,7 +15,7 @@ from agents.planning.form import Routing
 from agents.prompts import render
 from agents.query_agent import answer_approved, answer_typed
 from agents.recognition import Recognition, recognise
-from agents.replies import refusal_reply, sentences, unread_reply
+from agents.replies import refusal_reply, unread_reply
 from agents.retrieval import Kind, search_in
 from agents.source_view import SourceView, no_source
 from agents.suggestions import working_questions
@@ -23,6 +23,7 @@ from agents.talking import talk_reply
 from agents.understanding import understand
 from agents.unread import count_unread
 from metadata.language import gettext as _
+from metadata.language import sentences
 from metadata.problems import Code, Refusal
 from metrics.reading.continuity import looks_like_follow_up
 from metrics.reading.outcomes import Ambiguity, Reading, Request, Talk, Unread

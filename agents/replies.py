@@ -6,7 +6,7 @@ from agents.answers import Answer, AnswerColumn, CaliberCard, Constraint, Days, 
 from agents.source_view import SourceView
 from agents.summary import summarise
 from metadata.cells import to_json
-from metadata.language import current_language, listed
+from metadata.language import current_language, listed, sentences
 from metadata.language import gettext as _
 from metadata.problems import Refusal
 from metrics.definitions import Definitions, Level
@@ -86,10 +86,6 @@ def refusal_reply(refusal: Refusal, offers: Sequence[str] = ()) -> Answer:
 
 def options_of(questions: Iterable[str]) -> tuple[Option, ...]:
     return tuple(Option(label=question, say=question) for question in questions)
-
-
-def sentences(parts: Iterable[str]) -> str:
-    return ("" if current_language() == "zh" else " ").join(parts)
 
 
 def level_name(level: Level) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from agents.answers import Answer, Status
 from agents.context import State
 from agents.models import Memory
-from agents.replies import level_name, options_of, sentences
+from agents.replies import level_name, options_of
 from agents.source_view import SourceView
 from agents.suggestions import working_questions
 from metadata.language import gettext as _
-from metadata.language import listed
+from metadata.language import listed, sentences
 from metadata.problems import Code, refuse
 from metrics.calibers import highest
 from metrics.definitions import Caliber, Metric

@@ -39,6 +39,10 @@ def listed(items: Iterable[str]) -> str:
     return ("、" if current_language() == "zh" else ", ").join(items)
 
 
+def sentences(parts: Iterable[str]) -> str:
+    return ("" if current_language() == "zh" else " ").join(parts)
+
+
 def language_of(text: str) -> Language:
     return "zh" if any("\u3400" <= char <= "\u9fff" or char >= "\U00020000" for char in text) else "en"
 

@@ -7,14 +7,14 @@ from agents.approved.gaps import gap_named
 from agents.approved.matching import filled_in
 from agents.display import show_period, show_value
 from agents.releases import Published
-from agents.replies import figures_reply, sentences
+from agents.replies import figures_reply
 from agents.saved import Match, Template
 from agents.source_view import SourceView
 from metadata.cells import to_json
 from metadata.connectors import Cancel
 from metadata.executor import Approved, Result, run_query
 from metadata.language import gettext as _
-from metadata.language import listed
+from metadata.language import listed, sentences
 from metrics.query import MetricQuery
 from metrics.wording import describe_value
 

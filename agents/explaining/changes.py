@@ -8,9 +8,8 @@ from functools import reduce
 from agents.charts import Chart, ChartKind, Series
 from agents.display import EXACT, show_number, show_value
 from agents.explaining.form import Section, Statement, warning
-from agents.replies import sentences
 from metadata.language import gettext as _
-from metadata.language import listed
+from metadata.language import listed, sentences
 from metrics.attribution.parts import ZERO, Move, Part
 from metrics.attribution.ranking import Split
 from metrics.attribution.searching import Attribution, Factor, Level

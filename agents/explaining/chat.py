@@ -7,9 +7,9 @@ from agents.answers import Status
 from agents.context import QueryContext, Question
 from agents.desk import Desk
 from agents.explaining.running import Subject, explanation_of, run_skill, skill_reply
-from agents.replies import sentences
 from agents.source_view import SourceView
 from metadata.language import gettext as _
+from metadata.language import sentences
 from metadata.lineage.naming import find_table
 from metadata.problems import Code, Refusal
 from metadata.snapshots import catalog_of

@@ -9,7 +9,7 @@ from agents.display import show_number
 from agents.explaining.changes import ChangeWording
 from agents.explaining.form import Explanation, Section, Statement, warning
 from agents.explaining.loads import empty_days, tasks_behind, troubled_loads
-from agents.replies import figures_reply, options_of, sentences
+from agents.replies import figures_reply, options_of
 from agents.source_view import SourceView
 from agents.tools import ToolContext
 from agents.tools.reports import published_footprints
@@ -17,6 +17,7 @@ from metadata.connectors import Cancel
 from metadata.connectors.stopping import time_limit
 from metadata.executor import MOST_ROWS
 from metadata.language import gettext as _
+from metadata.language import sentences
 from metadata.lineage.sight import Sight
 from metadata.problems import Refusal
 from metrics.attribution.parts import Move

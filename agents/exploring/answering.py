@@ -10,12 +10,12 @@ from agents.exploring.bench import Bench
 from agents.exploring.briefing import caliber_id
 from agents.exploring.checks import Draft
 from agents.exploring.state import Earlier, Exploration, Reply, WordReading
-from agents.replies import caliber_card, reading_notes, refusal_reply, sentences
+from agents.replies import caliber_card, reading_notes, refusal_reply
 from metadata.cells import to_json
 from metadata.connectors import ResultColumn
 from metadata.executor import Result
 from metadata.language import gettext as _
-from metadata.language import listed
+from metadata.language import listed, sentences
 from metadata.problems import Code, Problem, refuse
 from metrics.wording import constraints
 

@@ -11,12 +11,11 @@ from agents.explaining.calibers.mentions import Gist, clauses, gist_of, is_withi
 from agents.explaining.calibers.study import Studied, Study
 from agents.explaining.form import Section, Statement, warning
 from agents.recognition import recognise
-from agents.replies import sentences
 from agents.tools import Scope, ToolContext, tool
 from metadata.connectors import Cancel
 from metadata.connectors.stopping import time_limit
 from metadata.language import gettext as _
-from metadata.language import listed
+from metadata.language import listed, sentences
 from metadata.lineage.edges import Step, StepKind
 from metadata.problems import Refusal
 from metrics.reading.inquiries import matches
