@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from django.utils import translation
 from hypothesis import settings
 
 pytest_plugins = ["tests.engines", "tests.sources", "tests.shop", "tests.model_server"]
@@ -25,3 +26,9 @@ def pytest_collection_modifyitems(items):
             continue
         if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
             item.add_marker("own_database")
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """Django's test client leaves the language of its last request active in the thread."""
+    translation.deactivate()
