@@ -7,6 +7,7 @@ from typing import Literal
 from agents.explaining.form import Explanation
 from metadata.frozen import Frozen
 from metadata.language import Language
+from metadata.language import gettext as _
 from metadata.problems import Code
 from metrics.query import MetricQuery
 from metrics.wording import ConstraintKind
@@ -79,6 +80,23 @@ class Reading(Frozen):
     meaning: str
 
 
+class Citation(Frozen):
+    """A passage of a document that an answer rests on."""
+
+    number: int  # `text` refers to it as [1]
+    document: str  # its title
+    document_id: int
+    heading: str = ""
+    page: int | None = None
+    text: str
+
+    @property
+    def place(self) -> str:
+        """Where to look it up, as one line."""
+        page = _("page {page}").format(page=self.page) if self.page else ""
+        return " · ".join(dict.fromkeys(filter(None, [self.document, self.heading, page])))
+
+
 class Error(Frozen):
     code: Code
     message: str
@@ -113,6 +131,7 @@ class Answer(Frozen):
     constraints: tuple[Constraint, ...] = ()
     notes: tuple[str, ...] = ()  # caveats; `text` ends with them
     readings: tuple[Reading, ...] = ()
+    citations: tuple[Citation, ...] = ()  # `text` already quotes or words them; it does not say where each is from
     explanation: Explanation | None = None  # why a figure changed, or the report of a skill
     analysis: str | None = None  # a model's wording, once asked for; empty where it strayed from the facts
     is_helpful: bool | None = None  # the asker's thumb, once they have given one
