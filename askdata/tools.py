@@ -1,5 +1,6 @@
 """Every module that holds tools. Importing one registers them, and a skill may name any."""
 
+from agents.documents import searching
 from agents.explaining import tracing
 from agents.explaining.calibers import checking, describing, risks
 from agents.tools import lineage, queries, reports, schedule, schemas
@@ -16,5 +17,6 @@ __all__ = [
     "risks",
     "schedule",
     "schemas",
+    "searching",
     "tracing",
 ]

@@ -1,0 +1,1 @@
+"""The library of documents: reading, chunking, access and search."""
