@@ -834,6 +834,7 @@ class Migration(migrations.Migration):
                 ("data_date", models.DateField(blank=True, null=True, verbose_name="day of the data")),
                 ("rows", models.PositiveBigIntegerField(blank=True, null=True, verbose_name="rows written")),
                 ("message", models.TextField(blank=True, verbose_name="message")),
+                ("tables", models.JSONField(default=list, editable=False)),
                 (
                     "task",
                     models.ForeignKey(
