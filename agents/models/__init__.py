@@ -1,4 +1,5 @@
 from agents.models.conversations import Conversation, Turn
+from agents.models.documents import Document, Passage
 from agents.models.embeddings import Embedding
 from agents.models.memory import Memory
 from agents.models.prompts import Prompt, Skill
@@ -13,6 +14,7 @@ from agents.models.usage import ModelAllowance, ModelCall
 __all__ = [
     "ApprovedQuery",
     "Conversation",
+    "Document",
     "DraftQuery",
     "Embedding",
     "Lesson",
@@ -21,6 +23,7 @@ __all__ = [
     "ModelCall",
     "ModelEndpoint",
     "ModelRoute",
+    "Passage",
     "Prompt",
     "Release",
     "ReviewItem",
