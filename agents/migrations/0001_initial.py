@@ -15,6 +15,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("auth", "0012_alter_user_first_name_max_length"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -284,6 +285,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Passage",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                ("heading", models.TextField(blank=True)),
+                ("page", models.PositiveIntegerField(null=True)),
+                ("text", models.TextField()),
+            ],
+            options={
+                "ordering": ["document_id", "position"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Prompt",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -506,6 +521,65 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "conversations",
                 "ordering": ["-updated_at"],
                 "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Document",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField(editable=False, unique=True)),
+                ("name", models.TextField(editable=False, verbose_name="file")),
+                ("title", models.CharField(editable=False, max_length=200, verbose_name="title")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("file", "file"), ("confirmed_answer", "confirmed answer")],
+                        default="file",
+                        editable=False,
+                        max_length=20,
+                        verbose_name="kind",
+                    ),
+                ),
+                ("digest", models.CharField(editable=False, max_length=64)),
+                ("stamp", models.PositiveIntegerField(default=0, editable=False)),
+                ("pages_without_text", models.JSONField(default=list, editable=False)),
+                (
+                    "updated_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name="updated at"),
+                ),
+                (
+                    "everyone",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Everyone who can sign in may read it, whatever their groups.",
+                        verbose_name="open to everyone",
+                    ),
+                ),
+                (
+                    "groups",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="Their members get answers from it. With no group, only superusers do.",
+                        related_name="documents",
+                        to="auth.group",
+                        verbose_name="groups",
+                    ),
+                ),
+                (
+                    "owners",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="They may read, share, replace and delete it in the admin.",
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="owners",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "document",
+                "verbose_name_plural": "documents",
+                "ordering": ["title", "pk"],
             },
         ),
         migrations.CreateModel(

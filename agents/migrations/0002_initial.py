@@ -93,6 +93,13 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="passage",
+            name="document",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="passages", to="agents.document"
+            ),
+        ),
+        migrations.AddField(
             model_name="release",
             name="author",
             field=models.ForeignKey(
@@ -239,6 +246,10 @@ class Migration(migrations.Migration):
                 name="one_route_and_one_fallback",
                 violation_error_message="A role has one first model and one fallback. Edit the one that exists.",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="passage",
+            constraint=models.UniqueConstraint(fields=("document", "position"), name="one_passage_a_position"),
         ),
         migrations.AddIndex(
             model_name="savedrequest",
