@@ -1,3 +1,5 @@
+from askdata.models.bots import Bot, Identity
 from askdata.models.credentials import ApiToken, Credential, SignInLink
+from askdata.models.tickets import Ticket
 
-__all__ = ["ApiToken", "Credential", "SignInLink"]
+__all__ = ["ApiToken", "Bot", "Credential", "Identity", "SignInLink", "Ticket"]

@@ -17,6 +17,7 @@ class JobKind(models.TextChoices):
     UPLOAD = "upload", _("Loading a file")
     EVALUATE = "evaluate", _("Evaluation")
     EMBED = "embed", _("Embeddings")
+    REPLY = "reply", _("Reply in team chat")
 
 
 class JobStatus(models.TextChoices):

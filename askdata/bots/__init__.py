@@ -1,0 +1,1 @@
+"""Team chat. A platform hands messages to `receiving.receive`, and sends the replies."""
