@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -11,6 +13,49 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Bot",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.SlugField(max_length=100, unique=True, verbose_name="name")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("webhook", "Signed webhook"), ("feishu", "Feishu")],
+                        max_length=20,
+                        verbose_name="kind",
+                    ),
+                ),
+                (
+                    "url",
+                    models.CharField(
+                        blank=True,
+                        help_text="For a webhook, where replies are posted. For Feishu, empty unless you use Lark or your own host.",
+                        max_length=500,
+                        verbose_name="URL",
+                    ),
+                ),
+                (
+                    "app_id",
+                    models.CharField(blank=True, help_text="Only for Feishu.", max_length=100, verbose_name="app ID"),
+                ),
+                ("encrypted_secret", models.TextField(editable=False)),
+                (
+                    "reviews_group_replies",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Without review, everyone in a group sees whatever the asker may see.",
+                        verbose_name="review replies to groups",
+                    ),
+                ),
+                ("is_enabled", models.BooleanField(default=True, verbose_name="enabled")),
+            ],
+            options={
+                "verbose_name": "bot",
+                "verbose_name_plural": "bots",
+                "ordering": ["name"],
+            },
+        ),
         migrations.CreateModel(
             name="ApiToken",
             fields=[
@@ -32,6 +77,44 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Identity",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "sender",
+                    models.CharField(help_text="As the platform sends it.", max_length=200, verbose_name="sender ID"),
+                ),
+                ("name", models.CharField(blank=True, editable=False, max_length=200, verbose_name="name in the chat")),
+                ("last_seen", models.DateTimeField(editable=False, null=True, verbose_name="last message")),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="identities",
+                        to="askdata.bot",
+                        verbose_name="bot",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="The sender asks with this user's access. Check the ID, since anyone can choose a name.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "chat identity",
+                "verbose_name_plural": "chat identities",
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="SignInLink",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -50,6 +133,58 @@ class Migration(migrations.Migration):
                 "verbose_name": "sign-in link",
                 "verbose_name_plural": "sign-in links",
                 "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Ticket",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.UUIDField(default=uuid.uuid4, editable=False)),
+                ("message_id", models.CharField(max_length=200)),
+                ("sender", models.CharField(max_length=200)),
+                ("chat", models.CharField(max_length=200, verbose_name="chat")),
+                ("thread", models.CharField(blank=True, max_length=200)),
+                ("is_group", models.BooleanField(verbose_name="in a group")),
+                ("question", models.TextField()),
+                ("received_at", models.DateTimeField(auto_now_add=True, verbose_name="received")),
+                ("access", models.CharField(blank=True, max_length=64)),
+                ("answer", models.JSONField(null=True)),
+                ("reply", models.TextField(blank=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("received", "being answered"),
+                            ("held", "waiting for review"),
+                            ("sending", "being sent"),
+                            ("sent", "sent"),
+                            ("rejected", "rejected"),
+                            ("withheld", "withheld"),
+                            ("failed", "failed"),
+                        ],
+                        db_index=True,
+                        default="received",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("problem", models.TextField(blank=True)),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tickets",
+                        to="askdata.bot",
+                        verbose_name="bot",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "ticket",
+                "verbose_name_plural": "tickets",
+                "ordering": ["-pk"],
+                "default_permissions": ["view", "change"],
             },
         ),
     ]

@@ -533,6 +533,7 @@ class Migration(migrations.Migration):
                             ("upload", "Loading a file"),
                             ("evaluate", "Evaluation"),
                             ("embed", "Embeddings"),
+                            ("reply", "Reply in team chat"),
                         ],
                         max_length=30,
                         verbose_name="kind",
