@@ -1,6 +1,7 @@
 """Tools about the scheduler's tasks. Each takes a task's name, or that of a table which it fills."""
 
 from datetime import date, datetime, time
+from functools import cache
 from typing import Annotated
 
 from django.db.models import QuerySet
@@ -97,9 +98,11 @@ def get_task_dependencies(
 
 def describe_runs(sight: Sight, task: Task, runs: QuerySet[TaskRun]) -> list[RunInfo]:
     """A count of rows is a figure, and an engine's message can quote data or SQL."""
-    is_open, zone = sight.shows_figures_from((output.table, "") for output in task.outputs.all()), sight.source.zone
+    shows = cache(lambda *tables: sight.shows_figures_from((table, "") for table in tables))
+    outputs, zone = [output.table for output in task.outputs.all()], sight.source.zone
     described = []
     for run in runs:
+        is_open = shows(*outputs) and shows(*run.tables)
         started, finished = run.started_at.astimezone(zone), run.finished_at and run.finished_at.astimezone(zone)
         due = task.due_by and datetime.combine(started.date(), task.due_by, zone)
         described.append(

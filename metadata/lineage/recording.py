@@ -77,8 +77,10 @@ def record_tasks(source: Source, entries: Sequence[TaskEntry]) -> None:
             task.outputs.all().delete()
             names = {lineage_name(catalog, table) for table in entry.tables}
             TaskOutput.objects.bulk_create(TaskOutput(task=task, table=name) for name in names)
-        runs = {run.started_at: run for run in (TaskRun(task=task, **_zoned(each, source)) for each in entry.runs)}
-        changing = ["status", "finished_at", "data_date", "rows", "message"]
+        tables = [output.table for output in task.outputs.all()] if entry.runs else []
+        made = (TaskRun(task=task, tables=tables, **_zoned(each, source)) for each in entry.runs)
+        runs = {run.started_at: run for run in made}
+        changing = ["status", "finished_at", "data_date", "rows", "message", "tables"]
         TaskRun.objects.bulk_create(
             runs.values(), update_conflicts=True, unique_fields=["task", "started_at"], update_fields=changing
         )

@@ -59,6 +59,8 @@ class TaskRun(models.Model):
     data_date = models.DateField(_("day of the data"), null=True, blank=True)
     rows = models.PositiveBigIntegerField(_("rows written"), null=True, blank=True)
     message = models.TextField(_("message"), blank=True)
+    # What the task filled at the time, so that naming other tables later cannot open the count and the message.
+    tables = models.JSONField(default=list, editable=False)
 
     class Meta:
         ordering = ["-started_at"]

@@ -145,6 +145,16 @@ def test_restricted_data_is_named_with_its_owner_and_no_more(owner, regional):
     assert code_of(owner, "get_metric_daily_value", metric="revenue:gross") is Code.NOT_FOUND
 
 
+def test_naming_other_tables_does_not_open_earlier_runs(shop, api, owner, regional):
+    shop.run("ALTER TABLE customers DROP COLUMN phone")  # so that nothing in it is masked
+    refresh(shop.source)
+    later = RUN | {"started_at": "2026-05-13T06:00", "message": "open"}
+    tasks = [{"name": "lines", "tables": ["customers"], "runs": [later]}]
+    assert api(owner, "tasks", {"source": "shop", "tasks": tasks}).status_code == 200
+    assert [run.message for run in use(regional, "get_task_run_history", task="lines")] == ["open", ""]
+    assert [run.message for run in use(owner, "get_task_run_history", task="lines")] == ["open", "MARKER"]
+
+
 def test_impact(shop, owner, regional):
     shop.source.cases.create(key="by-sql", turns=["?"], sql="SELECT SUM(price) FROM order_lines")
     shop.source.cases.create(key="by-caliber", turns=["?"], calibers=["revenue:net"])
