@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import agents.models.embeddings
+import agents.models.outside
 import agents.models.routes
 
 
@@ -123,6 +124,7 @@ class Migration(migrations.Migration):
             name="ModelEndpoint",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("encrypted_key", models.TextField(blank=True, editable=False)),
                 ("name", models.SlugField(allow_unicode=True, max_length=100, unique=True, verbose_name="name")),
                 (
                     "url",
@@ -133,7 +135,6 @@ class Migration(migrations.Migration):
                         verbose_name="URL",
                     ),
                 ),
-                ("encrypted_key", models.TextField(blank=True, editable=False)),
             ],
             options={
                 "verbose_name": "model endpoint",
@@ -282,6 +283,80 @@ class Migration(migrations.Migration):
                 "verbose_name": "model route",
                 "verbose_name_plural": "model routes",
                 "ordering": ["role", "is_fallback"],
+            },
+        ),
+        migrations.CreateModel(
+            name="OutsideServer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("encrypted_key", models.TextField(blank=True, editable=False)),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="Skills call its tools by this name, and answers show it.",
+                        max_length=40,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[a-z][a-z0-9_]*\\Z", "A name holds only small letters, digits and _."
+                            )
+                        ],
+                        verbose_name="name",
+                    ),
+                ),
+                (
+                    "url",
+                    models.CharField(
+                        help_text="Its streamable HTTP endpoint. Changing it turns all its tools off.",
+                        max_length=500,
+                        validators=[agents.models.outside.validate_server_url],
+                        verbose_name="URL",
+                    ),
+                ),
+                (
+                    "timeout",
+                    models.FloatField(
+                        default=10,
+                        help_text="For one call, from connecting to the last byte.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(60),
+                        ],
+                        verbose_name="time limit (s)",
+                    ),
+                ),
+                ("tested_at", models.DateTimeField(editable=False, null=True, verbose_name="last passed the test")),
+            ],
+            options={
+                "verbose_name": "outside server",
+                "verbose_name_plural": "outside servers",
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="OutsideTool",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=128, verbose_name="name")),
+                ("description", models.TextField(blank=True, verbose_name="description")),
+                ("input_schema", models.TextField(blank=True)),
+                ("output_schema", models.TextField(blank=True)),
+                ("claims_read_only", models.BooleanField(default=False, verbose_name="says that it only reads")),
+                ("is_offered", models.BooleanField(default=True)),
+                ("has_changed", models.BooleanField(default=False)),
+                (
+                    "is_picked",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Pick only tools that change nothing: a question calls them without asking first.",
+                        verbose_name="skills may use it",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "outside tool",
+                "verbose_name_plural": "outside tools",
+                "ordering": ["server__name", "name"],
             },
         ),
         migrations.CreateModel(

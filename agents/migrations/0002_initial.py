@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("agents", "0001_initial"),
+        ("auth", "0012_alter_user_first_name_max_length"),
         ("metadata", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -90,6 +91,27 @@ class Migration(migrations.Migration):
                 related_name="routes",
                 to="agents.modelendpoint",
                 verbose_name="endpoint",
+            ),
+        ),
+        migrations.AddField(
+            model_name="outsidetool",
+            name="groups",
+            field=models.ManyToManyField(
+                blank=True,
+                help_text="They see all that it replies, whatever their grants. With no group, only superusers may use it.",
+                related_name="+",
+                to="auth.group",
+                verbose_name="groups",
+            ),
+        ),
+        migrations.AddField(
+            model_name="outsidetool",
+            name="server",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="tools",
+                to="agents.outsideserver",
+                verbose_name="outside server",
             ),
         ),
         migrations.AddField(
@@ -246,6 +268,10 @@ class Migration(migrations.Migration):
                 name="one_route_and_one_fallback",
                 violation_error_message="A role has one first model and one fallback. Edit the one that exists.",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="outsidetool",
+            constraint=models.UniqueConstraint(fields=("server", "name"), name="one_outside_tool_by_name"),
         ),
         migrations.AddConstraint(
             model_name="passage",

@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("agents", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -170,6 +171,7 @@ class Migration(migrations.Migration):
                 ),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("problem", models.TextField(blank=True)),
+                ("confirmed", models.JSONField(default=dict)),
                 (
                     "bot",
                     models.ForeignKey(
@@ -177,6 +179,16 @@ class Migration(migrations.Migration):
                         related_name="tickets",
                         to="askdata.bot",
                         verbose_name="bot",
+                    ),
+                ),
+                (
+                    "document",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="agents.document",
+                        verbose_name="confirmed answer",
                     ),
                 ),
             ],

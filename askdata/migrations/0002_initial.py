@@ -7,7 +7,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("agents", "0002_initial"),
+        ("agents", "0001_initial"),
         ("askdata", "0001_initial"),
         ("metadata", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
