@@ -5,11 +5,13 @@ from datetime import datetime, time, timedelta
 from django.db.models import Max, Q
 from django.utils import timezone
 
+from agents.documents.embedding import embed_documents
 from agents.gateway import Gateway, Role
 from agents.gateway.ledger import forget_old_calls
-from agents.models import Release
+from agents.models import Document, Release
 from agents.releases import published
 from agents.tracing import forget_old_traces
+from askdata.bots.scheduling import resume_stalled
 from askdata.demo.nightly import keep_demo_current
 from evaluation.runs.nightly import queue_nightly
 from metadata import jobs
@@ -37,6 +39,7 @@ def queue_due_work() -> None:
     """Safe to call at any time, from any number of schedulers. A run that was missed is made up once."""
     jobs.fail_abandoned()
     jobs.resend_waiting()
+    resume_stalled()
     for source in Source.objects.annotate(last_daily=Max("jobs__queued_at", filter=Q(jobs__kind=JobKind.DAILY))):
         if (source.last_daily or source.created_at) < _last_due(source):
             jobs.queue(JobKind.DAILY, source)
@@ -50,10 +53,11 @@ def queue_due_work() -> None:
 
 
 def embed(job: Job, progress: jobs.Progress) -> str:
+    """A job with no source is for the documents."""
     from agents.retrieval.embedding import embed_source  # NumPy is slow to import
 
-    assert job.source, "this kind is always queued for a source"
-    return _("New embeddings: {count:,}.").format(count=embed_source(job.source, published(), progress))
+    count = embed_source(job.source, published(), progress) if job.source else embed_documents(progress)
+    return _("New embeddings: {count:,}.").format(count=count)
 
 
 def forget_own_records(source: Source) -> None:
@@ -64,13 +68,16 @@ def forget_own_records(source: Source) -> None:
 
 
 def _queue_embedding() -> None:
-    """After each release and each sync, and now and then while the model fails."""
+    """After each release, sync and new document, and now and then while the model fails."""
     if not Gateway(None, published()).has(Role.EMBED):
         return
     released = Release.objects.latest("number").published_at
-    for source in Source.objects.all():
-        last = source.jobs.filter(kind=JobKind.EMBED).first()
-        is_due = last is None or last.queued_at < max(released, source.synced_at or released)
+    changes: list[tuple[Source | None, datetime | None]] = [(each, each.synced_at) for each in Source.objects.all()]
+    if loaded := Document.objects.aggregate(last=Max("updated_at"))["last"]:
+        changes.append((None, loaded))
+    for source, changed in changes:
+        last = Job.objects.filter(kind=JobKind.EMBED, source=source).first()
+        is_due = last is None or last.queued_at < max(released, changed or released)
         if is_due or (last and last.status == JobStatus.FAILED and last.queued_at < timezone.now() - RETRY_AFTER):
             jobs.queue(JobKind.EMBED, source)
 

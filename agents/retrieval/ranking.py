@@ -1,6 +1,6 @@
 """Ranks one kind of thing over several sources, by its words and, where there are vectors, by its meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -37,12 +37,14 @@ class Meaning:
         return rows
 
     def _near(self, seen: Seen) -> list[tuple[list[int], float]]:
-        if not self._gateway or not seen.passages:
+        return [(seen.passages[key], near) for key, near in self.nearest(seen.shelf.key, seen.passages)]
+
+    def nearest(self, shelf: str, among: Collection[str]) -> list[tuple[str, float]]:
+        """Digests with their cosine similarity. There are none without a working model."""
+        if not self._gateway or not among:
             return []
-        vectors = Vectors(seen.shelf.key, self._gateway.model_name(Role.EMBED))
-        if not vectors.rows.exists() or not self._vector:
-            return []
-        return [(seen.passages[key], near) for key, near in vectors.nearest(self._vector, seen.passages, NEAREST)]
+        vectors = Vectors(shelf, self._gateway.model_name(Role.EMBED))
+        return vectors.nearest(self._vector, among, NEAREST) if vectors.rows.exists() and self._vector else []
 
     @cached_property
     def _vector(self) -> list[float]:

@@ -20,8 +20,13 @@ _stemming = Lock()  # a stemmer keeps state while it works
 
 @lru_cache(maxsize=50_000)
 def terms_of(text: str) -> tuple[str, ...]:
-    """For text that is searched: "OrderLines" and "order_line" give the same terms."""
-    return tuple(term for term, _weight in _weighted(text))
+    """For names and comments, which recur: "OrderLines" and "order_line" give the same terms."""
+    return tuple(prose_terms(text))
+
+
+def prose_terms(text: str) -> list[str]:
+    """For text that is searched, and too long to keep."""
+    return [term for term, _weight in _weighted(text)]
 
 
 def question_terms(text: str) -> dict[str, float]:
@@ -32,6 +37,10 @@ def question_terms(text: str) -> dict[str, float]:
             if term.isascii():  # "zip code" finds `zipcode`, and "zipcode" finds `zip_code`
                 found.setdefault(term[1:] if term[0] == _JOINED else _JOINED + term, weight)
     return found
+
+
+def is_joined(term: str) -> bool:
+    return term.startswith(_JOINED)
 
 
 def mark(kind: str, name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from math import log1p
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -93,10 +94,20 @@ def term_scores(sights: Sequence[Sight], terms: dict[str, float]) -> list[Floats
     for term, weight in terms.items():
         found = [sight.frequencies(term) for sight in sights]
         if count := sum(np.count_nonzero(each) for each in found if each is not None):
-            rarity = weight * np.log1p((total - count + 0.5) / (count + 0.5))
+            worth = weight * rarity(count, total)
             for into, sight, each in zip(rows, sights, found, strict=True):
-                into.append(np.zeros(len(sight.visible)) if each is None else rarity * each / (each + SATURATION))
+                into.append(np.zeros(len(sight.visible)) if each is None else worth * saturated(each))
     return [np.array(each).reshape(len(each), len(sight.visible)) for each, sight in zip(rows, sights, strict=True)]
+
+
+def rarity(count: int, total: int) -> float:
+    """Of a term that `count` of `total` documents hold."""
+    return log1p((total - count + 0.5) / (count + 0.5))
+
+
+def saturated(frequencies: Floats) -> Floats:
+    """Each further occurrence adds less, and all together less than 1."""
+    return frequencies / (frequencies + SATURATION)
 
 
 def best(scores: Floats, limit: int) -> Ints:

@@ -1,0 +1,72 @@
+"""The first stage: passages that share a question's words or its meaning, among those that the asker may read.
+
+Both measures run from 0 to about 1 whatever the library and the model, so a fixed floor can say "nothing relevant".
+"""
+
+from statistics import median
+
+import numpy as np
+from django.contrib.auth.models import User
+from numpy.typing import NDArray
+
+from agents.documents.access import readable_documents
+from agents.documents.embedding import SHELF, UNRELATED, UNRELATED_SHELF
+from agents.documents.index import PassageIndex, current_index
+from agents.gateway import Gateway, Role
+from agents.retrieval.ranking import Meaning
+from agents.retrieval.shelves import digest
+from agents.retrieval.terms import is_joined, prose_terms, question_terms
+from metadata.search.bm25 import Floats, best, rarity, saturated
+
+LEAST_SHARE = 0.15
+LEAST_NEARNESS = 0.4
+MEANING = 0.5  # what nearness counts for, beside the share of words
+DILUTION = 0.75  # BM25's b
+UNSEEN_PASSAGES = 100  # a word in all of a library's three passages is not yet known to be a common one
+USUAL_WORDS = 10  # a longer question says more than any one passage will repeat
+
+
+def recall(user: User, query: str, gateway: Gateway, limit: int) -> dict[int, float]:
+    """The ids of relevant passages with their scores, best first."""
+    index = current_index()
+    readable = list(readable_documents(user).order_by().values_list("pk", flat=True))
+    visible = index.is_current & np.isin(index.documents, readable)
+    if not visible.any():
+        return {}
+    share = _share_of_words(index, visible, query)
+    nearness = _nearness(index, visible, Meaning(query, gateway)) if gateway.has(Role.EMBED) else np.zeros(len(share))
+    scores = (share + MEANING * nearness) * ((share >= LEAST_SHARE) | (nearness >= LEAST_NEARNESS))
+    return {int(index.pks[place]): float(scores[place]) for place in best(scores, limit)}
+
+
+def _share_of_words(index: PassageIndex, visible: NDArray[np.bool_], query: str) -> Floats:
+    """Each passage's BM25 score, as a part of the most that the question could score.
+
+    Words that no passage holds count towards that most, so a question about something else scores low everywhere.
+    """
+    total = int(visible.sum()) + UNSEEN_PASSAGES
+    lengths = 1 - DILUTION + DILUTION * index.sizes / index.sizes[visible].mean()
+    written = {term for term in prose_terms(query) if not is_joined(term)}  # the others are other spellings of these
+    scores, most, words = np.zeros(len(visible)), 0.0, 0
+    for term, weight in question_terms(query).items():
+        counts = index.counts(term)
+        places = np.flatnonzero((counts > 0) & visible)
+        worth = weight * rarity(max(len(places), 1), total)
+        scores[places] += worth * saturated(counts[places] / lengths[places])
+        if term in written:
+            most, words = most + worth, words + (weight == 1)
+    if words > USUAL_WORDS:
+        most *= (USUAL_WORDS / words) ** 0.5
+    return scores / (most or 1)
+
+
+def _nearness(index: PassageIndex, visible: NDArray[np.bool_], meaning: Meaning) -> Floats:
+    """Cosine similarity, rescaled so that 0 is as near to the question as unrelated sentences are."""
+    nearness = np.zeros(len(visible))
+    unrelated = meaning.nearest(UNRELATED_SHELF, {digest(text) for text in UNRELATED})
+    if not unrelated or (zero := median(similarity for _key, similarity in unrelated)) > 0.999:
+        return nearness
+    digests = index.digests[visible].tolist()
+    nearest = dict(meaning.nearest(SHELF, set(digests)))
+    nearness[visible] = [nearest.get(key, zero) for key in digests]
+    return np.maximum(nearness - zero, 0) / (1 - zero) * visible
