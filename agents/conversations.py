@@ -1,6 +1,7 @@
 """Stored conversations. Each is private to its user."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -10,7 +11,9 @@ from django.utils import timezone
 
 from agents.answers import Answer, Status
 from agents.context import QueryContext, State
+from agents.documents.access import may_read_all
 from agents.models import Conversation, Turn
+from agents.outside.access import may_see_replies
 from metadata.access.grants import policy_for
 from metadata.language import gettext as _
 from metadata.language import speaking
@@ -75,6 +78,13 @@ def save_turn(user: User, context: QueryContext, access: str, *, is_new: bool) -
         Turn.objects.create(conversation_id=context.conversation, key=context.turn, **fields)
 
 
+def for_reader(user: User, answer: Answer) -> Answer:
+    """An answer with citations is shown only to someone who may read those documents now."""
+    if may_read_all(user, {citation.document_id for citation in answer.citations}):
+        return answer
+    return _withheld(answer, "documents")
+
+
 def _answers(user: User, turns: Sequence[Turn]) -> list[Answer | None]:
     answers = [Answer.model_validate(t.answer | {"is_helpful": t.is_helpful}) if t.answer else None for t in turns]
     sources = Source.objects.filter(name__in={answer.source for answer in answers if answer})
@@ -82,7 +92,7 @@ def _answers(user: User, turns: Sequence[Turn]) -> list[Answer | None]:
 
     def shown(answer: Answer, access: str) -> Answer:
         is_covered = not answer.source or (answer.source in policies and policies[answer.source].covers(access))
-        return answer if is_covered else _withheld(answer)
+        return for_reader(user, answer) if is_covered else _withheld(answer, "data")
 
     return [answer and shown(answer, turn.access) for answer, turn in zip(answers, turns, strict=True)]
 
@@ -98,9 +108,11 @@ def _not_found() -> Refusal:
     return refuse(Code.NOT_FOUND, _("You have no conversation with this id."))
 
 
-def _withheld(answer: Answer) -> Answer:
+def _withheld(answer: Answer, closed: Literal["data", "documents"]) -> Answer:
     with speaking(answer.language):
         text = _("Your access has changed since this was answered. Ask again to see what you may see now.")
+        if closed == "documents":
+            text = _("This answer quotes a document that has been removed or is not open to you.")
     return Answer(
         status=Status.DECLINED, text=text, conversation=answer.conversation, turn=answer.turn, language=answer.language
     )

@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 
-from agents.answers import Answer, Intent
+from agents.answers import Answer, Intent, Route
 from agents.assembly.packing import fenced
 from agents.clarifying import ask_back, resumed
-from agents.context import Case, QueryContext, Question, State, Step
+from agents.context import Case, Errand, Pending, QueryContext, Question, State, Step
 from agents.desk import Desk
-from agents.explaining.chat import find_inquiry, inquire
+from agents.explaining.chat import answer_wording, find_inquiry, find_wording, inquire
 from agents.follow_ups import is_fragment, restated
 from agents.gateway import Role
 from agents.intents import intent_by_rules
+from agents.knowledge.agent import start_beside
+from agents.knowledge.routing import errand_for
 from agents.planning.form import Routing
 from agents.prompts import render
 from agents.query_agent import answer_approved, answer_typed
@@ -43,6 +45,8 @@ ROUTES = {
 def next_step(context: QueryContext, desk: Desk) -> Step | None:
     if context.answer and context.wants_caliber:
         return Step.ADD_CALIBER
+    if context.errand and (context.answer or context.errand.route is Route.KNOWLEDGE):
+        return Step.CONSULT
     if context.answer:
         return Step.ANALYSE if context.wants_analysis else None
     if (case := context.case) is None:
@@ -76,8 +80,14 @@ def read(context: QueryContext, desk: Desk) -> QueryContext:
     desk.on_step(_("Reading the question"))
     check_length(context.question)
     if not desk.views:
+        if not context.errand and (errand := errand_for(Question(text=context.question), None, desk, context.state)):
+            return _sent_on(context, errand, desk)
         raise no_source()
-    question = _question(context, desk)
+    question, pending = _question(context, desk)
+    if pending and pending.errand and not context.errand:
+        return _sent_on(context, pending.errand, desk)
+    if context.errand and not context.errand.for_data:
+        return _last_figures(context, desk)
     if found := find_inquiry(question, desk, context.state.source):
         if not found.inquiry.figure:
             return answer_approved(context, question, desk.views, desk, exact=True) or inquire(context, found, desk)
@@ -89,6 +99,20 @@ def _read_question(context: QueryContext, question: Question, desk: Desk) -> Que
     if question.planned:
         return context.but(case=Case(question=question, unread=Unread((), question.text)))
     view, outcome = understand(question, desk.views, context.state.source)
+    if not context.errand and _is_unread(outcome) and (errand := errand_for(question, view, desk, context.state)):
+        if errand.route is not Route.DATA:
+            return answer_approved(context, question, desk.views, desk, exact=True) or _sent_on(context, errand, desk)
+        context = _sent_on(context, errand, desk)
+    return _act_on(context, question, view, outcome, desk)
+
+
+def _act_on(
+    context: QueryContext, question: Question, view: SourceView, outcome: Reading | Refusal, desk: Desk
+) -> QueryContext:
+    if not _is_understood(outcome) and (worded := find_wording(question, desk, context.state.source)):
+        return answer_approved(context, question, desk.views, desk, exact=True) or answer_wording(
+            context, *worded, desk
+        )
     earlier, current = context.state.earlier, desk.find(context.state.source)
     if earlier and current and is_fragment(question, outcome, current):
         case = Case(question=question, unread=_unread(question, outcome), intent=Intent.DATA, earlier=earlier)
@@ -137,6 +161,8 @@ def ask_asker(context: QueryContext, desk: Desk, ambiguity: Ambiguity) -> QueryC
 
 
 def give_up(context: QueryContext, desk: Desk, refusal: Refusal) -> QueryContext:
+    if context.errand and refusal.problem.code is Code.CANCELLED:
+        context = context.but(errand=None, answer=None)
     if context.answer:
         return context.but(wants_analysis=False, wants_caliber=False)
     answer, case = refusal_reply(refusal), context.case
@@ -148,11 +174,32 @@ def give_up(context: QueryContext, desk: Desk, refusal: Refusal) -> QueryContext
     return _leaving_unanswered(context, desk, answer)
 
 
-def _question(context: QueryContext, desk: Desk) -> Question:
+def _is_unread(outcome: Reading | Refusal) -> bool:
+    return bool(outcome.unknown_words) if isinstance(outcome, Ambiguity) else isinstance(outcome, Unread | Refusal)
+
+
+def _sent_on(context: QueryContext, errand: Errand, desk: Desk) -> QueryContext:
+    """With no case and no answer yet, the next step reads the data part as a question of its own."""
+    if errand.route is Route.BOTH:
+        start_beside(errand, desk)
+    return context.but(errand=errand, before=context.state)
+
+
+def _last_figures(context: QueryContext, desk: Desk) -> QueryContext:
+    """For "what does the policy say at that level?". No rows are carried between turns, so they are fetched again."""
+    last, view = context.state.last, desk.view(context.state.source)
+    assert last
+    return context.answered(*answer_typed(Question(text="", last=last), Request(last), view, context.state, desk))
+
+
+def _question(context: QueryContext, desk: Desk) -> tuple[Question, Pending | None]:
+    """With what was waiting, if this message settles it."""
     state = context.state
     view = desk.find(state.source)
     waiting = resumed(state.pending, context.question, view) if state.pending and view else None
-    return waiting or Question(text=context.question, last=state.last)
+    if waiting:
+        return waiting, state.pending
+    return Question(text=context.errand.for_data if context.errand else context.question, last=state.last), None
 
 
 def _likeliest_source(question: Question, unread: Unread, view: SourceView, desk: Desk) -> SourceView:
@@ -161,6 +208,11 @@ def _likeliest_source(question: Question, unread: Unread, view: SourceView, desk
         return view
     hits = search_in(desk.views, desk.release, question.text, kinds=[Kind.TABLE], limit=1)
     return desk.view(hits[0].source) if hits else view
+
+
+def _is_understood(outcome: Reading | Refusal) -> bool:
+    """However loosely a skill is worded, it takes no question that the reader can answer."""
+    return not outcome.unknown_words if isinstance(outcome, Ambiguity) else isinstance(outcome, Request | Talk)
 
 
 def _unread(question: Question, outcome: Reading | Refusal) -> Unread:

@@ -57,7 +57,7 @@ def _prompt_problems(content: Content) -> Iterable[Problem]:
 
 def _skill_problems(content: Content) -> Iterable[Problem]:
     for name, skill in content.skills.items():
-        yield from _named(name, skill_problems(skill.text, content.prompts))
+        yield from _named(name, skill_problems(skill.text, content.prompts, any_outside=True))
 
 
 def _named(name: str, problems: Iterable[Problem]) -> Iterable[Problem]:

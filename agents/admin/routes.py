@@ -2,22 +2,17 @@
 
 from typing import Any
 
-from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
-from django.core.validators import RegexValidator
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.utils import timezone
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
-from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldBooleanWidget
 
+from agents.admin.keys import KeyedAdmin
 from agents.admin.standing import BesideTheRelease
 from agents.gateway import Gateway
 from agents.gateway.calling import settings_route
@@ -33,47 +28,9 @@ from metadata.problems import Refusal
 FEATURES = list(Features.model_fields)
 
 
-class EndpointForm(forms.ModelForm[ModelEndpoint]):
-    key = forms.CharField(
-        label=_("API key"),
-        required=False,
-        max_length=4000,
-        validators=[RegexValidator(r"\A[!-~]+\Z", _("A key holds only ASCII characters, and no spaces."))],
-        widget=UnfoldAdminPasswordWidget(attrs={"autocomplete": "new-password"}),
-        help_text=_("It is stored encrypted and never shown again. Leave it empty to keep the stored one."),
-    )
-    drop_key = forms.BooleanField(label=_("Remove the stored key"), required=False, widget=UnfoldBooleanWidget)
-
-    @sensitive_variables()
-    def clean(self) -> None:
-        super().clean()
-        data, endpoint = self.cleaned_data, self.instance
-        if self.errors:
-            return
-        if data["key"] or data["drop_key"]:
-            endpoint.url = data["url"]
-            endpoint.store_key(data["key"])
-        elif endpoint.encrypted_key and data["url"] != endpoint.url:
-            self.add_error("key", _("The URL has changed, so enter the key again or remove it."))
-
-
 @admin.register(ModelEndpoint)
-class EndpointAdmin(ModelAdmin):
-    form = EndpointForm
+class EndpointAdmin(KeyedAdmin):
     list_display = ["name", "url", "key_state"]
-
-    def get_fields(self, request: HttpRequest, obj: ModelEndpoint | None = None) -> Any:
-        if obj is None:
-            return ["name", "url", "key"]
-        may_edit = self.has_change_permission(request, obj)
-        return ["name", "url", "key_state", *(["key", "drop_key"] if may_edit else [])]
-
-    def get_readonly_fields(self, request: HttpRequest, obj: ModelEndpoint | None = None) -> list[str]:
-        return ["name", "key_state"] if obj else []  # releases know an endpoint by its name
-
-    @method_decorator(sensitive_post_parameters("key"))
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        return super().changeform_view(request, *args, **kwargs)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
@@ -81,12 +38,6 @@ class EndpointAdmin(ModelAdmin):
         if {route.endpoint for route in release.content.routes} & {endpoint.name for endpoint in objs}:
             protected = [*protected, _("Release {number}").format(number=release.number)]
         return deleted, counts, lacking, protected
-
-    @admin.display(description=_("stored key"))
-    def key_state(self, endpoint: ModelEndpoint) -> str:
-        if not endpoint.encrypted_key:
-            return str(_("No key"))
-        return str(_("Stored") if endpoint.reveal_key() else _("It can no longer be read. Enter it again."))
 
 
 @admin.register(ModelRoute)

@@ -7,6 +7,9 @@ from agents.answers import Status
 from agents.context import QueryContext, Question
 from agents.desk import Desk
 from agents.explaining.running import Subject, explanation_of, run_skill, skill_reply
+from agents.explaining.wordings import slots_in
+from agents.outside.showing import notes_on
+from agents.prompts import skills_of
 from agents.source_view import SourceView
 from metadata.language import gettext as _
 from metadata.language import sentences
@@ -52,6 +55,23 @@ def inquire(context: QueryContext, found: Found, desk: Desk) -> QueryContext:
     return context.answered(skill_reply(desk.tools(view), _SKILLS.get(inquiry.kind, TRACE), subject), source=view.name)
 
 
+def find_wording(question: Question, desk: Desk, current: str | None) -> tuple[str, Subject] | None:
+    """The skill that lists this question among its `asks`, and what to run it on."""
+    skills = skills_of(desk.release) if desk.release.content.skills else {}  # no shipped skill lists any
+    for name, wording in ((name, wording) for name, skill in sorted(skills.items()) for wording in skill.asks):
+        if (slots := slots_in(wording, question.text)) is None:
+            continue
+        for view in sorted(desk.views, key=lambda view: view.name != current):
+            if "table" not in slots or find_table(catalog_of(view.source), slots["table"]):
+                return name, Subject.model_validate(slots | {"source": view.name})
+    return None
+
+
+def answer_wording(context: QueryContext, name: str, subject: Subject, desk: Desk) -> QueryContext:
+    desk.on_step(_("Running the skill {name}").format(name=name))
+    return context.answered(skill_reply(desk.tools(desk.view(subject.source)), name, subject), source=subject.source)
+
+
 def add_caliber(context: QueryContext, desk: Desk) -> QueryContext:
     """The report on the calibers that answered goes beneath the figures, which stand even if it fails."""
     answer, context = context.answer, context.but(wants_caliber=False)
@@ -64,13 +84,15 @@ def add_caliber(context: QueryContext, desk: Desk) -> QueryContext:
     changes, notes = {}, [] if used else [_("No published caliber lies behind this answer.")]
     try:
         runs = [run_skill(desk.tools(desk.view(answer.source)), EXPLAIN, subject) for subject in subjects]
+        notes += notes_on(reply for run in runs for reply in run.outside if reply.problem)
         changes = {"explanation": explanation_of(runs, answer.explanation)} if runs else {}
     except Refusal as refusal:
         if refusal.problem.code is Code.CANCELLED:
             raise
         runs, notes = [], [str(refusal)]
     finding, notes = answer.text.removesuffix(sentences(answer.notes)).strip(), [*answer.notes, *notes]
-    text = sentences([finding, *(run.text for run in runs), *notes])
+    # This text states governed figures, and a model may be shown it. Outside words stay in their own section.
+    text = sentences([finding, *(run.text for run in runs if not run.outside), *notes])
     return context.but(answer=answer.model_copy(update={**changes, "text": text, "notes": tuple(notes)}))
 
 

@@ -21,6 +21,7 @@ class Section(Frozen):
     lead: str = ""  # what it comes to, for the answer's text
     doubts: tuple[str, ...] = ()  # reasons for low confidence
     offers: tuple[str, ...] = ()  # questions that lead further
+    outside_tool: str = ""  # as `server.tool`, where it quotes an outside server
 
     @classmethod
     def of(cls, title: str, statements: Iterable[Statement], **more: object) -> "Section":
@@ -44,6 +45,10 @@ class Explanation(Frozen):
     chart: Chart | None = None
     confidence: Literal["high", "low"] | None = None
     skills: tuple[SkillRecord, ...] = ()
+
+    @property
+    def outside_tools(self) -> set[str]:
+        return {section.outside_tool for section in self.sections if section.outside_tool}
 
 
 def warning(text: str, code: str = "", queries: Iterable[str] = ()) -> Statement:

@@ -9,14 +9,18 @@ from pydantic import Field
 
 from agents.answers import Answer, Intent, Status
 from agents.explaining.form import Explanation, Section, SkillRecord, StepRecord
+from agents.outside.form import OutsideReply, is_outside
+from agents.outside.showing import clipped, failed, notes_on, section_of
 from agents.prompts.texts import skill_of
-from agents.replies import options_of
-from agents.skills import Step, ToolCall
+from agents.replies import options_of, refusal_reply
+from agents.skills import Skill, Step, ToolCall
 from agents.tools import ToolContext, call_tool
 from agents.tools.lineage import Levels
 from agents.tracing import span
 from metadata.frozen import Frozen
-from metadata.problems import Code, Refusal
+from metadata.language import gettext as _
+from metadata.language import sentences
+from metadata.problems import Code, Refusal, refuse
 
 Name = Annotated[str, Field(max_length=600)]
 _WHOLE_VALUE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
@@ -42,11 +46,10 @@ class SkillRun:
     text: str
     sections: tuple[Section, ...]  # among its steps' results
     is_graded: bool  # whether it says how far it can be trusted
+    outside: tuple[OutsideReply, ...] = ()  # among its steps' results
 
 
 def run_skill(context: ToolContext, name: str, subject: Subject) -> SkillRun:
-    from agents.prompts.sandbox import fill  # Jinja is slow to import
-
     skill, version = skill_of(context.release, name)
     values: dict[str, object] = dict(subject)
     records = []
@@ -55,10 +58,11 @@ def run_skill(context: ToolContext, name: str, subject: Subject) -> SkillRun:
         for step in skill.steps:
             values[step.name], record = _take(step, context, values)
             records.append(record)
-        text = fill(skill.output, values)
+        outside = tuple(value for value in values.values() if isinstance(value, OutsideReply))
+        text = _output(skill, values, outside)
     sections = tuple(_sections(values[step.name] for step in skill.steps))
     record_of_all = SkillRecord(name=name, version=version, steps=tuple(records))
-    return SkillRun(record_of_all, text, sections, skill.intent == Intent.CALIBER)
+    return SkillRun(record_of_all, text, sections, skill.intent == Intent.CALIBER, outside)
 
 
 def explanation_of(runs: Iterable[SkillRun], before: Explanation | None = None) -> Explanation:
@@ -76,9 +80,16 @@ def explanation_of(runs: Iterable[SkillRun], before: Explanation | None = None) 
 def skill_reply(context: ToolContext, name: str, subject: Subject) -> Answer:
     run = run_skill(context, name, subject)
     offers = list(dict.fromkeys(offer for section in run.sections for offer in section.offers))
+    lost = [refuse(reply.code, reply.problem) for reply in run.outside if reply.code]
+    if len(lost) == len(run.record.steps):  # no step is left to answer
+        return refusal_reply(lost[0]).model_copy(
+            update={"source": subject.source, "explanation": explanation_of([run])}
+        )
+    notes = notes_on(run.outside)
     return Answer(
         status=Status.ANSWERED,
-        text=run.text,
+        text=sentences([run.text, *notes]),
+        notes=notes,
         intent=Intent.CALIBER,
         rung=1,
         source=subject.source,
@@ -87,22 +98,43 @@ def skill_reply(context: ToolContext, name: str, subject: Subject) -> Answer:
     )
 
 
+def _output(skill: Skill, values: Mapping[str, object], outside: tuple[OutsideReply, ...]) -> str:
+    from agents.prompts.sandbox import fill  # Jinja is slow to import
+
+    if not outside:
+        return fill(skill.output, values)
+    try:
+        return clipped(fill(skill.output, values))
+    except Refusal:  # a reply's shape is up to its server, and must not cost the other steps
+        return _("The skill could not word what its steps found. Their results are below.")
+
+
 def _take(step: Step, context: ToolContext, values: Mapping[str, object]) -> tuple[object, StepRecord]:
     if context.cancel:
         context.cancel.check()
+    call: ToolCall = step
+    code = None
     try:
-        return _call(step, context, values), StepRecord(name=step.name, tool=step.tool)
+        try:
+            result = _call(step, context, values)
+        except Refusal as refusal:
+            if refusal.problem.code is Code.CANCELLED or refusal.problem.code not in step.fallbacks:
+                raise
+            code = refusal.problem.code
+            result = _call(call := step.fallbacks[code], context, {**values, "error": str(refusal)})
     except Refusal as refusal:
-        code = refusal.problem.code
-        if code is Code.CANCELLED or (fallback := step.fallbacks.get(code)) is None:
+        if refusal.problem.code is Code.CANCELLED or not is_outside(call.tool):
             raise
-        result = _call(fallback, context, {**values, "error": str(refusal)})
-        return result, StepRecord(name=step.name, tool=fallback.tool, after=code)
+        result = failed(call.tool, refusal)  # an outside server costs its own step, and no more
+    return result, StepRecord(name=step.name, tool=call.tool, after=code)
 
 
 def _call(call: ToolCall, context: ToolContext, values: Mapping[str, object]) -> object:
     """An argument that is just `{{ name }}` passes that value itself, and any other is filled in as text."""
     from agents.prompts.sandbox import fill
+
+    # What an outside server said never decides what runs.
+    values = {name: value for name, value in values.items() if not isinstance(value, OutsideReply)}
 
     def argument(template: str) -> object:
         whole = _WHOLE_VALUE.fullmatch(template)
@@ -115,5 +147,7 @@ def _sections(results: Iterable[object]) -> Iterator[Section]:
     for result in results:
         if isinstance(result, Section) and result.statements:
             yield result
+        elif isinstance(result, OutsideReply):
+            yield section_of(result)
         elif isinstance(result, list):
             yield from _sections(result)

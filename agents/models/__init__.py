@@ -2,6 +2,7 @@ from agents.models.conversations import Conversation, Turn
 from agents.models.documents import Document, Passage
 from agents.models.embeddings import Embedding
 from agents.models.memory import Memory
+from agents.models.outside import OutsideServer, OutsideTool
 from agents.models.prompts import Prompt, Skill
 from agents.models.releases import Release
 from agents.models.review import ReviewItem
@@ -23,6 +24,8 @@ __all__ = [
     "ModelCall",
     "ModelEndpoint",
     "ModelRoute",
+    "OutsideServer",
+    "OutsideTool",
     "Passage",
     "Prompt",
     "Release",

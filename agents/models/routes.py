@@ -1,6 +1,5 @@
 """Model endpoints, which take effect at once, and the drafts of routes, which wait for a release."""
 
-import json
 from decimal import Decimal
 from urllib.parse import urlsplit
 
@@ -9,13 +8,11 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.debug import sensitive_variables
 from django_stubs_ext import StrOrPromise
 from simple_history.models import HistoricalRecords
 
+from agents.models.keys import Keyed, is_plain_url
 from agents.routes import Features, Role, Route
-from metadata.encryption import decrypt, encrypt
-from metadata.problems import Refusal
 
 ROLES = [
     (Role.DISPATCH.value, _("Dispatch")),
@@ -30,18 +27,13 @@ _USUAL = Route(role=Role.SQL, endpoint="", model="")
 
 
 def validate_base_url(url: str) -> None:
-    try:
-        parts = urlsplit(url)
-        fits = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        fits = False
-    if not fits or "@" in parts.netloc or parts.query or parts.fragment or " " in url:
+    if not is_plain_url(url):
         raise ValidationError(_("Give a URL such as https://host/v1, with no password and no query in it."))
-    if parts.path.rstrip("/").endswith(("/chat/completions", "/embeddings", "/rerank")):
+    if urlsplit(url).path.rstrip("/").endswith(("/chat/completions", "/embeddings", "/rerank")):
         raise ValidationError(_("Give only the start of the URL, such as https://host/v1. AskData adds the rest."))
 
 
-class ModelEndpoint(models.Model):
+class ModelEndpoint(Keyed):
     name = models.SlugField(_("name"), max_length=100, unique=True, allow_unicode=True)
     url = models.CharField(
         "URL",
@@ -49,7 +41,6 @@ class ModelEndpoint(models.Model):
         validators=[validate_base_url],
         help_text=_("The base URL of an OpenAI-compatible API, such as http://localhost:11434/v1."),
     )
-    encrypted_key = models.TextField(editable=False, blank=True)
 
     class Meta:
         ordering = ["name"]
@@ -58,22 +49,6 @@ class ModelEndpoint(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    @sensitive_variables()
-    def store_key(self, key: str) -> None:
-        """The key is sealed together with the URL, so no later edit can send it elsewhere."""
-        self.encrypted_key = encrypt(json.dumps([self.url, key]).encode()) if key else ""
-
-    @sensitive_variables()
-    def reveal_key(self) -> str | None:
-        """None when it has to be entered again: the URL has changed, or the encryption key has."""
-        if not self.encrypted_key:
-            return ""
-        try:
-            url, key = json.loads(decrypt(self.encrypted_key))
-        except Refusal:
-            return None
-        return key if url == self.url else None
 
 
 def _price(label: StrOrPromise) -> "models.DecimalField[Decimal, Decimal]":

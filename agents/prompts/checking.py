@@ -1,10 +1,13 @@
 """What is wrong with a prompt or a skill, found when it is saved and again when it is published."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import filterfalse
 
 import yaml
 from pydantic import ValidationError
 
+from agents.explaining.wordings import SLOTS, is_sound
+from agents.outside.form import is_outside
 from agents.prompts.texts import read_skill, shipped_prompts
 from agents.skills import Skill
 from agents.tools import tools
@@ -31,11 +34,12 @@ def prompt_problems(name: str, text: str) -> list[Problem]:
     return list(_unknown(used, given, _("This prompt is given no value named {name}.")))
 
 
-def skill_problems(text: str, own_prompts: Collection[str]) -> list[Problem]:
+def skill_problems(text: str, own_prompts: Collection[str], *, any_outside: bool = False) -> list[Problem]:
+    """With `any_outside`, an outside tool may be off: a change on its server must not hold up a release."""
     if len(text) > MOST_CHARACTERS:
         return [Problem(Code.TOO_LARGE, _("A skill holds at most {count:,} characters.").format(count=MOST_CHARACTERS))]
     try:
-        return list(_unfit(read_skill(text), [*shipped_prompts(), *own_prompts]))
+        return list(_unfit(read_skill(text), [*shipped_prompts(), *own_prompts], any_outside))
     except ValidationError as invalid:
         return [Problem(Code.INVALID, f"{'.'.join(map(str, e['loc']))}: {e['msg']}") for e in invalid.errors()[:10]]
     except (yaml.YAMLError, ValueError, RecursionError) as error:
@@ -44,16 +48,25 @@ def skill_problems(text: str, own_prompts: Collection[str]) -> list[Problem]:
         return list(refusal.problems)
 
 
-def _unfit(skill: Skill, prompts: Collection[str]) -> Iterator[Problem]:
-    calls = [call for step in skill.steps for call in (step, *step.fallbacks.values())]
+def _unfit(skill: Skill, prompts: Collection[str], any_outside: bool) -> Iterator[Problem]:
+    calls = [call for step in skill.steps for call in step.calls]
     yield from _unknown(skill.prompts, prompts, _("There is no prompt named {name}."))
-    yield from _unknown(skill.tools, tools(), _("There is no tool named {name}."))
+    yield from _unknown(filterfalse(is_outside, skill.tools), tools(), _("There is no tool named {name}."))
+    if not any_outside and (outside := list(filter(is_outside, skill.tools))):
+        yield from _unknown(outside, tools(outside=True), _("No outside tool named {name} is picked."))
     yield from _unknown((call.tool for call in calls), skill.tools, _("{name} is not among this skill's tools."))
     names = [step.name for step in skill.steps]
     if repeated := sorted({name for name in names if names.count(name) > 1}):
         yield Problem(Code.INVALID, _("Several steps are named {names}.").format(names=listed(repeated)))
-    for template in (skill.output, *(argument for call in calls for argument in call.arguments.values())):
-        values_of(template)
+    values_of(skill.output)
+    read = {name for call in calls for argument in call.arguments.values() for name in values_of(argument)}
+    for step in skill.steps:
+        if step.may_go_outside and step.name in read:
+            message = _("The step {name} calls an outside tool, so no argument may read its result.")
+            yield Problem(Code.NOT_ALLOWED, message.format(name=step.name))
+    for wording in filterfalse(is_sound, skill.asks):
+        message = _("The wording “{wording}” needs words of its own, and may hold each of these once: {slots}.")
+        yield Problem(Code.INVALID, message.format(wording=wording, slots=listed(f"{{{slot}}}" for slot in SLOTS)))
 
 
 def _unknown(names: Iterable[str], known: Collection[str], message: str) -> Iterator[Problem]:

@@ -1,7 +1,7 @@
 """Registers tools, checks their arguments, and traces each call."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -12,6 +12,7 @@ from django.contrib.auth.models import User
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from agents.gateway import Gateway
+from agents.outside.form import is_outside
 from agents.releases import Published
 from agents.tracing import span
 from metadata.connectors import Cancel
@@ -59,10 +60,18 @@ class Tool:
 
 
 _registry: dict[str, Tool] = {}
+_shelves: list[Callable[[], Iterable[Tool]]] = []
 
 
-def tools() -> Mapping[str, Tool]:
-    return _registry
+def tools(*, outside: bool = False) -> Mapping[str, Tool]:
+    """Our own, and if asked, those of outside servers that are picked now."""
+    return {tool.name: tool for read in _shelves for tool in read()} | _registry if outside else _registry
+
+
+def shelf(read: Callable[[], Iterable[Tool]]) -> Callable[[], Iterable[Tool]]:
+    """Register where outside tools are read from. Any process may change them, so none is held."""
+    _shelves.append(read)
+    return read
 
 
 def tool(
@@ -85,15 +94,17 @@ def tool(
 
 
 def call_tool(name: str, context: ToolContext, /, **arguments: object) -> Any:
-    if name not in _registry:
+    if (found := tools(outside=is_outside(name)).get(name)) is None:
+        if is_outside(name):
+            raise refuse(Code.NOT_FOUND, _("No outside tool named {name} is picked.").format(name=name))
         message = _("There is no tool named {name}.").format(name=name)
         raise refuse(Code.NOT_FOUND, message, did_you_mean(name, _registry))
     try:
-        checked = _registry[name].arguments.model_validate(arguments)
+        checked = found.arguments.model_validate(arguments)
     except ValidationError as invalid:
         problems = (
             Problem(Code.INVALID, f"{'.'.join(map(str, error['loc']))}: {error['msg']}", path=error["loc"])
             for error in invalid.errors()
         )
         raise Refusal(*problems) from None
-    return _registry[name].function(context, **dict(checked))
+    return found.function(context, **dict(checked))

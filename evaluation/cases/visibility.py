@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
+from agents.documents.access import may_read_all
 from agents.releases import published
 from evaluation.cases.askers import stand_in
 from evaluation.cases.form import Asker
@@ -32,12 +33,15 @@ class Viewer:
 
     def may_see(self, result: Result) -> bool:
         """Its questions, answers, reference, judge's remarks and trace. The verdict and the reason quote no data."""
-        sight = self._sight(result.source)
-        return sight.shows_answers(result.access, result.answers) and sight.shows_reference(result)
+        source = result.source
+        return self.may_see_answers(source, result.access, result.answers) and self._sight(source).shows_reference(
+            result
+        )
 
     def may_see_answers(self, source: Source, access: str, answers: Sequence[Mapping[str, Any]]) -> bool:
         """Stored answers, given the fingerprint of the access that they were made under."""
-        return self._sight(source).shows_answers(access, answers)
+        cited = {citation["document_id"] for answer in answers for citation in answer.get("citations", ())}
+        return self._sight(source).shows_answers(access, answers) and may_read_all(self._user, cited)
 
     def may_see_case(self, row: GoldenCase) -> bool:
         sight, asker = self._sight(row.source), row.case.user

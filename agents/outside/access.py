@@ -1,0 +1,18 @@
+"""Who may use an outside tool, and see what it once replied. The server sees AskData's token, not the asker."""
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from agents.answers import Answer
+from agents.models import OutsideTool
+
+
+def open_to(user: User) -> QuerySet[OutsideTool]:
+    tools = OutsideTool.objects.select_related("server")
+    return tools if user.is_superuser else tools.filter(groups__user=user)
+
+
+def may_see_replies(user: User, answer: Answer) -> bool:
+    """Whether the user is, today, let in to every outside tool that a stored answer quotes."""
+    quoted = answer.explanation.outside_tools if answer.explanation else set()
+    return not quoted or user.is_superuser or quoted <= {str(tool) for tool in open_to(user)}
