@@ -1,6 +1,7 @@
 """Celery tasks. Each takes a job's id and calls one function; Celery's Django fix-up closes the connections."""
 
 from askdata import upkeep
+from askdata.bots import replying
 from evaluation import publishing
 from metadata import jobs
 from metadata.broker import app
@@ -40,6 +41,11 @@ def _load(job: Job, progress: jobs.Progress) -> str:
 @app.task(name=JobKind.EVALUATE.value)
 def evaluate(job_id: int) -> None:
     jobs.perform(job_id, publishing.work_on)
+
+
+@app.task(name=JobKind.REPLY.value)
+def reply(job_id: int) -> None:
+    jobs.perform(job_id, replying.work_on)
 
 
 def _refresh(job: Job, progress: jobs.Progress) -> str:

@@ -1,3 +1,3 @@
-from askdata.admin import lineage, people
+from askdata.admin import bots, lineage, people
 
-__all__ = ["lineage", "people"]
+__all__ = ["bots", "lineage", "people"]

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from agents.models import ReviewItem, Turn, UnreadWord
 from agents.releases import published
+from askdata.models import Identity, Ticket
 from evaluation.admin.waiting import Waiting
 from evaluation.stopped import stopped_calibers
 from metadata.admin.owned import owned, owned_sources
@@ -106,12 +107,23 @@ def _concerns(request: HttpRequest) -> Iterator[Concern]:
     for kind, title in (("feedback", _("Bad feedback")), ("caliber_change", _("Requests to change a caliber"))):
         link = _list("agents_reviewitem", f"?status__exact=open&kind__exact={kind}")
         yield Concern(kind, waiting.filter(kind=kind).count(), title, link)
+    yield from _chat_concerns(request)
     mended = Job.objects.filter(
         kind=OuterRef("kind"), source=OuterRef("source"), pk__gt=OuterRef("pk"), status=JobStatus.DONE
     )
     failed = Job.objects.filter(~Exists(mended), status=JobStatus.FAILED, queued_at__gte=since)
     count = owned(failed, request, "source").count()
     yield Concern("jobs", count, _("Failed jobs"), _list("metadata_job", "?status__exact=failed"), True)
+
+
+def _chat_concerns(request: HttpRequest) -> Iterator[Concern]:
+    tickets = owned(Ticket.objects.all(), request, "source")
+    for status, title in (("held", _("Replies that wait for review")), ("failed", _("Replies that were not sent"))):
+        link = _list("askdata_ticket", f"?status__exact={status}")
+        yield Concern(f"{status}_replies", tickets.filter(status=status).count(), title, link, status == "failed")
+    if request.user.is_superuser:
+        link = _list("askdata_identity", "?user__isempty=1")
+        yield Concern("senders", Identity.objects.filter(user=None).count(), _("Unknown senders in team chat"), link)
 
 
 def _described(request: HttpRequest) -> Iterator[dict[str, Any]]:

@@ -22,6 +22,7 @@ PLACES = {
     "metrics.dimension": ("define", "category"),
     "metrics.dataset": ("define", "dataset"),
     "metrics.term": ("define", "dictionary"),
+    "agents.document": ("define", "description"),
     "metrics.namedperiod": ("define", "event"),
     "metrics.calendar": ("define", "calendar_month"),
     "metadata.source": ("connect", "database"),

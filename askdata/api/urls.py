@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from askdata.api import answers, lineage, metrics, periods, pipeline, skills, sql, tables
+from askdata.api import answers, bots, lineage, metrics, periods, pipeline, skills, sql, tables
 from askdata.api.wire import Renderer
 
 schema = SpectacularJSONAPIView.as_view(renderer_classes=[Renderer])
@@ -21,5 +21,6 @@ urlpatterns = [
     path("lineage/parse", lineage.parse_lineage),
     path("tasks", pipeline.tasks),
     path("reports", pipeline.reports),
+    path("bots/<slug:name>", bots.message, name="bot-message"),
     path("openapi.json", schema),
 ]

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from agents.models import ReviewItem, Turn
+from agents.models import Document, ReviewItem, Turn
 from askdata.models.bots import Bot
 from metadata.models import Job, Source
 
@@ -22,7 +22,7 @@ class Ticket(models.Model):
         WITHHELD = "withheld", _("withheld")  # the asker may no longer see it
         FAILED = "failed", _("failed")
 
-    key = models.UUIDField(default=uuid.uuid4, editable=False)  # names its turn, its reply and its confirmed answer
+    key = models.UUIDField(default=uuid.uuid4, editable=False)  # names its turn and its reply
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="tickets", verbose_name=_("bot"))
     message_id = models.CharField(max_length=200)
     sender = models.CharField(max_length=200)
@@ -44,6 +44,10 @@ class Ticket(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)  # at the present step: answering, or sending
     problem = models.TextField(blank=True)
     review = models.OneToOneField(ReviewItem, models.SET_NULL, null=True, related_name="+")
+    document = models.OneToOneField(
+        Document, models.SET_NULL, null=True, related_name="+", verbose_name=_("confirmed answer")
+    )
+    confirmed = models.JSONField(default=dict)  # the reviewer's wording of the question and the answer
 
     class Meta:
         ordering = ["-pk"]

@@ -1,0 +1,3 @@
+from askdata.admin.bots import setup, tickets
+
+__all__ = ["setup", "tickets"]
