@@ -31,7 +31,7 @@ def analyse(context: QueryContext, desk: Desk) -> QueryContext:
 
 
 def may_analyse(answer: Answer, desk: Desk) -> bool:
-    is_due = bool(answer.rows) and answer.analysis is None and desk.gateway.has(Role.ANALYSIS)
+    is_due = bool(answer.rows) and answer.analysis is None and not answer.citations and desk.gateway.has(Role.ANALYSIS)
     return is_due and desk.view(answer.source).source.model_sees_results
 
 

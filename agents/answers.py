@@ -33,6 +33,15 @@ class Intent(StrEnum):
     OUT_OF_SCOPE = "out_of_scope"
 
 
+class Route(StrEnum):
+    """Where the dispatcher sent a question."""
+
+    DATA = "data"
+    KNOWLEDGE = "knowledge"
+    BOTH = "both"  # side by side
+    DATA_FIRST = "data_first"  # and its result goes on to the documents
+
+
 class AnswerColumn(Frozen):
     name: str
     label: str
@@ -112,6 +121,7 @@ class Answer(Frozen):
     text: str
     trust: Literal["governed", "verified", "exploratory"] | None = None
     intent: Intent = Intent.DATA
+    route: Route = Route.DATA
     rung: int = 5  # 1 the reader, 2 an approved query, 3 a model's request, 4 a model's SQL, 5 no answer
     approved: str = ""  # on rung 2, the key of the approved query
     conversation: str = ""
@@ -132,6 +142,8 @@ class Answer(Frozen):
     notes: tuple[str, ...] = ()  # caveats; `text` ends with them
     readings: tuple[Reading, ...] = ()
     citations: tuple[Citation, ...] = ()  # `text` already quotes or words them; it does not say where each is from
+    from_documents: str = ""  # the part of `text` that does so, between the figures' summary and the notes
+    is_worded: bool = False  # a model wrote that part; otherwise it is the passages themselves
     explanation: Explanation | None = None  # why a figure changed, or the report of a skill
     analysis: str | None = None  # a model's wording, once asked for; empty where it strayed from the facts
     is_helpful: bool | None = None  # the asker's thumb, once they have given one

@@ -21,13 +21,6 @@ def define(context: QueryContext, desk: Desk) -> QueryContext:
     return context.answered(answer, intent=Intent.CALIBER, rung=1 if case.by_rule else 3)
 
 
-def consult(context: QueryContext, desk: Desk) -> QueryContext:
-    """The knowledge route."""
-    return _declining(
-        context, desk, _("I hold no documents, so I cannot answer questions about policies or procedures.")
-    )
-
-
 def pass_on(context: QueryContext, desk: Desk) -> QueryContext:
     """A request to change a caliber changes nothing. A model's word alone is not enough to trouble an owner."""
     case, view = context.open_case, desk.view(context.state.source)
@@ -48,11 +41,11 @@ def pass_on(context: QueryContext, desk: Desk) -> QueryContext:
 
 
 def turn_away(context: QueryContext, desk: Desk) -> QueryContext:
-    return _declining(context, desk, _("I answer only questions about your company's data."))
+    answer = declining(_("I answer only questions about your company's data."), desk)
+    return context.answered(answer, intent=context.open_case.intent)
 
 
-def _declining(context: QueryContext, desk: Desk, reason: str) -> QueryContext:
+def declining(reason: str, desk: Desk) -> Answer:
     offers = working_questions(desk.views)
     text = sentences([reason, *[_("You could ask:")] * bool(offers)])
-    answer = Answer(status=Status.DECLINED, text=text, options=options_of(offers))
-    return context.answered(answer, intent=context.open_case.intent)
+    return Answer(status=Status.DECLINED, text=text, options=options_of(offers))

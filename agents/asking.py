@@ -19,12 +19,13 @@ from agents.explaining.running import Subject, skill_reply
 from agents.graph import flow
 from agents.graph.running import running
 from agents.releases import published
-from agents.replies import figures_reply, refusal_reply
+from agents.replies import figures_reply, internal_fault, refusal_reply
 from agents.source_view import SourceView, no_source, views_for
 from agents.suggestions import working_questions
 from agents.tools import ToolContext
 from agents.tracing import Recording, traced
 from metadata import rate
+from metadata.connectors import Cancel
 from metadata.language import Language, current_language, language_of, listed, speaking
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -47,13 +48,14 @@ def ask(
     today: date | None = None,
     turn: str | None = None,
     on_step: Callable[[str], None] | None = None,
+    cancel: Cancel | None = None,
 ) -> Answer:
     """Answer one question. A `Refusal` is raised only where no turn could begin.
 
     A turn that the caller names can be stopped by that name. Asked again under it, it gives the stored answer, or
-    goes on from its last step if it was interrupted.
+    goes on from its last step if it was interrupted. One with no name is stopped by `cancel`.
     """
-    with running(user, turn) if turn else nullcontext() as cancel:
+    with running(user, turn) if turn else nullcontext(cancel) as stop:
         saved = saved_turn(user, turn) if turn else None
         if saved and saved.question != _clipped(question):
             raise refuse(Code.INVALID, _("This turn belongs to another question."))
@@ -65,7 +67,7 @@ def ask(
             ids = {"turn": turn or context.turn, "conversation": conversation or str(uuid.uuid4())}
             context = context.but(**ids, is_first=not conversation)
         rate.spend(user)
-        return take_turn(context, Desk(user, release, context, cancel=cancel, on_step=on_step))[0]
+        return take_turn(context, Desk(user, release, context, cancel=stop, on_step=on_step))[0]
 
 
 def analyse(user: User, turn: str) -> Answer:
@@ -86,21 +88,20 @@ def opening(question: str, state: State, source: str | None, today: date | None)
 
 def take_turn(context: QueryContext, desk: Desk) -> tuple[Answer, QueryContext]:
     if context.release != desk.release.number:  # what was planned under another release is not resumed
-        context = context.but(release=desk.release.number, case=None)
+        context = context.but(release=desk.release.number, case=None, errand=None)
     with speaking(context.language), traced(desk.user, store=desk.keeps_trace) as trace:
         try:
             context = flow.run(context, desk)
         except Exception:
             logger.exception("Turn %s failed", trace.id)
-            message = _("Something went wrong on our side. The log has the details under {trace}.")
-            context = context.answered(
-                refusal_reply(refuse(Code.INTERNAL, message.format(trace=trace.id))), source=None
-            )
+            context = context.answered(refusal_reply(internal_fault(trace.id)), source=None)
         assert context.answer
         stamp = context.model_dump(include={"conversation", "turn", "language", "release"})
         answer = context.answer.model_copy(update=stamp | {"usage": desk.usage, "trace_id": trace.id})
         _note(trace, answer, desk.access_to(answer.source))
-        context = context.but(answer=answer, state=context.state.but(language=context.language))
+        context = context.but(
+            answer=answer, errand=None, before=None, state=context.state.but(language=context.language)
+        )
         desk.save(context)
     return answer, context
 
@@ -121,19 +122,28 @@ def with_analysis(context: QueryContext, desk: Desk) -> Answer:
     return answer
 
 
-def answer_request(user: User, request: MetricQuery, *, source: str | None = None, today: date | None = None) -> Answer:
+def answer_request(
+    user: User,
+    request: MetricQuery,
+    *,
+    source: str | None = None,
+    today: date | None = None,
+    cancel: Cancel | None = None,
+) -> Answer:
     """Answer a typed request, outside any conversation. What cannot be answered raises `Refusal`."""
     rate.spend(user)
     release = published()
     view = _view_for(request, views_for(user, release, source, today))
     with traced(user, "request") as trace:
         stamp = {"language": current_language(), "release": release.number, "trace_id": trace.id}
-        answer = figures_reply(request, view.run(request), view).model_copy(update=stamp)
+        answer = figures_reply(request, view.run(request, cancel), view).model_copy(update=stamp)
         _note(trace, answer, view.policy.fingerprint)
     return answer
 
 
-def answer_with_skill(user: User, skill: str, subject: Subject, *, today: date | None = None) -> Answer:
+def answer_with_skill(
+    user: User, skill: str, subject: Subject, *, today: date | None = None, cancel: Cancel | None = None
+) -> Answer:
     """Run a published skill, outside any conversation. What cannot be answered raises `Refusal`."""
     rate.spend(user)
     release = published()
@@ -141,7 +151,7 @@ def answer_with_skill(user: User, skill: str, subject: Subject, *, today: date |
         raise no_source()
     with traced(user, "skill") as trace:
         stamp = {"language": current_language(), "release": release.number, "trace_id": trace.id}
-        answer = skill_reply(ToolContext(user, release, view.today), skill, subject).model_copy(update=stamp)
+        answer = skill_reply(ToolContext(user, release, view.today, cancel), skill, subject).model_copy(update=stamp)
         _note(trace, answer, view.policy.fingerprint)
     return answer
 
@@ -167,7 +177,7 @@ def starter_questions(user: User) -> list[str]:
 def _note(trace: Recording, answer: Answer, access: str) -> None:
     trace.made_under(answer.source, access)
     trace.root.set(status=str(answer.status), intent=str(answer.intent), rung=answer.rung, release=answer.release)
-    trace.root.set(snapshot=answer.snapshot_version)
+    trace.root.set(route=str(answer.route), snapshot=answer.snapshot_version)
 
 
 def _clipped(question: str) -> str:

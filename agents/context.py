@@ -4,8 +4,9 @@ from datetime import date
 from enum import StrEnum
 from typing import Any, Self
 
-from agents.answers import Answer, Intent, Reading, Usage
+from agents.answers import Answer, Intent, Reading, Route, Usage
 from agents.exploring.state import Earlier, Progress
+from agents.intents import Likelihood
 from metadata.frozen import Frozen
 from metadata.language import Language
 from metrics.query import Measure, MetricQuery
@@ -37,12 +38,22 @@ class Question(_Changing):
     planned: Planned | None = None  # kept so that asking back costs no second call
 
 
-class Pending(Frozen):
+class Errand(_Changing):
+    """What a question holds for the documents. On the data route they are tried only if it gets no answer."""
+
+    route: Route
+    for_data: str  # all that the query agent sees of the question
+    for_documents: str
+    wants_figure: Likelihood = "hardly"
+
+
+class Pending(_Changing):
     """A question that waits for the asker's choice."""
 
     question: Question
     topic: str
     alternatives: tuple[Alternative, ...]
+    errand: Errand | None = None  # the rest of a question whose data part is waiting
 
 
 class State(_Changing):
@@ -106,6 +117,8 @@ class QueryContext(_Changing):
     release: int | None = None
     state: State = State()
     case: Case | None = None
+    errand: Errand | None = None  # open until the documents have had their turn
+    before: State | None = None  # with an errand: the state to return to if only documents answer
     usage: Usage = Usage()  # what was spent before it was last saved
     answer: Answer | None = None
     wants_analysis: bool = False

@@ -1,12 +1,15 @@
 """What the agents work with during one turn. Unlike the `QueryContext`, none of it is saved."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cached_property
 
 from django.contrib.auth.models import User
 
-from agents.answers import Usage
+from agents.answers import Answer, Usage
 from agents.context import QueryContext
 from agents.conversations import save_turn
+from agents.documents.access import readable_documents
 from agents.gateway import Gateway, Message, Role
 from agents.memory import Memories
 from agents.releases import Published
@@ -35,6 +38,7 @@ class Desk:
         self.views = views_for(
             user, release, context.source, context.today, memories, unpublished=self.gateway.has(Role.SQL)
         )
+        self.consulting: Future[Answer] | None = None  # the documents' answer, while it is made beside the data's
         self._spent = context.usage
         self.has_saved = context.case is not None or context.answer is not None
 
@@ -43,6 +47,10 @@ class Desk:
         """With what the turn had spent before it was resumed."""
         now, before = self.gateway.usage, self._spent
         return Usage(model_calls=before.model_calls + now.model_calls, tokens=before.tokens + now.tokens)
+
+    @cached_property
+    def has_documents(self) -> bool:
+        return readable_documents(self.user).exists()
 
     def find(self, source: str | None) -> SourceView | None:
         return next((view for view in self.views if view.name == source), None)
@@ -63,7 +71,7 @@ class Desk:
         return [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
 
     def save(self, context: QueryContext) -> None:
-        if self.keeps:
+        if self.keeps and not (context.answer and context.errand):  # half an answer must not be kept as the whole
             access = self.access_to(context.answer.source if context.answer else context.state.source)
             save_turn(self.user, context.but(usage=self.usage), access, is_new=not self.has_saved)
             self.has_saved = True

@@ -30,13 +30,18 @@ Figure = tuple[Decimal, bool]  # its size, and whether it is a percentage
 def unsupported(text: str, facts: str) -> list[str]:
     """The stretches of the text that the facts do not bear out: figures, causes, arithmetic and directions."""
     text, facts = normalise(text), normalise(facts)
-    known = _figures_in(facts)
-    found = [words for words, figure in _figures(text) if figure not in known]
+    found = _unknown_figures(text, facts)
     found += [
         match[0] for kind in (_CAUSE, _ARITHMETIC, _LINK) for match in kind.finditer(text) if match[0] not in facts
     ]
     found += [match[0] for way in _DIRECTIONS if not way.search(facts) for match in way.finditer(text)]
     return found + [text[LONGEST_TEXT:]] * (len(text) > LONGEST_TEXT)
+
+
+def invented(text: str, facts: str) -> list[str]:
+    """For a text that words documents, which do give causes and advice: figures that they lack, and any link."""
+    text = normalise(text)
+    return _unknown_figures(text, normalise(facts)) + _LINK.findall(text)
 
 
 def misplaced(text: str, cells: Mapping[str, str], summary: str, period: str) -> list[str]:
@@ -74,6 +79,11 @@ def _named_figures(text: str, names: Collection[str]) -> Iterator[tuple[str, Fig
                 near = named(before) or near
                 yield words, figure, near or named(rest)[:1] or last
             last = named(rest) or near or last
+
+
+def _unknown_figures(text: str, facts: str) -> list[str]:
+    known = _figures_in(facts)
+    return [words for words, figure in _figures(text) if figure not in known]
 
 
 def _figures_in(text: str) -> set[Figure]:

@@ -1,10 +1,13 @@
 """What kind of message a question is, by its wording. Only questions that the reader could not answer come here."""
 
 import re
+from typing import Literal
 
 from agents.answers import Intent
 from agents.recognition import Recognition, SaidDimension, SaidMeasure, SaidValue
+from metrics.reading.inquiries import matches
 
+Likelihood = Literal["hardly", "maybe", "surely"]
 _DEFINITION = r"(?:\b(?:definition|caliber|calibre|formula)\b|口径|定义|算法|公式|计算方式)"
 _INCLUDES = r"(?:include|exclude|count|cover|contain|leave out)"
 _CHANGE = re.compile(
@@ -18,10 +21,6 @@ _CALIBER = re.compile(
     rf"^(?:does|do|should)\b.*\b{_INCLUDES}\b|^(?:is|are)\b.*\b(?:included|excluded|counted) in\b"
     r"|含不含|包不包|算不算|是否(?:包含|包括|含|计入|剔除)|(?:包含|包括|含|算上|剔除|扣除)[^多几]*[吗么]\??$"
 )
-_KNOWLEDGE = re.compile(
-    r"\b(?:polic(?:y|ies)|procedures?|guidelines?|handbook|manual|rules? (?:for|on|about)|how (?:do|can) i)\b"
-    r"|制度|政策|流程|规定|规范|手册|(?:怎么|如何)(?:申请|办理|处理)"
-)
 
 
 def intent_by_rules(said: Recognition) -> Intent | None:
@@ -32,9 +31,36 @@ def intent_by_rules(said: Recognition) -> Intent | None:
         return Intent.CALIBER
     if said.cued("forecast", "write"):
         return Intent.OUT_OF_SCOPE
-    if not said.periods and not said.cued("many") and _KNOWLEDGE.search(_without_names(said)):
+    if not said.periods and not said.cued("many") and names_rules(said):
         return None if said.measures else Intent.KNOWLEDGE
     return Intent.DATA if said.measures or said.values or said.dimensions or said.cued("many") else None
+
+
+def says(kind: str, text: str) -> bool:
+    """Whether normalised text has a wording of this kind, from `inquiries` in `metrics/reading/words`."""
+    return any(matches(kind, text))
+
+
+def names_rules(said: Recognition) -> bool:
+    return says("rules", _without_names(said))
+
+
+def asks_rules(said: Recognition) -> bool:
+    """Whether it wants what the rules say, whatever else it names."""
+    return says("asks_rules", _without_names(said)) or intent_by_rules(said) is Intent.KNOWLEDGE
+
+
+def wants_figure(said: Recognition) -> Likelihood:
+    """How sure it is that only a figure would answer, and that a passage would pass for one."""
+    is_scoped = bool(said.periods or said.groups or said.ranks)
+    if says("entitlement", said.text):
+        return "surely" if said.measures and is_scoped else "hardly"
+    if said.measures:
+        return "maybe" if names_rules(said) and not is_scoped else "surely"
+    is_counted = says("figure", said.text)
+    if is_counted and is_scoped:
+        return "surely"
+    return "maybe" if is_counted or is_scoped or said.values or said.dimensions else "hardly"
 
 
 def _without_names(said: Recognition) -> str:
@@ -42,5 +68,5 @@ def _without_names(said: Recognition) -> str:
     text = said.text
     names: list[SaidMeasure | SaidDimension | SaidValue] = [*said.measures, *said.dimensions, *said.values]
     for name in names:
-        text = text.replace(name.words, " ")
+        text = text.replace(name.words, "_")
     return text

@@ -105,7 +105,8 @@ def run_plan(context: QueryContext, desk: Desk) -> QueryContext:
     question, view = context.open_case.question, desk.view(context.state.source)
     planned = question.planned
     if not (planned and view.knows(planned.request)):  # a release came between the plan and the asker's reply
-        return context.but(question=question.text, case=None, state=context.state.but(pending=None))
+        errand = context.errand and context.errand.but(for_data=question.text)
+        return context.but(question=question.text, case=None, errand=errand, state=context.state.but(pending=None))
     if doubt := confirm_plan(question, planned, view, agreed=desk.agrees):
         raise doubt
     notes = reading_notes(planned.readings)

@@ -8,7 +8,7 @@ from agents.summary import summarise
 from metadata.cells import to_json
 from metadata.language import current_language, listed, sentences
 from metadata.language import gettext as _
-from metadata.problems import Refusal
+from metadata.problems import Code, Refusal, refuse
 from metrics.definitions import Definitions, Level
 from metrics.figures import Choice, Figures, Output
 from metrics.periods.calendar import Period
@@ -82,6 +82,11 @@ def refusal_reply(refusal: Refusal, offers: Sequence[str] = ()) -> Answer:
     error = Error(code=refusal.problem.code, message=str(refusal))
     status = Status.FAILED if error.code.is_fault else Status.DECLINED
     return Answer(status=status, text=_with_offer(error.message, offers), error=error, options=options_of(offers))
+
+
+def internal_fault(logged_under: str) -> Refusal:
+    message = _("Something went wrong on our side. The log has the details under {trace}.")
+    return refuse(Code.INTERNAL, message.format(trace=logged_under))
 
 
 def options_of(questions: Iterable[str]) -> tuple[Option, ...]:

@@ -26,11 +26,11 @@ class Table(NamedTuple):
 
 
 def finding(answer: Answer) -> str:
-    """The answer's text without the notes at its end, which are shown apart."""
+    """The answer's text without the documents' part and the notes at its end, which are shown apart."""
     text = answer.text
     for note in reversed(answer.notes):
         text = text.rstrip().removesuffix(note)
-    return text.rstrip()
+    return text.rstrip().removesuffix(answer.from_documents).rstrip()
 
 
 def table(answer: Answer) -> Table:

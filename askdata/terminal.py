@@ -15,7 +15,8 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def blocks(answer: Answer) -> Iterator[RenderableType]:
-    yield _text(presentation.finding(answer), "bold")
+    if finding := presentation.finding(answer):
+        yield _text(finding, "bold")
     if answer.rows:
         yield _table(presentation.table(answer))
     for section in answer.explanation.sections if answer.explanation else ():
@@ -29,6 +30,10 @@ def blocks(answer: Answer) -> Iterator[RenderableType]:
         yield _text(presentation.dates(answer), "dim")
     for card in answer.caliber_cards:
         yield _text(f"{card.label} ({presentation.level_label(card.level)}): {card.definition} {card.reason}", "dim")
+    if answer.citations:
+        yield _text(answer.from_documents)
+    for citation in answer.citations:
+        yield _text(f"[{citation.number}] {citation.place}", "dim")
     for option in answer.options:
         yield _text(f"  → {option.say}  {option.detail}".rstrip(), "cyan")
 

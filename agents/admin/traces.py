@@ -9,6 +9,7 @@ from django.template.response import TemplateResponse
 from unfold.admin import ModelAdmin
 
 from agents.assembly import Package
+from agents.documents.access import may_read_all
 from agents.models import Trace
 from agents.tracing import Span
 from metadata.access.grants import policy_for
@@ -47,7 +48,10 @@ class TraceAdmin(ModelAdmin):
 
 def _covers(viewer: User, trace: Trace) -> bool:
     source = Source.objects.filter(name=trace.source).first()
-    return viewer.is_superuser or (source is not None and policy_for(viewer, source).covers(trace.access))
+    documents = {each for span in trace.spans for each in span.get("content", {}).get("documents", ())}
+    return viewer.is_superuser or (
+        source is not None and policy_for(viewer, source).covers(trace.access) and may_read_all(viewer, documents)
+    )
 
 
 def _waterfall(spans: list[Span], with_content: bool) -> list[dict[str, Any]]:

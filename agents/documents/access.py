@@ -1,9 +1,10 @@
 """Who may read and who may manage a document. Nothing here is cached, so a revoked group counts at once."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from django.contrib.auth.models import Group, User
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from agents.models import Document
@@ -27,12 +28,18 @@ def readable_documents(user: User) -> QuerySet[Document]:
     return Document.objects.filter(Q(everyone=True) | Q(pk__in=Document.objects.filter(held).values("pk")))
 
 
+def may_read_all(user: User, ids: Set[int]) -> bool:
+    """For what was stored with their passages in it. A deleted document can be read by nobody."""
+    return not ids or readable_documents(user).filter(pk__in=ids).count() == len(ids)
+
+
 def managed_documents(user: User) -> QuerySet[Document]:
     if user.is_superuser:
         return Document.objects.all()
     return Document.objects.filter(pk__in=Document.objects.filter(owners=user).values("pk"))
 
 
+@transaction.atomic
 def share(document: Document, readers: Readers) -> bool:
     """Let these readers, and no others, read the document. Returns whether that changed anything."""
     if document.everyone == readers.everyone and set(document.groups.all()) == set(readers.groups):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from functools import partial
+from threading import Lock
 from typing import TypeVar
 from uuid import UUID
 
@@ -38,6 +39,7 @@ class Gateway:
         self._user, self._release, self._conversation = user, release, conversation
         self._cancel = cancel or Cancel()
         self.usage = Usage()
+        self._counting = Lock()  # the two sides of one question may call at once
 
     def routes(self, role: Role) -> list[Route]:
         """In the order in which they are tried."""
@@ -140,7 +142,11 @@ class Gateway:
                 used = call.input_tokens + call.output_tokens
                 traced.set(tokens=used, input_tokens=call.input_tokens, output_tokens=call.output_tokens)
                 traced.set(attempts=call.attempts)
-                self.usage = Usage(model_calls=self.usage.model_calls + bool(used), tokens=self.usage.tokens + used)
+                self._count(used)
+
+    def _count(self, tokens: int) -> None:
+        with self._counting:
+            self.usage = Usage(model_calls=self.usage.model_calls + bool(tokens), tokens=self.usage.tokens + tokens)
 
 
 def settings_route(role: Role) -> Route:

@@ -1,17 +1,23 @@
 """The loop of a turn. Steps that call no model run as plain calls, so that rung 1 never loads LangGraph."""
 
+import logging
 from collections.abc import Callable
 
 from agents import analysis, asides, dispatcher, query_agent
+from agents.answers import Route
 from agents.clarifying import which_caliber
 from agents.context import QueryContext, Step
 from agents.desk import Desk
 from agents.explaining.chat import add_caliber
 from agents.graph.running import model_seat
+from agents.knowledge.agent import consult
+from agents.replies import internal_fault
 from agents.tracing import span
 from metadata.problems import Refusal
 from metrics.calibers import TiedCalibers
 from metrics.reading.outcomes import Ambiguity
+
+logger = logging.getLogger(__name__)
 
 STEPS: dict[Step, Callable[[QueryContext, Desk], QueryContext]] = {
     Step.READ: dispatcher.read,
@@ -21,7 +27,7 @@ STEPS: dict[Step, Callable[[QueryContext, Desk], QueryContext]] = {
     Step.RUN_PLAN: query_agent.run_plan,
     Step.EXPLORE: query_agent.write_sql,
     Step.DEFINE: asides.define,
-    Step.CONSULT: asides.consult,
+    Step.CONSULT: consult,
     Step.PASS_ON: asides.pass_on,
     Step.TURN_AWAY: asides.turn_away,
     Step.ANALYSE: analysis.analyse,
@@ -42,7 +48,8 @@ def run(context: QueryContext, desk: Desk) -> QueryContext:
 
             return run_graph(context, desk, execute)
     except Refusal as refusal:
-        return dispatcher.give_up(context, desk, refusal)
+        context = dispatcher.give_up(context, desk, refusal)
+        return execute(Step.CONSULT, context, desk) if context.errand else context
 
 
 def execute(step: Step, context: QueryContext, desk: Desk) -> QueryContext:
@@ -56,3 +63,8 @@ def execute(step: Step, context: QueryContext, desk: Desk) -> QueryContext:
         return dispatcher.ask_asker(context, desk, ambiguity)
     except Refusal as refusal:
         return dispatcher.give_up(context, desk, refusal)
+    except Exception:
+        if not context.errand or context.errand.route is Route.DATA or step is Step.CONSULT:
+            raise
+        logger.exception("The data side of turn %s failed", context.turn)  # the documents may still answer
+        return dispatcher.give_up(context, desk, internal_fault(context.turn))

@@ -18,7 +18,7 @@ from agents.dispatcher import next_step
 
 Execute = Callable[[Step, QueryContext, Desk], QueryContext]
 _DISPATCH = "dispatch"
-_MOST_NODES = 20  # the longest turn visits 11, so this only ever stops a bug
+_MOST_NODES = 24  # the longest turn visits 15, so this only ever stops a bug
 
 
 class _Shared(TypedDict):

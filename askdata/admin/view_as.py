@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
+from agents.conversations import for_reader
 from agents.rehearsal import Rehearsal
 from agents.releases import published
 from agents.source_view import views_for
@@ -68,7 +69,7 @@ def _seen(user: User, member: User, source: Source, question: str) -> dict[str, 
         "missing": sorted(policy.attribute_names - {name for name, _value in policy.attributes}),
         "metrics": [listed.metric.label for view in views for listed in view.metrics],
         "beyond": beyond[:10] if question else [],
-        "answer": Rehearsal(member, release, source=source.name).ask(question) if may_ask else None,
+        "answer": for_reader(user, Rehearsal(member, release, source=source.name).ask(question)) if may_ask else None,
     }
 
 

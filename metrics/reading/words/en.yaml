@@ -386,3 +386,31 @@ inquiries:
   people: ["\\b(?:user|member|customer|client)s?\\b"]
   # In a column's name or comment, these say nothing of what a filter on it is about.
   generic: ["\\b(?:is|has|flag|type|status|state|code|id|kind|ind|yn)\\b"]
+  # Questions for the documents. `rules` names them, and `asks_rules` wants them even where a metric is named too.
+  rules: ["\\b(?:polic(?:y|ies)|procedures?|guidelines?|handbooks?|manuals?|playbooks?|regulations?|sops?|(?:the|our) rules?|rules? (?:for|on|about)|how (?:do|can) i)\\b"]
+  asks_rules:
+    - "\\b(?:polic(?:y|ies)|procedures?|guidelines?|handbook|manual|playbook|regulations?|sop|rules?|documents?|docs) (?:says?|requires?|states?|allows?|recommends?|tells?|prescribes?)\\b"
+    - "^(?:what(?:'s| is| are)|show(?: me)?|tell me|explain|is there) (?:the |our |an? )?(?:(?!(?:under|by|per|for|with|of|from|in|after|before|since)\\b)\\S+ ){0,3}(?:polic(?:y|ies)|procedures?|guidelines?|rules?|process)(?: (?:on|for|about|regarding|when|if|at)\\b|[?. ]*$)"
+    - "^(?:the|our) (?:\\S+ ){1,2}policy[?. ]*$"
+    - "\\bwhat (?:(?:should|must) (?:we|i|be) do(?:ne)?|(?:do|are) we (?:have|need|supposed) to do)\\b"
+  search_documents: ["(?i)^search (?:the |our )?documents(?: ?:| for) *"]
+  # How people ask what is allowed or required, where they do not name the rules.
+  entitlement:
+    - "\\b(?:(?:can|may|must|should|do|will|am) i|(?:can|may|must|should) we(?! see| get)|how (?:to|long|soon|often)|who (?:approves|signs|handles|is responsible)|how many (?:working |business )?(?:days|hours|weeks) (?!did|were|was|had))\\b"
+    - "\\b(?:allowed|entitled|eligible|permitted|required|allowance|deadline|limit)\\b"
+  figure: ["\\b(?:how (?:many|much)|number of|count|total|sum|average|rates?|ratio|share|percentage|amount|trend|growth|top|highest|lowest|most)\\b"]
+  # What tells the parts of a question apart. `clause_break` is tried on the text as it was typed.
+  clause_break: ["(?i)\\s+(?=(?:and|then|also|plus) (?:then |also )?(?:what|how|who|when|which|is|are|does|do|should|must|can|tell|according)\\b)"]
+  connective: ["(?i)^(?:(?:and|then|also|plus|so)\\b[, ]*)+"]
+  question: ["^(?:what|how|who|when|where|which|why|is|are|was|were|does|do|did|should|must|can|may|am|show|tell|explain|give)\\b", "^(?:according to|under|per|given|at|if) .*\\b(?:what|how|who)\\b"]
+  lead_in: ["^(?:if|when|according to|under|per|given|based on|at (?:that|this))\\b"]
+  of_result: ["^(?:if|when|given|at) (?:it|that|this|so)\\b", "^(?:according to|under|per|based on) (?:the |our )?(?:company )?(?:policy|rules|handbook)$"]
+  points_back: ["\\b(?:that|this|those|these|such an?) (?:level|rate|figure|number|amount|result|value)s?\\b"]
+  # These point back within one message, but are too weak to bring back an earlier turn's figures.
+  may_point_back: ["\\b(?:it|that|this|those|then|there)\\b", "\\b(?:do|done|say|require)[?. ]*$"]
+  # One clause that wants a figure held against the rules.
+  against_rules:
+    - "(?:is|was|does|did|has) (?P<figure>.+?) (?:within|above|over|below|exceed(?:ed)?|breach(?:ed)?|break|meet|in line with|comply with) (?:the |our )?(?:company )?(?:policy|rules|guidelines)(?:'s)?(?: limit| threshold| target)?"
+    - "what does (?:the|our) policy say (?:to do )?(?:about|at|for|given) (?P<figure>.+)"
+  # These say that the documents are wanted, and nothing of what to look for.
+  asking_words: ["\\b(?:according to|polic(?:y|ies)|rules?|documents?|handbook|says?|should|must|do|done|(?:that|this) (?:level|figure|number|result|case|situation))\\b"]

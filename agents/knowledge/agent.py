@@ -1,0 +1,133 @@
+"""The knowledge step. It runs last and leaves nothing of a document in the state, so no plan or SQL can see one."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
+
+from django.db import connections
+
+from agents.answers import Answer, Intent, Option, Route, Status
+from agents.asides import declining
+from agents.context import Errand, QueryContext
+from agents.desk import Desk
+from agents.knowledge.finding import clearly_answer, passages_for
+from agents.knowledge.joining import joined, with_note
+from agents.knowledge.wording import answer_from, quoted
+from agents.replies import internal_fault, refusal_reply, unread_reply
+from agents.tracing import span
+from agents.understanding import SPELLING
+from metadata.language import gettext as _
+from metadata.language import sentences
+from metadata.problems import Code, Refusal
+from metrics.reading.outcomes import METRIC
+
+logger = logging.getLogger(__name__)
+
+
+def consult(context: QueryContext, desk: Desk) -> QueryContext:
+    errand, data = context.errand, context.answer
+    if data and data.error and data.error.code is Code.CANCELLED:
+        return context.but(errand=None)
+    if errand and errand.route in (Route.BOTH, Route.DATA_FIRST):
+        return _beside_the_data(context, errand, desk).but(errand=None)
+    if errand and data:
+        return _second_chance(context, errand, data, desk).but(errand=None)
+    return _alone(context, errand, desk).but(errand=None)
+
+
+def start_beside(errand: Errand, desk: Desk) -> None:
+    """On a thread of its own: a turn that waited for one of the pool's could wait for ever."""
+
+    def work() -> Answer:
+        try:
+            with span("consult.beside"):
+                return _surviving(partial(_answer, errand.for_documents, None, desk), desk)
+        finally:
+            connections.close_all()
+
+    thread = ThreadPoolExecutor(1, thread_name_prefix="knowledge")
+    desk.consulting = thread.submit(copy_context().run, work)
+    thread.shutdown(wait=False)
+
+
+def _alone(context: QueryContext, errand: Errand | None, desk: Desk) -> QueryContext:
+    if not (errand and desk.has_documents):
+        answer = declining(_no_documents(), desk)
+    elif errand.wants_figure == "surely" and context.case:  # only a model took it for a question about the rules
+        return context.answered(_offering_search(unread_reply(context.case.unread, ()), errand))
+    else:
+        desk.on_step(_("Searching the documents"))
+        answer = _surviving(partial(_answer, errand.for_documents, None, desk), desk)
+    return context.answered(answer, context.before, source=None, intent=Intent.KNOWLEDGE, route=Route.KNOWLEDGE)
+
+
+def _beside_the_data(context: QueryContext, errand: Errand, desk: Desk) -> QueryContext:
+    data, state = context.answer, context.state
+    assert data
+    desk.on_step(_("Searching the documents"))
+    documents = desk.consulting.result() if desk.consulting else None
+    if data.status is Status.NEEDS_CLARIFICATION and state.pending:
+        return context.answered(data, state.but(pending=state.pending.but(errand=errand)), route=errand.route)
+    if documents is None:
+        result = data if errand.route is Route.DATA_FIRST and data.trust else None
+        # With no result to say what "that level" is, the question's own words have to.
+        subject = errand.for_data if errand.route is Route.DATA_FIRST and not result else ""
+        documents = _surviving(partial(_answer, f"{subject} {errand.for_documents}".strip(), result, desk), desk)
+    return context.but(answer=joined(data, documents).model_copy(update={"route": errand.route}))
+
+
+def _second_chance(context: QueryContext, errand: Errand, data: Answer, desk: Desk) -> QueryContext:
+    """A question that named no rules and got no answer. A passage must not pass for a figure that was asked for."""
+    pending = context.state.pending if data.status is Status.NEEDS_CLARIFICATION else None
+    is_unanswered = data.status in (Status.DECLINED, Status.FAILED) or (pending and pending.topic in (METRIC, SPELLING))
+    if not (is_unanswered and desk.has_documents) or errand.wants_figure == "surely":
+        return context
+
+    def attempt() -> Answer:
+        passages = passages_for(errand.for_documents, None, desk)
+        if clearly_answer(passages, errand.for_documents, errand.wants_figure, desk):
+            return answer_from(passages, errand.for_documents, None, desk) or data
+        return _offering_search(data, errand) if passages and data.status is Status.DECLINED else data
+
+    answer = _surviving(attempt, desk)
+    if not answer.citations:
+        return context.but(answer=answer if answer.options else data)
+    if errand.wants_figure == "maybe":
+        answer = with_note(answer, _("This comes from documents. No figure was worked out from your company's data."))
+    return context.answered(answer, context.before, source=None)
+
+
+def _answer(question: str, result: Answer | None, desk: Desk) -> Answer:
+    if not desk.has_documents:
+        return Answer(status=Status.DECLINED, text=_no_documents())
+    if not (passages := passages_for(question, result, desk)):
+        return Answer(status=Status.DECLINED, text=_("I found nothing relevant in the documents that are open to you."))
+    doubt = _("These are the nearest passages, but they may not answer the question.")
+    return answer_from(passages, question, result, desk) or with_note(quoted(passages), doubt)
+
+
+def _surviving(work: Callable[[], Answer], desk: Desk) -> Answer:
+    """Whatever goes wrong with the documents, the data's answer must still arrive."""
+    try:
+        return work()
+    except Refusal as refusal:
+        if refusal.problem.code is Code.CANCELLED:
+            raise
+        failed = refusal_reply(refusal)
+    except Exception:
+        logger.exception("The documents' side of turn %s failed", desk.turn)
+        failed = refusal_reply(internal_fault(desk.turn))
+    return failed.model_copy(update={"text": sentences([_("The documents could not be searched."), failed.text])})
+
+
+def _offering_search(declined: Answer, errand: Errand) -> Answer:
+    say = _("Search the documents: {question}").format(question=errand.for_documents)
+    return declined.model_copy(
+        update={"options": (*declined.options, Option(label=_("Search the documents"), say=say))}
+    )
+
+
+def _no_documents() -> str:
+    return _("No documents are open to you, so I cannot answer questions about policies or procedures.")

@@ -1,0 +1,29 @@
+"""The data's answer and the documents' answer as one. Where one side has none, a note says why."""
+
+from agents.answers import Answer, Status
+from metadata.language import gettext as _
+from metadata.language import sentences
+
+_FROM_DOCUMENTS = ("citations", "from_documents", "is_worded")
+
+
+def joined(data: Answer, documents: Answer) -> Answer:
+    if documents.status is not Status.ANSWERED:
+        if data.status is not Status.ANSWERED:
+            return data.model_copy(update={"text": sentences([documents.text, data.text])})
+        notes = (*data.notes, documents.text)
+        return data.model_copy(update={"text": sentences([data.text, documents.text]), "notes": notes})
+    if data.status is Status.ANSWERED:
+        summary, notes = data.text.removesuffix(sentences(data.notes)).strip(), data.notes
+        answer = data.model_copy(update={key: getattr(documents, key) for key in _FROM_DOCUMENTS})
+    else:
+        summary = _("I could not get the figures, so only the documents answer here.")
+        notes = (data.text.removesuffix(_("You could ask:")).strip(),)
+        answer = documents.model_copy(update={"source": data.source})  # the note was made under its access
+    notes = (*notes, *documents.notes)
+    text = "\n\n".join(filter(None, [summary, documents.from_documents, sentences(notes)]))
+    return answer.model_copy(update={"text": text, "notes": notes})
+
+
+def with_note(documents: Answer, note: str) -> Answer:
+    return documents.model_copy(update={"text": f"{documents.text}\n\n{note}", "notes": (note,)})
