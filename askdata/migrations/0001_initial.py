@@ -66,6 +66,22 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 ("expires_at", models.DateTimeField(blank=True, null=True, verbose_name="expires")),
                 (
+                    "may_explore",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Read schemas, definitions, lineage, tasks and documents.",
+                        verbose_name="metadata scope",
+                    ),
+                ),
+                (
+                    "may_query",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Ask questions and run queries, and so read the warehouse's rows.",
+                        verbose_name="query scope",
+                    ),
+                ),
+                (
                     "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL, verbose_name="user"
