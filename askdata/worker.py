@@ -1,37 +1,20 @@
 """The Celery worker and its schedule, as one child process of `askdata serve`."""
 
-import os
 import subprocess
-import sys
 import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
-from django.conf import settings
+from askdata.children import child_process, exit_with_parent
 
 
-@contextmanager
-def background_worker() -> Iterator[subprocess.Popen[bytes]]:
+def background_worker() -> AbstractContextManager[subprocess.Popen[bytes]]:
     """Run jobs for as long as the block lasts. The home must be prepared already."""
-    environment = os.environ | {"ASKDATA_HOME": str(settings.ASKDATA_HOME)}
-    # -P keeps the current folder off the import path. A session of its own keeps Ctrl-C for the parent.
-    command = [sys.executable, "-P", "-m", "askdata.worker"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as child:
-        try:
-            yield child
-        finally:
-            child.kill()  # a job that is under way loses its lease, and its transactions roll back
-
-
-def _exit_with_parent() -> None:
-    """The pipe closes however the parent ends, even by SIGKILL."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+    return child_process("askdata.worker")
 
 
 def _work() -> None:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    exit_with_parent()
 
     from celery.beat import Service
     from celery.exceptions import SecurityWarning
