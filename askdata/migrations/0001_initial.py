@@ -18,6 +18,7 @@ class Migration(migrations.Migration):
             name="Bot",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("encrypted_key", models.TextField(blank=True, editable=False)),
                 ("name", models.SlugField(max_length=100, unique=True, verbose_name="name")),
                 (
                     "kind",
@@ -40,7 +41,6 @@ class Migration(migrations.Migration):
                     "app_id",
                     models.CharField(blank=True, help_text="Only for Feishu.", max_length=100, verbose_name="app ID"),
                 ),
-                ("encrypted_secret", models.TextField(editable=False)),
                 (
                     "reviews_group_replies",
                     models.BooleanField(
