@@ -64,9 +64,6 @@ class _Held:
             return self._index
 
 
-current_index = _Held().current
-
-
 def _is_current(rows: NDArray[np.void], stamps: dict[int, int]) -> NDArray[np.bool_]:
     now = np.array([stamps.get(pk, -1) for pk in rows["pk"].tolist()], np.int64)
     return np.equal(now, rows["stamp"])
@@ -80,3 +77,6 @@ def _segments(pks: list[int]) -> Iterator[Segment]:
         rows = [(*row[:3], len(text.encode()), digest(text)) for row, text in zip(stored, texts, strict=True)]
         parts = (Part(place, _COUNTS, prose_terms(text), None) for place, text in enumerate(texts))
         yield Segment(np.array(rows, _ROW), Index(len(texts), parts).seen_by(lambda _need: True))
+
+
+current_index = _Held().current
