@@ -79,7 +79,9 @@ def save_turn(user: User, context: QueryContext, access: str, *, is_new: bool) -
 
 
 def for_reader(user: User, answer: Answer) -> Answer:
-    """An answer with citations is shown only to someone who may read those documents now."""
+    """An answer is shown only to someone who may now read the documents, and use the outside tools, that it quotes."""
+    if not may_see_replies(user, answer.explanation):
+        return _withheld(answer, "data")
     if may_read_all(user, {citation.document_id for citation in answer.citations}):
         return answer
     return _withheld(answer, "documents")

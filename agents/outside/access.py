@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from agents.answers import Answer
+from agents.explaining.form import Explanation
 from agents.models import OutsideTool
 
 
@@ -12,7 +12,7 @@ def open_to(user: User) -> QuerySet[OutsideTool]:
     return tools if user.is_superuser else tools.filter(groups__user=user)
 
 
-def may_see_replies(user: User, answer: Answer) -> bool:
+def may_see_replies(user: User, explanation: Explanation | None) -> bool:
     """Whether the user is, today, let in to every outside tool that a stored answer quotes."""
-    quoted = answer.explanation.outside_tools if answer.explanation else set()
+    quoted = explanation.outside_tools if explanation else set()
     return not quoted or user.is_superuser or quoted <= {str(tool) for tool in open_to(user)}

@@ -7,6 +7,8 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from agents.documents.access import may_read_all
+from agents.explaining.form import Explanation
+from agents.outside.access import may_see_replies
 from agents.releases import published
 from evaluation.cases.askers import stand_in
 from evaluation.cases.form import Asker
@@ -40,6 +42,9 @@ class Viewer:
 
     def may_see_answers(self, source: Source, access: str, answers: Sequence[Mapping[str, Any]]) -> bool:
         """Stored answers, given the fingerprint of the access that they were made under."""
+        told = (Explanation.model_validate(answer["explanation"]) for answer in answers if answer.get("explanation"))
+        if not all(may_see_replies(self._user, explanation) for explanation in told):
+            return False
         cited = {citation["document_id"] for answer in answers for citation in answer.get("citations", ())}
         return self._sight(source).shows_answers(access, answers) and may_read_all(self._user, cited)
 
