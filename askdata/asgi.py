@@ -18,6 +18,7 @@ django_application: Any = get_wsgi_application()  # sets Django up, which the im
 
 from askdata.chat.consumer import ChatConsumer  # noqa: E402
 from askdata.intake import LargeBodies, WholeBody, healthz  # noqa: E402
+from askdata.mcp.http import mcp  # noqa: E402
 from askdata.pools import turn_pool  # noqa: E402
 from metadata.uploads.files import MAX_MEGABYTES  # noqa: E402
 
@@ -37,8 +38,9 @@ api.executor = turn_pool
 
 http = {
     "^healthz$": healthz,
+    "^mcp/?$": WholeBody(mcp, API_BODY_BYTES),
     "^api/": WholeBody(api, API_BODY_BYTES),
-    "^admin/sources/": LargeBodies(WholeBody(pages, PAGE_BODY_BYTES), FILE_BODY_BYTES),
+    "^admin/(?:sources|agents/document)/": LargeBodies(WholeBody(pages, PAGE_BODY_BYTES), FILE_BODY_BYTES),
     "": WholeBody(pages, PAGE_BODY_BYTES),
 }
 websocket = {"^ws/chat$": CookieMiddleware(ChatConsumer.as_asgi()), "": WebsocketDenier.as_asgi()}

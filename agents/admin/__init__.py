@@ -1,3 +1,3 @@
-from agents.admin import approved, lessons, outside, prompts, routes, traces, unread, usage
+from agents.admin import approved, documents, lessons, outside, prompts, routes, traces, unread, usage
 
-__all__ = ["approved", "lessons", "outside", "prompts", "routes", "traces", "unread", "usage"]
+__all__ = ["approved", "documents", "lessons", "outside", "prompts", "routes", "traces", "unread", "usage"]

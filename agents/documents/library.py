@@ -12,6 +12,7 @@ from django.utils import timezone
 from agents.documents.access import Readers, share
 from agents.documents.blocks import Content, Paragraph
 from agents.documents.chunking import chunked
+from agents.documents.embedding import queue_embedding
 from agents.models import Document, Passage
 from agents.models.documents import TITLE_LENGTH
 
@@ -66,12 +67,14 @@ def store_text(
     if document is None:
         paragraphs = tuple(Paragraph(paragraph) for paragraph in text.split("\n\n"))
         document = store(_text_key(name), name, digest, Content(paragraphs, title), kind)
+        transaction.on_commit(queue_embedding)
     share(document, Readers(list(groups), everyone))
     return document
 
 
 def remove_text(name: str) -> None:
     Document.objects.filter(key=_text_key(name)).delete()
+    transaction.on_commit(queue_embedding)
 
 
 def _text_key(name: str) -> str:

@@ -31,8 +31,12 @@ def ensure_user(name: str, *, superuser: bool = False, groups: Iterable[str] = (
     if superuser:
         user.is_superuser = user.is_staff = True
         user.save(update_fields=["is_superuser", "is_staff"])
-    user.groups.add(*(Group.objects.get_or_create(name=_checked(Group, "name", group))[0] for group in groups))
+    user.groups.add(*map(ensure_group, groups))
     return user
+
+
+def ensure_group(name: str) -> Group:
+    return Group.objects.get_or_create(name=_checked(Group, "name", name))[0]
 
 
 def operator() -> User:

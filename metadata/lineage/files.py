@@ -6,8 +6,8 @@ from pathlib import Path
 from metadata.language import gettext as _
 from metadata.lineage.loading import Script
 from metadata.lineage.reading.scripts import MOST_CHARACTERS, too_long
-from metadata.problems import Code, Problem, refuse
-from metadata.uploads.files import ENCODINGS
+from metadata.problems import Code, Problem, Refusal, refuse
+from metadata.uploads.files import decoded
 
 SUFFIXES = (".sql", ".hql", ".ddl")
 MOST_BYTES = 4 * MOST_CHARACTERS
@@ -33,13 +33,11 @@ def scripts_in(path: Path, dialect: str = "") -> Iterator[Script]:
 
 
 def script_from(name: str, content: bytes, dialect: str = "") -> Script:
-    from charset_normalizer import from_bytes  # slow to import
-
     name = name.encode(errors="replace").decode()
     if len(content) > MOST_BYTES:
         return Script(name, "", problem=too_long().problem)
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()
-    if match is None or "\0" in str(match):
-        return Script(name, "", problem=Problem(Code.PARSE_ERROR, _("The file is not text."), _("Save it as UTF-8.")))
-    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        text = decoded(content)
+    except Refusal as refusal:
+        return Script(name, "", problem=refusal.problem)
     return Script(name, text, dialect or ("hive" if name.lower().endswith(".hql") else ""))

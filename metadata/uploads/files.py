@@ -55,6 +55,16 @@ def unreadable() -> Refusal:
     return refuse(Code.PARSE_ERROR, _("The file is neither Excel nor readable text."), _("Save it as UTF-8."))
 
 
+def decoded(content: bytes) -> str:
+    """The text of a whole file, with the line ends of Unix."""
+    from charset_normalizer import from_bytes  # slow to import
+
+    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()
+    if match is None or "\0" in str(match):
+        raise refuse(Code.PARSE_ERROR, _("The file is not text."), _("Save it as UTF-8."))
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
 def at_row(number: int, message: str, suggestion: str = "") -> Refusal:
     return Refusal(Problem(Code.INVALID, message, suggestion, line=number))
 

@@ -1,0 +1,72 @@
+"""Markdown, as the words that a reader of the rendered page would see."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from agents.documents.blocks import Block, Content, Heading, Paragraph, Table
+from agents.documents.reading.text import text_of
+
+if TYPE_CHECKING:
+    from markdown_it.tree import SyntaxTreeNode as Node
+
+FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?P<fields>[A-Za-z_-]+:.*?)\n---[ \t]*\n", re.DOTALL)
+TITLE_FIELD = re.compile(r"""^title:[ \t]*["']?(.*[^"'\s])""", re.MULTILINE)
+UNSEEN_HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|del|s)\b[^<>]*>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+# By name, since brackets round any other word, as in <order number>, are part of the text.
+HTML_TAGS = {
+    " | ": re.compile(r"</t[dh]>\s*<t[dh]\b[^<>]*>", re.IGNORECASE),
+    "\n": re.compile(r"</?(?:br|hr|p|div|center|details|summary|h\d|[ou]l|li|t(?:able|head|body|r))\b[^<>]*>", re.I),
+    "": re.compile(r"</?(?:[abiu]|em|strong|span|font|code|pre|kbd|mark|su[bp]|img|t[dh])\b[^<>]*>", re.IGNORECASE),
+}
+
+
+def read_markdown(data: bytes) -> Content:
+    from markdown_it import MarkdownIt  # slow to import
+    from markdown_it.tree import SyntaxTreeNode
+
+    text, title = text_of(data), None
+    if front := FRONT_MATTER.match(text):
+        text, title = text[front.end() :], TITLE_FIELD.search(front["fields"])
+    tree = SyntaxTreeNode(MarkdownIt().enable(["table", "strikethrough"]).parse(text))
+    return Content(tuple(block for node in tree.children for block in _blocks(node)), title[1] if title else "")
+
+
+def _blocks(node: "Node") -> Iterator[Block]:
+    if node.type == "table":
+        rows = (row for part in node.children for row in part.children)
+        yield Table(tuple(tuple(" ".join(_words(cell).split()) for cell in row.children) for row in rows))
+    elif text := _words(node).strip():
+        yield Heading(text, int(node.tag[1])) if node.type == "heading" else Paragraph(text)
+
+
+def _words(node: "Node") -> str:
+    parts = [_words(child) for child in node.children]
+    match node.type:
+        case "text" | "code_inline" | "fence" | "code_block":
+            return node.content
+        case "html_block" | "html_inline":
+            return _without_tags(node.content)
+        case "softbreak" | "hardbreak":
+            return "\n"
+        case "s":  # struck out, so no longer what the document says
+            return ""
+        case "link" if str(node.attrs["href"]).startswith("http") and node.info != "auto":
+            return f"{''.join(parts)} ({node.attrs['href']})"
+        case "list_item":
+            marker = f"{node.info}." if node.info else "-"
+            return f"{marker} " + "\n".join(parts).strip().replace("\n", "\n  ")
+        case "tr":
+            return " | ".join(parts)
+        case "inline" | "em" | "strong" | "link" | "image":
+            return "".join(parts)
+        case _:
+            return "\n".join(parts)
+
+
+def _without_tags(markup: str) -> str:
+    text = UNSEEN_HTML.sub("", markup)
+    for replacement, tags in HTML_TAGS.items():
+        text = tags.sub(replacement, text)
+    return html.unescape(re.sub(r"\n\s+", "\n", text))

@@ -1,0 +1,18 @@
+"""Plain text, whose paragraphs lie between blank lines."""
+
+import re
+
+from agents.documents.blocks import Content, Paragraph
+from agents.documents.reading.limits import check_length
+from metadata.uploads.files import decoded
+
+
+def text_of(data: bytes) -> str:
+    text = decoded(data)
+    check_length(len(text))
+    return text
+
+
+def read_text(data: bytes) -> Content:
+    paragraphs = (paragraph.strip() for paragraph in re.split(r"\n\s*\n", text_of(data)))
+    return Content(tuple(Paragraph(paragraph) for paragraph in paragraphs if paragraph))
