@@ -6,9 +6,12 @@ from django.conf import settings
 from django.db import transaction
 from filelock import FileLock
 
+from agents.documents.access import Readers
+from agents.documents.folders import open_folder
+from agents.documents.loading import load_folder
 from agents.releases import published
 from askdata.accounts.roles import Role
-from askdata.accounts.users import ensure_user
+from askdata.accounts.users import ensure_group, ensure_user
 from askdata.demo import BUSINESS_USER, DATA_OWNER, HEAD_OFFICE, LEAD, REGION, REGION_SALES, SOURCE
 from askdata.demo.dictionary import FOLDER, dictionary
 from askdata.demo.golden import demo_cases
@@ -32,7 +35,8 @@ def ensure_demo() -> None:
     """Install the demo, or bring its data up to yesterday.
 
     Publishing is all or nothing, and so are the cases after it. Until they have happened, each call does what is still
-    missing; afterwards the definitions, grants, notes, users and cases are the owners', and are left alone.
+    missing; afterwards the definitions, grants, notes, documents, users and cases are the owners', and
+    are left alone.
     """
     with FileLock(settings.ASKDATA_HOME / "demo.lock"):
         load_through_yesterday()
@@ -44,6 +48,7 @@ def ensure_demo() -> None:
             _add_users(source)
             _describe_tables(source)
             describe_pipeline(source)
+            _add_documents(source)
             publish_bundle(open_bundle(FOLDER / "bundle.yaml"))
         record_nights(source)
         if not (source.cases.exists() or Result.objects.filter(source=source).exists()):
@@ -68,6 +73,13 @@ def _describe_tables(source: Source) -> None:
         row = source.tables.get(name=table.name)
         row.layer, row.owner = Layer[table.layer], table.owner
         row.save()
+
+
+def _add_documents(source: Source) -> None:
+    """Open to the demo's groups and not to everyone, so that no real account is answered from an invented policy."""
+    for folder, groups in {"all_staff": [REGION_SALES, HEAD_OFFICE], "head_office": [HEAD_OFFICE]}.items():
+        readers = Readers([ensure_group(group) for group in groups])
+        load_folder(open_folder(FOLDER / "documents" / folder), readers, list(source.owners.all()))
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from agents.asking import ask
+from agents.documents.access import readable_documents
 from agents.releases import published
 from askdata.demo import BUSINESS_USER, DATA_OWNER, LEAD, SOURCE, USERS, install
 from askdata.demo.dictionary import FOLDER
@@ -57,7 +58,14 @@ def test_the_demo_is_published_in_both_languages_with_its_users():
     assert rows("SELECT COUNT(*) FROM ads_daily_report", LEAD)[0][0] > 1000
     with pytest.raises(Refusal, match="ads_daily_report"):
         rows("SELECT COUNT(*) FROM ads_daily_report", BUSINESS_USER)
+    shared = {"Refund policy", "退款政策", "Data handling policy", "数据使用规定"}
+    assert titles_open_to(BUSINESS_USER) == shared
+    assert titles_open_to(LEAD) == shared | {"Discount approval policy", "折扣审批办法"}
     assert_the_planted_stories_are_found()
+
+
+def titles_open_to(username):
+    return {document.title for document in readable_documents(User.objects.get(username=username))}
 
 
 def assert_the_planted_stories_are_found():
