@@ -13,7 +13,7 @@ from agents.review import submit
 from askdata.bots.interface import Outgoing, platform_of
 from askdata.bots.scheduling import start_next
 from askdata.bots.visibility import Onlooker
-from askdata.bots.wording import reply_text
+from askdata.bots.wording import only_text, reply_text
 from askdata.models import Identity, Ticket
 from metadata.jobs import Progress
 from metadata.language import gettext as _
@@ -49,7 +49,8 @@ def _answer(ticket: Ticket) -> None:
     answer = _ask(ticket)
     turn = Turn.objects.filter(key=ticket.key.hex, conversation__user=ticket.user).first()
     source = Source.objects.filter(name=answer.source or "").first()
-    is_held = ticket.is_group and ticket.bot.reviews_group_replies
+    # Where there is no question, the reply is a fixed line and needs no review.
+    is_held = ticket.is_group and ticket.bot.reviews_group_replies and bool(ticket.question)
     outcome = {
         "answer": answer.model_dump(mode="json", exclude_defaults=True, exclude={"rows"}),
         "reply": reply_text(answer),
@@ -65,6 +66,8 @@ def _answer(ticket: Ticket) -> None:
 
 def _ask(ticket: Ticket) -> Answer:
     """Under the ticket's key, so that after a crash the turn is resumed and not asked twice."""
+    if not ticket.question:
+        return Answer(status=Outcome.DECLINED, text=only_text())
     earlier = ticket.line().filter(pk__lt=ticket.pk)
     conversation = earlier.exclude(turn=None).values_list("turn__conversation", flat=True).last()
     question = _picked(ticket.question, earlier.last())

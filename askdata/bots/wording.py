@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import get_args
 
 from django.utils import translation
 
 from agents.answers import Answer
 from askdata import presentation
+from metadata.language import Language, speaking
 from metadata.language import gettext as _
-from metadata.language import speaking
 
 MOST_ROWS = 10
 LONGEST_LABEL = 60
@@ -29,6 +30,15 @@ def reply_text(answer: Answer) -> str:
     return disarmed(f"{body}\n\n{foot}".strip())
 
 
+def only_text() -> str:
+    """For a picture or a bare mention, which has no language."""
+    lines = []
+    for language in get_args(Language):
+        with speaking(language):
+            lines.append(_("Please write your question as text."))
+    return "\n".join(lines)
+
+
 def disarmed(text: str) -> str:
     return _ACTIVE.sub(lambda found: chr(ord(found[0]) + 0xFEE0), _UNSEEN.sub(" ", text))
 
@@ -36,6 +46,8 @@ def disarmed(text: str) -> str:
 def _body(answer: Answer) -> Iterator[str]:
     yield from presentation.finding(answer).splitlines()
     yield from _table(answer)
+    if answer.from_documents:
+        yield from ("", *answer.from_documents.splitlines())
     for section in answer.explanation.sections if answer.explanation else ():
         yield from ("", section.title)
         yield from (f"- {statement.text} {statement.code}".rstrip() for statement in section.statements)

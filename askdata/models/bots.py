@@ -1,18 +1,16 @@
 """Bots in team chat, and who the people that write to them are."""
 
-import json
-
 from django.contrib.auth.models import User
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_variables
 
-from metadata.encryption import decrypt, encrypt
+from agents.models.keys import Keyed
 from metadata.language import gettext
-from metadata.problems import Code, Refusal, refuse
+from metadata.problems import Code, refuse
 
 
-class Bot(models.Model):
+class Bot(Keyed):
     class Kind(models.TextChoices):
         WEBHOOK = "webhook", _("Signed webhook")
         FEISHU = "feishu", _("Feishu")
@@ -26,7 +24,6 @@ class Bot(models.Model):
         help_text=_("For a webhook, where replies are posted. For Feishu, empty unless you use Lark or your own host."),
     )
     app_id = models.CharField(_("app ID"), max_length=100, blank=True, help_text=_("Only for Feishu."))
-    encrypted_secret = models.TextField(editable=False)
     reviews_group_replies = models.BooleanField(
         _("review replies to groups"),
         default=True,
@@ -43,19 +40,10 @@ class Bot(models.Model):
         return self.name
 
     @sensitive_variables()
-    def store_secret(self, secret: str) -> None:
-        """The secret is sealed together with the URL, so no later edit can send it, or replies, elsewhere."""
-        self.encrypted_secret = encrypt(json.dumps([self.url, secret]).encode())
-
-    @sensitive_variables()
     def reveal_secret(self) -> str:
-        try:
-            url, secret = json.loads(decrypt(self.encrypted_secret))
-        except Refusal:
-            url = secret = None
-        if url != self.url:
-            raise refuse(Code.INVALID, gettext("Enter the bot's secret again: its URL or the encryption key changed."))
-        return str(secret)
+        if secret := self.reveal_key():
+            return secret
+        raise refuse(Code.INVALID, gettext("Enter the bot's secret again: its URL or the encryption key changed."))
 
 
 class Identity(models.Model):

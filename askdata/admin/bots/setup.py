@@ -1,18 +1,18 @@
 """Bots and identities. Whoever may change either can ask as any user, so only administrators may."""
 
+from copy import deepcopy
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.core.validators import RegexValidator
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
-from unfold.widgets import UnfoldAdminPasswordWidget
 
-from agents.models.routes import validate_base_url
+from agents.admin.keys import KeyForm
+from agents.models.keys import is_plain_url
 from askdata.admin.people import ChangedByAdministrators
 from askdata.bots.interface import platform_of
 from askdata.models import Bot, Identity
@@ -20,22 +20,13 @@ from metadata.problems import Refusal
 
 
 class BotForm(forms.ModelForm[Bot]):
-    secret = forms.CharField(
-        label=_("Secret"),
-        required=False,
-        max_length=500,
-        validators=[RegexValidator(r"\A[!-~]+\Z", _("A key holds only ASCII characters, and no spaces."))],
-        widget=UnfoldAdminPasswordWidget(attrs={"autocomplete": "new-password"}),
-        help_text=_("It is stored encrypted and never shown again. Leave it empty to keep the stored one."),
-    )
+    secret = deepcopy(KeyForm.base_fields["key"])
+    secret.label = _("Secret")
 
     def clean_url(self) -> str:
         url: str = self.cleaned_data["url"]
-        try:
-            if url:
-                validate_base_url(url)
-        except forms.ValidationError:
-            raise forms.ValidationError(_("Give an http or https URL, with no password and no query in it.")) from None
+        if url and not is_plain_url(url):
+            raise forms.ValidationError(_("Give an http or https URL, with no password and no query in it."))
         return url
 
     @sensitive_variables()
@@ -52,7 +43,7 @@ class BotForm(forms.ModelForm[Bot]):
             platform_of(bot).check(bot, secret)
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
-        bot.store_secret(secret)
+        bot.store_key(secret)
 
 
 @admin.register(Bot)
