@@ -15,6 +15,7 @@ from agents.memory import Memories, Remembered
 from agents.releases import Published
 from metadata.access.grants import groups_of, policy_for, visible_sources
 from metadata.access.policy import Policy
+from metadata.access.withholding import rows_are_withheld
 from metadata.connectors import Cancel
 from metadata.language import gettext as _
 from metadata.models import Source
@@ -124,6 +125,8 @@ class SourceView:
         """Values that the definitions name are public. Any other must be in a row that the user may see."""
         if str(stored.value) in map(str, self.definitions.dimension[stored.dimension].values):
             return True
+        if rows_are_withheld():
+            return False
         if sees_all_values(self.source, self.definitions, self.policy, stored.dimension):
             return True
         return bool(look_up(self.source, self.definitions, self.user, stored.dimension, [stored.value]))

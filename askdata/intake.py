@@ -1,12 +1,14 @@
 """What happens on the event loop, before a request is given a thread."""
 
 from asyncio import Semaphore
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from askdata.api.errors import error_body
+from django.conf import settings
+
+from askdata.api.errors import HEADERS, error_body
 from metadata.language import gettext as _
 from metadata.problems import Code
 
@@ -47,8 +49,14 @@ class WholeBody:
             length = body.tell()
             body.seek(0)
 
+            unread = True
+
             async def replay() -> Message:
-                return {"type": "http.request", "body": body.read(CHUNK_BYTES), "more_body": body.tell() < length}
+                nonlocal unread
+                if not unread:
+                    return await receive()  # which tells when the sender has gone
+                chunk, unread = body.read(CHUNK_BYTES), body.tell() < length
+                return {"type": "http.request", "body": chunk, "more_body": unread}
 
             # WSGI cannot tell `X_Name` from `X-Name`, so one could pass for the other.
             headers = [pair for pair in scope["headers"] if pair[0] != b"content-length" and b"_" not in pair[0]]
@@ -56,7 +64,7 @@ class WholeBody:
 
     async def _refuse(self, send: Send) -> None:
         message = _("The request is larger than {size} MB.").format(size=self.limit // 2**20)
-        await _send_json(send, 413, error_body(Code.TOO_LARGE, message).model_dump_json().encode())
+        await send_error(send, 413, Code.TOO_LARGE, message)
 
 
 @dataclass(frozen=True)
@@ -75,11 +83,26 @@ class LargeBodies:
             await replace(self.usual, limit=self.limit)(scope, receive, send)
 
 
+def header(scope: Mapping[str, Any], name: bytes) -> str:
+    return next((value.decode("latin1") for each, value in scope["headers"] if each == name), "")
+
+
+def is_from_our_page(scope: Mapping[str, Any]) -> bool:
+    """Stricter than Channels' check of the host name: a page on another port gets our cookies too."""
+    host = header(scope, b"host")
+    return header(scope, b"origin") in (f"http://{host}", f"https://{host}", *settings.CSRF_TRUSTED_ORIGINS)
+
+
+async def send_error(send: Send, status: int, code: Code, message: str) -> None:
+    more = [(name.lower().encode(), value.encode()) for name, value in HEADERS.get(code, {}).items()]
+    await _send_json(send, status, error_body(code, message).model_dump_json().encode(), *more)
+
+
 def _stated_length(scope: Message) -> int:
-    return next((int(value) for name, value in scope["headers"] if name == b"content-length"), 0)
+    return int(header(scope, b"content-length") or 0)
 
 
-async def _send_json(send: Send, status: int, body: bytes) -> None:
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+async def _send_json(send: Send, status: int, body: bytes, *more: tuple[bytes, bytes]) -> None:
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body)), *more]
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": body})

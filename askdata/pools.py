@@ -1,7 +1,24 @@
-"""The bounded pool that questions and queries run in, from the chat and the API alike."""
+"""The bounded pool that questions and queries run in, from the chat, the API and MCP alike."""
 
+import asyncio
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from django.conf import settings
+from django.db import close_old_connections
+
+Result = TypeVar("Result")
 
 turn_pool = ThreadPoolExecutor(settings.ASKDATA_THREADS, thread_name_prefix="turn")
+
+
+def in_pool(work: Callable[[], Result]) -> asyncio.Future[Result]:
+    def run() -> Result:
+        close_old_connections()  # before and after, as Django does around a request
+        try:
+            return work()
+        finally:
+            close_old_connections()
+
+    return asyncio.get_running_loop().run_in_executor(turn_pool, run)

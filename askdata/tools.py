@@ -4,7 +4,7 @@ from agents.documents import searching
 from agents.explaining import tracing
 from agents.explaining.calibers import checking, describing, risks
 from agents.outside import tools as outside
-from agents.tools import lineage, queries, reports, schedule, schemas
+from agents.tools import lineage, listings, queries, reports, schedule, schemas
 from evaluation import impact, impact_report
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "impact",
     "impact_report",
     "lineage",
+    "listings",
     "outside",
     "queries",
     "reports",

@@ -13,6 +13,7 @@ from sqlglot import exp
 
 from metadata.access.grants import policy_for
 from metadata.access.policy import Policy
+from metadata.access.withholding import require_rows
 from metadata.connectors import Cancel, Row
 from metadata.language import gettext as _
 from metadata.models import AuditEntry, Outcome, Source
@@ -140,6 +141,8 @@ def _attempt(
     else:
         policy, entry.user_id, entry.username = policy_for(user, source), user.pk, user.username
     with Attempt(source, catalog, policy, entry, cancel or Cancel()).on_record() as attempt:
+        if user is not SYSTEM:
+            require_rows()
         if is_free(sql) and not policy.may_run_sql:
             raise policy.refusal("", _("You may not run SQL on this source."))
         yield attempt

@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from metadata.access.grants import policy_for
 from metadata.access.policy import Policy
+from metadata.access.withholding import require_rows
 from metadata.catalog import Catalog
 from metadata.connectors import Cancel
 from metadata.executor import MOST_ROWS, SYSTEM, run_query
@@ -87,6 +88,7 @@ def admit_request(
 
 def context_for(source: Source, user: User, asker: Asker, today: date, cancel: Cancel | None) -> Context:
     def look_up(query: exp.Select) -> Rows:
+        require_rows()  # the query is AskData's own, but its dates reach the asker
         result = run_query(source, query, SYSTEM, purpose="dates", limit=MOST_ROWS, cancel=cancel)
         if result.truncated:
             raise refuse(Code.TOO_LARGE, _("The period is too long."))

@@ -1,5 +1,9 @@
 """Searches the passages that a user may read: recall by words and meaning, then a rerank model."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from agents.documents.embedding import in_context
 from agents.gateway import Gateway, Role
 from agents.models import Passage
@@ -23,7 +27,11 @@ class Found(Frozen):
 
 
 @tool(Scope.METADATA)
-def search_documents(context: ToolContext, query: str, limit: int = 3) -> list[Found]:
+def search_documents(
+    context: ToolContext,
+    query: Annotated[str, Field(description="A question or a few keywords, in Chinese or English.")],
+    limit: Annotated[int, Field(description=f"The most passages to give, up to {MOST_FOUND}.")] = 3,
+) -> list[Found]:
     """The passages of policies, manuals and confirmed answers that bear on a question, best first. It may find none."""
     from agents.documents.recall import recall  # NumPy is slow to import
 

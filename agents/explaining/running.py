@@ -15,7 +15,7 @@ from agents.prompts.texts import skill_of
 from agents.replies import options_of, refusal_reply
 from agents.skills import Skill, Step, ToolCall
 from agents.tools import ToolContext, call_tool
-from agents.tools.lineage import Levels
+from agents.tools.arguments import Levels
 from agents.tracing import span
 from metadata.frozen import Frozen
 from metadata.language import gettext as _

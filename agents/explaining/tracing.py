@@ -7,7 +7,8 @@ from agents.explaining.calibers.study import Study, about_table, place_name
 from agents.explaining.form import Section, Statement, warning
 from agents.explaining.loads import about_task
 from agents.tools import Scope, ToolContext, tool
-from agents.tools.lineage import Levels, get_field_lineage, sight_of
+from agents.tools.arguments import Levels
+from agents.tools.lineage import get_field_lineage, sight_of
 from agents.tools.reports import list_related_reports
 from metadata.language import gettext as _
 from metadata.language import listed

@@ -51,7 +51,8 @@ def skill_problems(text: str, own_prompts: Collection[str], *, any_outside: bool
 def _unfit(skill: Skill, prompts: Collection[str], any_outside: bool) -> Iterator[Problem]:
     calls = [call for step in skill.steps for call in step.calls]
     yield from _unknown(skill.prompts, prompts, _("There is no prompt named {name}."))
-    yield from _unknown(filterfalse(is_outside, skill.tools), tools(), _("There is no tool named {name}."))
+    own = [name for name, tool in tools().items() if not tool.is_request]
+    yield from _unknown(filterfalse(is_outside, skill.tools), own, _("There is no tool named {name}."))
     if not any_outside and (outside := list(filter(is_outside, skill.tools))):
         yield from _unknown(outside, tools(outside=True), _("No outside tool named {name} is picked."))
     yield from _unknown((call.tool for call in calls), skill.tools, _("{name} is not among this skill's tools."))

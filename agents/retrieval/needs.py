@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from agents.source_view import SourceView
 from metadata.access.policy import Policy
+from metadata.access.withholding import rows_are_withheld
 from metadata.snapshots import catalog_of
 from metrics.query import MetricQuery
 
@@ -20,6 +21,7 @@ class Need(NamedTuple):
 class Permissions:
     def __init__(self, view: SourceView, policy: Policy | None = None) -> None:
         self._view, self._policy, self._catalog = view, policy or view.policy, catalog_of(view.source)
+        self._shows_values = not rows_are_withheld()
 
     def __call__(self, need: Need) -> bool:
         policy, (what, name, parts) = self._policy, need
@@ -27,7 +29,7 @@ class Permissions:
             case "column":
                 return policy.can_read(name) and all(policy.can_read(name, column) for column in parts)
             case "values":
-                return policy.sees_whole(name, *parts)
+                return self._shows_values and policy.sees_whole(name, *parts)
             case "whole":
                 return policy.can_read(name) and not self._hidden_columns(name)
             case "caliber":

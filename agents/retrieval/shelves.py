@@ -12,6 +12,7 @@ from agents.retrieval.hits import Kind
 from agents.retrieval.needs import Need, Permissions
 from agents.saved import Template
 from agents.source_view import SourceView
+from metadata.access.withholding import rows_are_withheld
 from metadata.models import Source
 from metadata.search.bm25 import Index, Part, Sight
 from metadata.search.neighbours import Links
@@ -63,7 +64,8 @@ class Shelf:
             return Seen(self, self._index.seen_by(allows), Links(pairs), allows)
 
         # A user's attributes pick rows, and nothing here depends on which rows they are.
-        return self._seen.get((view.source.revision, policy.is_unrestricted, view.today), (view.policy.grants,), look)
+        key = (view.source.revision, policy.is_unrestricted, view.today, rows_are_withheld())
+        return self._seen.get(key, (view.policy.grants,), look)
 
 
 _shelves: defaultdict[tuple[int, Kind], Recent] = defaultdict(lambda: Recent(_MOST_VERSIONS))

@@ -1,15 +1,10 @@
 """Tools that say where a table's columns come from and go, and whose it is."""
 
-from typing import Annotated
-
-from pydantic import Field
-
+from agents.tools.arguments import ColumnName, Down, InSource, TableName, Up
 from agents.tools.registry import Scope, ToolContext, tool
 from agents.tools.schemas import open_source
 from metadata.lineage.sight import Sight, TableCard
-from metadata.lineage.tracing import MOST_LEVELS, Trace, trace
-
-Levels = Annotated[int, Field(ge=0, le=MOST_LEVELS)]
+from metadata.lineage.tracing import Trace, trace
 
 
 def sight_of(context: ToolContext, source: str) -> Sight:
@@ -18,14 +13,14 @@ def sight_of(context: ToolContext, source: str) -> Sight:
 
 @tool(Scope.METADATA)
 def get_field_lineage(
-    context: ToolContext, source: str, table: str, column: str = "", up: Levels = 1, down: Levels = 1
+    context: ToolContext, source: InSource, table: TableName, column: ColumnName = "", up: Up = 1, down: Down = 1
 ) -> Trace:
     """What feeds a column or a whole table and what it feeds, with the expressions and filters on the way."""
     return trace(sight_of(context, source), table, column, up=up, down=down)
 
 
 @tool(Scope.METADATA)
-def get_table_owner(context: ToolContext, source: str, table: str) -> TableCard:
+def get_table_owner(context: ToolContext, source: InSource, table: TableName) -> TableCard:
     """Whom to ask about a table, its layer, and whether it is restricted for the user."""
     sight = sight_of(context, source)
     return sight.cards([sight.place(table)[0]])[0]

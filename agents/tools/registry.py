@@ -15,6 +15,7 @@ from agents.gateway import Gateway
 from agents.outside.form import is_outside
 from agents.releases import Published
 from agents.tracing import span
+from metadata.access.withholding import require_rows
 from metadata.connectors import Cancel
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal, did_you_mean, refuse
@@ -24,7 +25,7 @@ R = TypeVar("R")
 
 
 class Scope(StrEnum):
-    METADATA = "metadata"  # reads definitions and schemas
+    METADATA = "metadata"  # reads definitions and schemas, and does without rows where they are withheld
     QUERY = "query"  # reads the warehouse's rows
 
 
@@ -44,6 +45,7 @@ class Tool:
     name: str
     scope: Scope
     function: Callable[..., Any]
+    is_request: bool = False  # it spends the rate limit and keeps a trace by itself, so it is no step for a skill
 
     @property
     def description(self) -> str:
@@ -75,7 +77,7 @@ def shelf(read: Callable[[], Iterable[Tool]]) -> Callable[[], Iterable[Tool]]:
 
 
 def tool(
-    scope: Scope,
+    scope: Scope, *, is_request: bool = False
 ) -> Callable[[Callable[Concatenate[ToolContext, P], R]], Callable[Concatenate[ToolContext, P], R]]:
     """Register a function under its own name. Code calls it directly, and others through `call_tool`."""
 
@@ -83,11 +85,13 @@ def tool(
         @wraps(function)
         def traced_call(context: ToolContext, /, *args: P.args, **kwargs: P.kwargs) -> R:
             with span(function.__name__, kind="tool"):
+                if scope is Scope.QUERY:
+                    require_rows()
                 return function(context, *args, **kwargs)
 
         if function.__name__ in _registry:
             raise ValueError(f"two tools are named {function.__name__}")
-        _registry[function.__name__] = Tool(function.__name__, scope, traced_call)
+        _registry[function.__name__] = Tool(function.__name__, scope, traced_call, is_request)
         return traced_call
 
     return register

@@ -2,8 +2,12 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import Annotated
 from weakref import WeakKeyDictionary
 
+from pydantic import Field
+
+from agents.tools.arguments import ColumnName, InSource, MetricOrCaliber, TableName
 from agents.tools.lineage import sight_of
 from agents.tools.registry import Scope, ToolContext, tool
 from metadata.catalog import Catalog
@@ -48,7 +52,7 @@ class DailyValues(ShownMetric):
 
 @tool(Scope.METADATA)
 def list_related_reports(
-    context: ToolContext, source: str, metric: str = "", table: str = "", column: str = ""
+    context: ToolContext, source: InSource, metric: MetricOrCaliber = "", table: TableName = "", column: ColumnName = ""
 ) -> list[ReportInfo]:
     """The reports that show a metric (or metric:caliber), or read a table or column. With neither, all reports."""
     sight = sight_of(context, source)
@@ -67,7 +71,11 @@ def list_related_reports(
 
 @tool(Scope.QUERY)
 def get_metric_daily_value(
-    context: ToolContext, source: str, metric: str, start: date | None = None, end: date | None = None
+    context: ToolContext,
+    source: InSource,
+    metric: MetricOrCaliber,
+    start: Annotated[date | None, Field(description="The first day, as YYYY-MM-DD.")] = None,
+    end: Annotated[date | None, Field(description="The last day, included.")] = None,
 ) -> list[DailyValues]:
     """What reports published for a metric (or metric:caliber), day by day. By default, each one's last 7 days."""
     sight = sight_of(context, source)

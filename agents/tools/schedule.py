@@ -7,7 +7,8 @@ from typing import Annotated
 from django.db.models import QuerySet
 from pydantic import Field
 
-from agents.tools.lineage import Levels, sight_of
+from agents.tools.arguments import Down, InSource, TableName, TaskName, Up
+from agents.tools.lineage import sight_of
 from agents.tools.registry import Scope, ToolContext, tool
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
@@ -55,7 +56,7 @@ class Dependencies(Frozen):
 
 
 @tool(Scope.METADATA)
-def get_task_info(context: ToolContext, source: str, task: str = "", table: str = "") -> list[TaskInfo]:
+def get_task_info(context: ToolContext, source: InSource, task: TaskName = "", table: TableName = "") -> list[TaskInfo]:
     """A task, or those that fill a table: schedule, owner, tables and latest runs."""
     sight = sight_of(context, source)
     return [
@@ -77,7 +78,11 @@ def get_task_info(context: ToolContext, source: str, task: str = "", table: str 
 
 @tool(Scope.METADATA)
 def get_task_run_history(
-    context: ToolContext, source: str, task: str = "", table: str = "", limit: Annotated[int, Field(ge=1, le=400)] = 14
+    context: ToolContext,
+    source: InSource,
+    task: TaskName = "",
+    table: TableName = "",
+    limit: Annotated[int, Field(ge=1, le=400, description="How many runs to give.")] = 14,
 ) -> list[RunInfo]:
     """The latest runs of a task, or of those that fill a table, newest first."""
     sight = sight_of(context, source)
@@ -87,7 +92,7 @@ def get_task_run_history(
 
 @tool(Scope.METADATA)
 def get_task_dependencies(
-    context: ToolContext, source: str, task: str = "", table: str = "", up: Levels = 1, down: Levels = 1
+    context: ToolContext, source: InSource, task: TaskName = "", table: TableName = "", up: Up = 1, down: Down = 1
 ) -> Dependencies:
     """The tasks that a task waits for and those that wait for it, with how each last ended."""
     tasks = _find(sight_of(context, source), task, table)

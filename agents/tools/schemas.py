@@ -2,8 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
 
 from agents.retrieval import Kind, search
+from agents.tools.arguments import AnySource, InSource
 from agents.tools.registry import Scope, ToolContext, tool
 from metadata.access.grants import policy_for, visible_sources
 from metadata.catalog import Table
@@ -15,6 +19,11 @@ from metadata.problems import Code, did_you_mean, refuse
 from metadata.snapshots import catalog_of
 from metrics.definitions import Caliber, Level
 from metrics.querying import list_metrics
+
+Words = Annotated[str, Field(description="A business question or a few keywords, in Chinese or English.")]
+MostTables = Annotated[int, Field(ge=1, le=100, description="The most tables to give.")]
+Tables = Annotated[list[str], Field(max_length=100, description="Names of tables, as list_tables gives them.")]
+Metrics = Annotated[list[str], Field(max_length=100, description="Names of metrics, as list_metrics gives them.")]
 
 
 class FoundTable(Frozen):
@@ -35,7 +44,14 @@ class TableSchema(Frozen):
     description: str = ""
     layer: str = ""
     columns: tuple[ColumnSchema, ...]
+    dialect: str
     snapshot_version: int
+
+
+class ReachedDimension(Frozen):
+    name: str
+    names: tuple[str, ...]
+    type: str
 
 
 class CaliberDefinition(Frozen):
@@ -44,6 +60,7 @@ class CaliberDefinition(Frozen):
     level: Level
     unit: str
     caliber: Caliber
+    dimensions: tuple[ReachedDimension, ...]
 
 
 def open_source(context: ToolContext, name: str) -> Source:
@@ -55,7 +72,7 @@ def open_source(context: ToolContext, name: str) -> Source:
 
 @tool(Scope.METADATA)
 def search_table_by_business(
-    context: ToolContext, text: str, source: str | None = None, limit: int = 10
+    context: ToolContext, text: Words, source: AnySource = None, limit: MostTables = 10
 ) -> list[FoundTable]:
     """The tables that a business question or a few keywords are about, best first."""
     hits = search(
@@ -65,7 +82,7 @@ def search_table_by_business(
 
 
 @tool(Scope.METADATA)
-def get_table_schema(context: ToolContext, source: str, tables: list[str]) -> list[TableSchema]:
+def get_table_schema(context: ToolContext, source: InSource, tables: Tables) -> list[TableSchema]:
     """The columns of these tables, with their types and what the owners have noted about them."""
     found = open_source(context, source)
     catalog, policy = catalog_of(found), policy_for(context.user, found)
@@ -98,6 +115,7 @@ def get_table_schema(context: ToolContext, source: str, tables: list[str]) -> li
             description=notes[table.full_name].description or table.comment,
             layer=notes[table.full_name].layer,
             columns=tuple(columns(table)),
+            dialect=catalog.engine.dialect,
             snapshot_version=catalog.version,
         )
         for table in known
@@ -105,8 +123,8 @@ def get_table_schema(context: ToolContext, source: str, tables: list[str]) -> li
 
 
 @tool(Scope.METADATA)
-def get_metric_definition(context: ToolContext, source: str, metrics: list[str]) -> list[CaliberDefinition]:
-    """The calibers in force for these metrics: each one's level, definition, formula, filter and time dimension."""
+def get_metric_definition(context: ToolContext, source: InSource, metrics: Metrics) -> list[CaliberDefinition]:
+    """The calibers in force for these metrics: each one's level, definition, formula, filter and dimensions."""
     found = open_source(context, source)
     definitions = context.release.definitions.get(source)
     listing = list_metrics(definitions, found, context.user, context.today or found.today()) if definitions else []
@@ -122,6 +140,7 @@ def get_metric_definition(context: ToolContext, source: str, metrics: list[str])
             level=each.caliber.level,
             unit=metric.unit,
             caliber=each.caliber,
+            dimensions=tuple(ReachedDimension.model_validate(one, from_attributes=True) for one in each.dimensions),
         )
         for metric, calibers in ((by_name[name].metric, by_name[name].calibers) for name in dict.fromkeys(metrics))
         for each in calibers

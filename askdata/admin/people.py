@@ -69,8 +69,8 @@ class GroupAdmin(auth_admin.GroupAdmin, ChangedByAdministrators):  # type: ignor
 class ApiTokenAdmin(ChangedByAdministrators):
     """Deleting a token revokes it. `askdata create_token` makes one."""
 
-    list_display = ["hint", "user", "created_at", "expires_at"]
-    fields = ["hint", "user", "created_at", "expires_at"]
+    list_display = ["hint", "user", "may_explore", "may_query", "created_at", "expires_at"]
+    fields = ["hint", "user", "may_explore", "may_query", "created_at", "expires_at"]
     readonly_fields = ["hint", "user", "created_at"]
     search_fields = ["user__username", "hint"]
 

@@ -9,7 +9,9 @@ from agents import asking
 from agents.answers import Answer
 from agents.feedback import LONGEST_COMMENT, give_feedback
 from agents.graph import running
-from askdata.api.endpoints import SourceName, Today, endpoint
+from agents.tools import Scope
+from agents.tools.arguments import Today
+from askdata.api.endpoints import SourceName, endpoint
 from metadata.frozen import Frozen
 from metrics.query import MetricQuery
 
@@ -38,7 +40,7 @@ class TypedRequest(MetricQuery):
     today: Today | None = None
 
 
-@endpoint("POST")
+@endpoint("POST", Scope.QUERY)
 def ask(user: User, given: Question) -> Answer:
     """Answer a question in Chinese or English. The reply is 200 whatever the answer's `status`."""
     conversation = given.conversation or None
@@ -47,27 +49,27 @@ def ask(user: User, given: Question) -> Answer:
     )
 
 
-@endpoint("POST")
+@endpoint("POST", Scope.QUERY)
 def stop(user: User, given: NamedTurn) -> NamedTurn:
     """Stop one of your turns. Its own call then answers, declined with the code `CANCELLED`."""
     running.stop(user, given.turn)
     return given
 
 
-@endpoint("POST")
+@endpoint("POST", Scope.QUERY)
 def analysis(user: User, given: NamedTurn) -> Answer:
     """The answer of one of your turns, with a model's wording of its figures in `analysis`."""
     return asking.analyse(user, given.turn)
 
 
-@endpoint("POST")
+@endpoint("POST", Scope.QUERY)
 def feedback(user: User, given: Feedback) -> Feedback:
     """Give one of your answers a thumb. A thumb down, or a comment, goes to the source's owners with the question."""
     give_feedback(user, given.turn, given.is_helpful, given.comment)
     return given
 
 
-@endpoint("POST")
+@endpoint("POST", Scope.QUERY)
 def query(user: User, given: TypedRequest) -> Answer:
     """Answer a typed request, which names metrics and dimensions as `/api/v1/metrics` lists them."""
     request = MetricQuery(**{name: getattr(given, name) for name in MetricQuery.model_fields})

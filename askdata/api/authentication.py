@@ -3,20 +3,23 @@
 from django.contrib.auth.models import User
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from askdata.models import ApiToken
 from metadata.language import gettext as _
+from metadata.problems import Code, refuse
+
+
+def bearer_token(authorization: str) -> ApiToken:
+    scheme, _space, key = authorization.partition(" ")
+    if scheme.lower() != "bearer":
+        raise refuse(Code.UNAUTHENTICATED, _("Send an API token in the header `Authorization: Bearer TOKEN`."))
+    return ApiToken.authenticate(key)
 
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiToken]:
-        scheme, _space, key = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
-            raise AuthenticationFailed(_("Send an API token in the header `Authorization: Bearer TOKEN`."))
-        if (token := ApiToken.find(key.strip())) is None:
-            raise AuthenticationFailed(_("The token is unknown, expired or revoked."))
+        token = bearer_token(request.META.get("HTTP_AUTHORIZATION", ""))
         return token.user, token
 
     def authenticate_header(self, request: Request) -> str:

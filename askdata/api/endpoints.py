@@ -1,39 +1,31 @@
 """What every endpoint shares."""
 
 from collections.abc import Callable
-from datetime import date
 from functools import wraps
 from typing import Annotated, Any, Literal, cast, get_type_hints
 
 from django.contrib.auth.models import User
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, Field
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from agents.tools import Scope
 from askdata.api.errors import Failure
 from askdata.api.wire import Shape, read_body, read_parameters
-
-
-def _iso_date(value: object) -> date:
-    """Pydantic alone would also take a number, as seconds since 1970."""
-    try:
-        return date.fromisoformat(value if isinstance(value, str) else "")
-    except ValueError:
-        raise ValueError("expected a real date, written YYYY-MM-DD") from None
-
+from askdata.models import ApiToken
 
 SourceName = Annotated[str, Field(min_length=1, max_length=100)]
-Today = Annotated[
-    date,
-    Field(ge=date(1900, 1, 1), le=date(2999, 12, 31), description="The day that periods count from."),
-    BeforeValidator(_iso_date),
-]
 
 
-def endpoint(method: Literal["GET", "POST"]) -> Callable[[Callable[[User, Shape], BaseModel]], Callable[..., Any]]:
-    """Make a view of `function(user, given) -> reply`. Its two types check the input and make the OpenAPI schema."""
+def endpoint(
+    method: Literal["GET", "POST"], *scopes: Scope
+) -> Callable[[Callable[[User, Shape], BaseModel]], Callable[..., Any]]:
+    """Make a view of `function(user, given) -> reply`. Its two types check the input and make the OpenAPI schema.
+
+    The token needs each of `scopes`. Where none is named, it needs them all.
+    """
 
     def decorate(function: Callable[[User, Shape], BaseModel]) -> Callable[..., Any]:
         types = get_type_hints(function)
@@ -48,7 +40,8 @@ def endpoint(method: Literal["GET", "POST"]) -> Callable[[Callable[[User, Shape]
         @api_view([method])
         @wraps(function)
         def view(request: Request) -> Response:
-            return Response(function(cast(User, request.user), read(request, types["given"])))
+            with cast(ApiToken, request.auth).used_for(*(scopes or Scope)):
+                return Response(function(cast(User, request.user), read(request, types["given"])))
 
         return view
 

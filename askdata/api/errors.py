@@ -24,7 +24,7 @@ STATUS = {
     Code.TIMEOUT: 504,
 }
 _DRF_CODES = {401: Code.UNAUTHENTICATED, 403: Code.PERM_DENIED, 404: Code.NOT_FOUND, 405: Code.NOT_ALLOWED}
-_HEADERS = {Code.UNAUTHENTICATED: {"WWW-Authenticate": "Bearer"}, Code.RATE_LIMITED: {"Retry-After": "60"}}
+HEADERS = {Code.UNAUTHENTICATED: {"WWW-Authenticate": "Bearer"}, Code.RATE_LIMITED: {"Retry-After": "60"}}
 
 
 class Failure(Frozen):
@@ -46,4 +46,4 @@ def handle_exception(exception: Exception, context: object) -> Response | None:
             code, status = Code.INVALID, 400
         case _:
             return None
-    return Response(error_body(code, str(exception)), status, headers=_HEADERS.get(code))
+    return Response(error_body(code, str(exception)), status, headers=HEADERS.get(code))

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from pydantic import Field
 
+from agents.tools import Scope
 from askdata.api.endpoints import endpoint
 from metadata.frozen import Frozen
 from metadata.lineage.edges import EVERY, ROWS, Doubt, Edge, StepKind
@@ -47,7 +48,7 @@ class Lineage(Frozen):
     problems: list[Unparsed]
 
 
-@endpoint("POST")
+@endpoint("POST", Scope.METADATA)
 def parse_lineage(user: User, given: Script) -> Lineage:
     """Which column feeds which. Names are in lower case, and qualified as far as the SQL is."""
     spend(user)

@@ -5,13 +5,14 @@ from datetime import date
 from django.contrib.auth.models import User
 
 from agents.asking import metric_listing
+from agents.tools import Scope
 from askdata.api.endpoints import SourceName, endpoint
 from metadata.frozen import Frozen
 from metrics.compiler.directory import ListedCaliber, ListedMetric
 from metrics.definitions import Level
 
 
-class Scope(Frozen):
+class InSource(Frozen):
     source: SourceName | None = None
 
 
@@ -46,8 +47,8 @@ class Metrics(Frozen):
     metrics: list[MetricEntry]
 
 
-@endpoint("GET")
-def metrics(user: User, given: Scope) -> Metrics:
+@endpoint("GET", Scope.METADATA)
+def metrics(user: User, given: InSource) -> Metrics:
     """The metrics that you may ask for, with their calibers in force and the dimensions that each caliber reaches."""
     listing = metric_listing(user, given.source)
     return Metrics(metrics=[_metric(source, listed) for source, entries in listing.items() for listed in entries])

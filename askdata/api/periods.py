@@ -6,7 +6,9 @@ from django.contrib.auth.models import User
 from pydantic import Field
 
 from agents.asking import read_periods
-from askdata.api.endpoints import SourceName, Today, endpoint
+from agents.tools import Scope
+from agents.tools.arguments import Today
+from askdata.api.endpoints import SourceName, endpoint
 from metadata.frozen import Frozen
 from metrics.text import normalise
 
@@ -33,7 +35,7 @@ class Periods(Frozen):
     problems: list[UnreadPeriod] = Field(description="Phrases that name no real days, such as 30 February.")
 
 
-@endpoint("GET")
+@endpoint("GET", Scope.METADATA)
 def periods(user: User, given: Phrase) -> Periods:
     """The periods in a phrase or a sentence, with both ends included."""
     spans = read_periods(user, given.text, given.today, given.source)

@@ -7,7 +7,9 @@ from agents.answers import Answer
 from agents.explaining.running import Name, Subject
 from agents.prompts.texts import skill_of, skills_of
 from agents.releases import published
-from askdata.api.endpoints import Today, endpoint
+from agents.tools import Scope
+from agents.tools.arguments import Today
+from askdata.api.endpoints import endpoint
 from metadata.frozen import Frozen
 
 
@@ -30,7 +32,7 @@ class SkillCall(Subject):
     today: Today | None = None
 
 
-@endpoint("GET")
+@endpoint("GET", Scope.METADATA)
 def skills(user: User, given: Nothing) -> Skills:
     """The skills of the published release."""
     release = published()
@@ -41,7 +43,7 @@ def skills(user: User, given: Nothing) -> Skills:
     return Skills(skills=list(listing))
 
 
-@endpoint("POST")
+@endpoint("POST", Scope.METADATA)
 def run_skill(user: User, given: SkillCall) -> Answer:
     """Run a skill on a metric, a caliber, a table or a column. The report is the answer's `explanation`."""
     subject = Subject(**{name: getattr(given, name) for name in Subject.model_fields})

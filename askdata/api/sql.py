@@ -5,9 +5,10 @@ from typing import Any
 from django.contrib.auth.models import User
 from pydantic import Field
 
+from agents.tools import Scope
 from askdata.api.endpoints import SourceName, endpoint
 from metadata.cells import to_json
-from metadata.executor import DEFAULT_ROWS, MOST_ROWS, dry_run, run_sql
+from metadata.executor import DEFAULT_ROWS, MOST_ROWS, Estimate, Result, dry_run, run_sql
 from metadata.frozen import Frozen
 from metadata.rate import spend
 from metadata.sources import get_source
@@ -36,15 +37,19 @@ class SqlResult(Frozen):
     estimated_rows: int | None = Field(None, description="For a dry run: how many rows the engine expects to read.")
 
 
-@endpoint("POST")
+@endpoint("POST", Scope.QUERY)
 def sql(user: User, given: Statement) -> SqlResult:
     """Run one read-only statement, in the source's own dialect."""
     spend(user)
     source = get_source(given.source)
     if given.dry_run:
-        estimate = dry_run(source, given.sql, user, purpose="api")
-        return SqlResult(sql=estimate.sql, notes=estimate.notes, estimated_rows=estimate.scanned_rows)
-    result = run_sql(source, given.sql, user, purpose="api", limit=given.limit, request_id=given.request_id)
+        return sql_result(dry_run(source, given.sql, user, purpose="api"))
+    return sql_result(run_sql(source, given.sql, user, purpose="api", limit=given.limit, request_id=given.request_id))
+
+
+def sql_result(result: Result | Estimate) -> SqlResult:
+    if isinstance(result, Estimate):
+        return SqlResult(sql=result.sql, notes=result.notes, estimated_rows=result.scanned_rows)
     return SqlResult(
         columns=[SqlColumn(name=column.name, label=column.name, type=column.kind) for column in result.columns],
         rows=[[to_json(cell) for cell in row] for row in result.rows],

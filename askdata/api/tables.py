@@ -6,6 +6,7 @@ from pydantic import Field
 from agents.gateway import Gateway
 from agents.releases import published
 from agents.retrieval import Kind, search
+from agents.tools import Scope
 from askdata.api.endpoints import SourceName, endpoint
 from metadata.frozen import Frozen
 from metadata.rate import spend
@@ -27,7 +28,7 @@ class FoundTables(Frozen):
     results: list[FoundTable]
 
 
-@endpoint("GET")
+@endpoint("GET", Scope.METADATA)
 def tables(user: User, given: TableSearch) -> FoundTables:
     """The tables that the agent would be shown for this question, best first."""
     spend(user)

@@ -36,9 +36,13 @@ class AlwaysJSON(DefaultContentNegotiation):
 def read_body(request: Request, shape: type[Shape]) -> Shape:
     with _refusing():
         body = shape.model_validate_json(request.body)
-    if not _is_storable(body.model_dump(exclude_unset=True)):
-        raise refuse(Code.INVALID, _("Text may not hold a NUL character, and numbers must be finite."))
+    check_storable(body.model_dump(exclude_unset=True))
     return body
+
+
+def check_storable(given: object) -> None:
+    if not _is_storable(given):
+        raise refuse(Code.INVALID, _("Text may not hold a NUL character, and numbers must be finite."))
 
 
 def read_parameters(request: Request, shape: type[Shape]) -> Shape:

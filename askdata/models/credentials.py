@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
 from typing import Self
 
@@ -9,6 +10,11 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from agents.tools import Scope
+from metadata.access.withholding import withholding_rows
+from metadata.language import gettext
+from metadata.problems import Code, refuse
 
 PREFIX = "askdata_"  # lets logs and secret scanners recognise a key
 HINT_LENGTH = len(PREFIX) + 4
@@ -28,11 +34,11 @@ class Credential(models.Model):
         return f"{self.hint}…"
 
     @classmethod
-    def issue(cls, user: User, lifetime: timedelta | None = None) -> str:
+    def issue(cls, user: User, lifetime: timedelta | None = None, **fields: bool) -> str:
         """A new key. It cannot be read again."""
         key = PREFIX + secrets.token_urlsafe(32)
         expires_at = None if lifetime is None else timezone.now() + lifetime
-        cls(user=user, digest=_digest(key), hint=key[:HINT_LENGTH], expires_at=expires_at).save()
+        cls(user=user, digest=_digest(key), hint=key[:HINT_LENGTH], expires_at=expires_at, **fields).save()
         return key
 
     @classmethod
@@ -45,9 +51,32 @@ class Credential(models.Model):
 
 
 class ApiToken(Credential):
+    may_explore = models.BooleanField(
+        _("metadata scope"), default=True, help_text=_("Read schemas, definitions, lineage, tasks and documents.")
+    )
+    may_query = models.BooleanField(
+        _("query scope"), default=True, help_text=_("Ask questions and run queries, and so read the warehouse's rows.")
+    )
+
     class Meta:
         verbose_name = _("API token")
         verbose_name_plural = _("API tokens")
+
+    @classmethod
+    def authenticate(cls, key: str) -> Self:
+        if (token := cls.find(key.strip())) is None:
+            raise refuse(Code.UNAUTHENTICATED, gettext("The token is unknown, expired or revoked."))
+        return token
+
+    def has(self, scope: Scope) -> bool:
+        return self.may_query if scope is Scope.QUERY else self.may_explore
+
+    def used_for(self, *scopes: Scope) -> AbstractContextManager[None]:
+        """Refuses work that needs a scope which the token lacks. Without `query`, the work inside gets no rows."""
+        for scope in scopes:
+            if not self.has(scope):
+                raise refuse(Code.PERM_DENIED, gettext("This token lacks the {scope} scope.").format(scope=scope))
+        return nullcontext() if self.may_query else withholding_rows()
 
 
 class SignInLink(Credential):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.contrib.auth.models import User
 
 from metadata.access.grants import policy_for
+from metadata.access.withholding import rows_are_withheld
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.lineage.edges import EVERY, ROWS, Place
@@ -55,6 +56,8 @@ class Sight:
 
     def shows_figures_from(self, places: Iterable[Place]) -> bool:
         """A figure that was computed elsewhere covers every row. If nothing says what it read, it may be anything."""
+        if rows_are_withheld():
+            return False
         whole = [self.policy.sees_whole(self.table_name(table), column) for table, column in self.spelt_out(places)]
         return self.policy.is_unrestricted or (bool(whole) and all(whole))
 

@@ -58,7 +58,7 @@ def describe_implementation(context: ToolContext, source: str, metric: str, cali
     return Section.of(_("Model implementation"), statements, doubts=tuple(dict.fromkeys(_gaps(study))), offers=offers)
 
 
-@tool(Scope.QUERY)
+@tool(Scope.METADATA)
 def describe_timeliness(context: ToolContext, source: str, metric: str, caliber: str = "", skip: str = "") -> Section:
     """How far a metric's data goes, and how the tasks that load it last ran."""
     study = Study(context, source, metric, caliber)

@@ -56,7 +56,7 @@ def describe_risks(
     return Section.of(_("Risks"), statements or [clean], lead="\n".join(leads))
 
 
-@tool(Scope.QUERY)
+@tool(Scope.METADATA)
 def check_inclusion(
     context: ToolContext,
     source: str,

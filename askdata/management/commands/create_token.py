@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
+from agents.tools import Scope
 from askdata.accounts.users import ensure_user
 from askdata.management.base import HomeCommand
 from askdata.models import ApiToken
@@ -41,15 +42,24 @@ class Command(HomeCommand):
             metavar="KEY=VALUE",
             help="Set an attribute for row rules. Repeat a key to make a list.",
         )
+        parser.add_argument(
+            "--scope",
+            action="append",
+            choices=[scope.value for scope in Scope],
+            help="Limit the token to exploring (metadata) or to reading rows (query). By default it has both.",
+        )
         parser.add_argument("--days", type=days, help="Let the token expire. By default it lasts until it is deleted.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         attributes: dict[str, list[str]] = {}
         for key, value in options["attribute"]:
             attributes.setdefault(key, []).append(value)
+        scopes = options["scope"] or list(Scope)
         with transaction.atomic():
             user = ensure_user(options["user"], superuser=options["superuser"], groups=options["group"])
             set_attributes(user, {key: values if values[1:] else values[0] for key, values in attributes.items()})
-            token = ApiToken.issue(user, options["days"])
+            token = ApiToken.issue(
+                user, options["days"], may_explore=Scope.METADATA in scopes, may_query=Scope.QUERY in scopes
+            )
         self.stderr.write(_("The token for {name}. It is not shown again:").format(name=user.username), str)
         self.stdout.write(token)
