@@ -12,12 +12,15 @@ Net revenue, which leaves out the cancelled order 5 and the deleted order 9:
 In April 2026, by category: 茶叶 130, 茶具 80, 点心 45.
 """
 
+import shutil
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from tests.recording import Recording
 from tests.sources import run_script
 
 TODAY = date(2026, 5, 13)
@@ -205,6 +208,14 @@ class Shop:
     folder: Path
 
     @property
+    def path(self):
+        return self.folder / "shop.sqlite"
+
+    @property
+    def url(self):
+        return f"sqlite:///{self.path}"
+
+    @property
     def source(self):
         from metadata.sources import get_source
 
@@ -216,9 +227,17 @@ class Shop:
 
         return published().definitions["shop"]
 
+    def build(self, bundle):
+        from metadata.sources import add_source
+
+        self.run(DATA)
+        add_source("shop", self.url)
+        if bundle:
+            self.load(bundle)
+
     def run(self, script):
         """Change the shop's own database."""
-        run_script(self.folder / "shop.sqlite", script)
+        run_script(self.path, script)
 
     def load(self, text=BUNDLE, *, publish=True):
         """Run load_bundle, and give what it printed."""
@@ -244,17 +263,44 @@ class Shop:
         return user
 
 
+@pytest.fixture(scope="session")
+def recorded_shops(django_db_setup, django_db_blocker, tmp_path_factory):
+    """Each process really builds the shop once, without and with its bundle. Tests get copies."""
+    recorded = {}
+    with django_db_blocker.unblock():
+        for bundle in (None, BUNDLE):
+            shop = Shop(tmp_path_factory.mktemp("shop"))
+            recorded[bundle] = shop, Recording(partial(shop.build, bundle))
+    return recorded
+
+
 @pytest.fixture
-def empty_shop(make_source, tmp_path):
+def open_shop(db, recorded_shops, tmp_path):
+    from metadata.sources import set_url
+
+    def copy(bundle):
+        shop, (original, recording) = Shop(tmp_path), recorded_shops[bundle]
+        if recording.fits():
+            shutil.copy(original.path, shop.path)
+            recording.replay()
+            set_url(source := shop.source, shop.url)
+            source.save(update_fields=["encrypted_url", "address"])
+        else:
+            shop.build(bundle)
+        return shop
+
+    return copy
+
+
+@pytest.fixture
+def empty_shop(open_shop):
     """The source alone, with no definitions."""
-    make_source(DATA, "shop")
-    return Shop(tmp_path)
+    return open_shop(None)
 
 
 @pytest.fixture
-def shop(empty_shop):
-    empty_shop.load()
-    return empty_shop
+def shop(open_shop):
+    return open_shop(BUNDLE)
 
 
 @pytest.fixture

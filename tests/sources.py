@@ -16,6 +16,7 @@ INSERT INTO orders VALUES (1, 1, 70, '2024-01-05'), (2, 1, 30, '2024-02-10'), (3
 def run_script(path, script):
     """Change a SQLite file as its own users would. A source's file is at `source.address`."""
     with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA synchronous = OFF")  # or each statement waits for the disk
         database.executescript(script)
 
 

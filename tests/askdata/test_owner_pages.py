@@ -14,12 +14,12 @@ from tests.admin_pages import address
 from tests.shop import BUNDLE
 
 
-def test_the_first_steps_follow_the_install(admin_client, request):
+def test_the_first_steps_follow_the_install(admin_client, open_shop):
     def next_step():
         return admin_client.get("/admin/").context["next_step"].title
 
     assert next_step() == "Connect a source"
-    shop = request.getfixturevalue("empty_shop")
+    shop = open_shop(bundle=None)
     assert next_step() == "Draft its definitions"
     shop.load(BUNDLE.partition("access:")[0], publish=False)
     assert next_step() == "Publish them"
