@@ -49,5 +49,5 @@ class DocumentForm(ReadersForm):
         allow_empty_file=True,  # so that it is reported like any other file that cannot be read
         widget=forms.FileInput({"accept": ACCEPTED, "class": "plain"}),
         label=_("New version"),
-        help_text=_("Its readers and owners stay. If the file cannot be read, so does this version."),
+        help_text=_("Its readers and owners stay. If the file cannot be read, the present version is kept."),
     )

@@ -46,7 +46,7 @@ class HomeCommand(BaseCommand):
             raise CommandError(str(refusal)) from None
 
     def write_utf8(self, text: str) -> None:
-        """Whatever the locale, since that is what load_bundle reads."""
+        """Whatever the locale, since that is what load_bundle reads, and file names may be in any script."""
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         self.stdout.write(text)

@@ -4,6 +4,7 @@ import csv
 import re
 import zipfile
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -59,10 +60,14 @@ def decoded(content: bytes) -> str:
     """The text of a whole file, with the line ends of Unix."""
     from charset_normalizer import from_bytes  # slow to import
 
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()
-    if match is None or "\0" in str(match):
+    # Lines of plain ASCII would drown the few Chinese words of an English text, which then pass for Western letters.
+    is_wide = b"\0" in content or content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    telling = content if is_wide else b"".join(line for line in content.splitlines(True) if not line.isascii())
+    is_utf8 = not is_wide and telling.decode(errors="ignore").encode() == telling
+    match = from_bytes(telling, cp_isolation=["utf_8"] if is_utf8 else ENCODINGS, threshold=10).best()
+    if match is None or "\0" in (text := content.decode(match.encoding, "replace")):
         raise refuse(Code.PARSE_ERROR, _("The file is not text."), _("Save it as UTF-8."))
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def at_row(number: int, message: str, suggestion: str = "") -> Refusal:

@@ -44,22 +44,26 @@ def _blocks(node: "Node") -> Iterator[Block]:
 def _words(node: "Node") -> str:
     parts = [_words(child) for child in node.children]
     match node.type:
-        case "text" | "code_inline" | "fence" | "code_block":
+        case "fence" | "code_block" | "html_inline":
             return node.content
-        case "html_block" | "html_inline":
+        case "text" | "code_inline":  # escaped until the tags round it, which are nodes of their own, are gone
+            return html.escape(node.content)
+        case "inline":
+            return _without_tags("".join(parts))
+        case "html_block":
             return _without_tags(node.content)
         case "softbreak" | "hardbreak":
             return "\n"
         case "s":  # struck out, so no longer what the document says
             return ""
         case "link" if str(node.attrs["href"]).startswith("http") and node.info != "auto":
-            return f"{''.join(parts)} ({node.attrs['href']})"
+            return f"{''.join(parts)} ({html.escape(str(node.attrs['href']))})"
         case "list_item":
             marker = f"{node.info}." if node.info else "-"
             return f"{marker} " + "\n".join(parts).strip().replace("\n", "\n  ")
         case "tr":
             return " | ".join(parts)
-        case "inline" | "em" | "strong" | "link" | "image":
+        case "em" | "strong" | "link" | "image":
             return "".join(parts)
         case _:
             return "\n".join(parts)

@@ -13,7 +13,7 @@ from agents.documents.blocks import Block, Heading, Paragraph
 
 _NUMBER = r"[〇零一二三四五六七八九十百千\d]+"
 _APART = r"(?=[\s:：、【（(]|$)"  # "第五条规定的…" and "Article 5 says…" only refer to one
-_NAMED = r" [\dIVX]+(?:\.\d+)*(?:[.:]|(?= [^a-z])|$)"
+_NAMED = r" [\dIVX]+(?:\.\d+)*(?:[.:](?!\d)|(?= [^a-z])|$)"
 _WORD = r"(?=[A-Z\u4e00-\u9fff])"
 TITLE_SIZE = 80  # bytes of UTF-8
 SENTENCE = re.compile(r"[。；！，]|[.;!,:：]$")
@@ -28,12 +28,13 @@ class Numbering:
 
 
 ARTICLES = Numbering(re.compile(rf"第{_NUMBER}[条條](?:之{_NUMBER})?{_APART}|Article{_NAMED}"), 23)
+ENUMERATED = Numbering(re.compile(r"[一二三四五六七八九十]+、"), 24, also_lists=True)
 IN_WORDS = (
     Numbering(re.compile(rf"第{_NUMBER}(?:[编編篇]|部分){_APART}|Part{_NAMED}"), 20),
     Numbering(re.compile(rf"第{_NUMBER}章{_APART}|Chapter{_NAMED}"), 21),
     Numbering(re.compile(rf"第{_NUMBER}[节節]{_APART}|Section{_NAMED}"), 22),
     ARTICLES,
-    Numbering(re.compile(r"[一二三四五六七八九十]+、"), 24, also_lists=True),
+    ENUMERATED,
 )
 IN_BRACKETS = Numbering(re.compile(r"[（(][一二三四五六七八九十]+[）)]"), 25, also_lists=True, may_run_in=False)
 IN_DIGITS = (
@@ -80,11 +81,15 @@ def _line(block: int, text: str, numberings: Sequence[Numbering]) -> Line:
 def _without_lists(lines: list[Line]) -> Iterator[Line]:
     """Neighbours that are numbered alike are items of a list, and so is whatever is numbered within an article."""
     is_in_article = False
+    is_enumerating = False  # 一、 was a heading, so 二、 and 三、 are too, however close
     for numbering, group in groupby(lines, lambda line: line.numbering):
         run = list(group)
         if numbering and not numbering.also_lists:
             is_in_article = numbering is ARTICLES
-        is_list = numbering and numbering.also_lists and (len(run) > 1 or is_in_article)
+        goes_on = numbering is ENUMERATED and is_enumerating and run[0].label != "一、"
+        is_list = numbering and numbering.also_lists and (is_in_article or (len(run) > 1 and not goes_on))
+        if numbering is ENUMERATED:
+            is_enumerating = not is_list
         for line in run:
             is_item = is_list or (numbering and not numbering.may_run_in and not _is_title(line))
             yield Line(line.block, line.text) if is_item else line

@@ -141,6 +141,8 @@ def _is_wrapped(above: Line, line: Line, edge: float) -> bool:
         return False
     if is_numbered(line.text) or ITEM.match(line.text):
         return False
+    if line.text[0].islower():  # also within a table's cell
+        return True
     word = re.match(r"[!-~]*", line.text)
     needed = line.size * (2 + 0.6 * len(word[0] if word else ""))
     return edge - above.right < needed and above.right - above.left > 12 * line.size

@@ -10,7 +10,7 @@ from metadata.uploads.files import decoded
 def text_of(data: bytes) -> str:
     text = decoded(data)
     check_length(len(text))
-    return text
+    return text.replace("\xa0", " ")  # pasted from a web page, it would hide the mark of a heading
 
 
 def read_text(data: bytes) -> Content:

@@ -32,7 +32,7 @@ class Command(HomeCommand):
         found, owners = open_folder(folder), [get_user(name) for name in owner]
         readers = Readers([self.group(name) for name in group], everyone) if group or everyone else None
         report = load_folder(found, readers, owners, prune=prune)
-        self.stdout.write("\n".join([*map(str, report.news), *report.summary]))
+        self.write_utf8("\n".join([*map(str, report.news), *report.summary]))
         if report.all_failed:
             raise CommandError(_("No document could be loaded."))
         try:
