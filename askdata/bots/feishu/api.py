@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 import lark_oapi as lark
 from lark_oapi.api.auth.v3 import InternalTenantAccessTokenRequest, InternalTenantAccessTokenRequestBody
 from lark_oapi.api.im.v1 import ReplyMessageRequest, ReplyMessageRequestBody
+from lark_oapi.core.exception import UnmarshalException
 from pydantic import BaseModel
 
 from askdata.models import Bot
@@ -106,7 +107,7 @@ class App:
             if not outcome.code:
                 return shape.model_validate_json(raw.content)
         # No connection, or a body that is not Feishu's, over which the SDK trips in several ways.
-        except (OSError, ValueError, AttributeError, lark.UnmarshalException) as error:
+        except (OSError, ValueError, AttributeError, UnmarshalException) as error:
             message = _("Feishu gave no usable response at {url} ({cause}).")
             raise refuse(Code.SOURCE_UNAVAILABLE, message.format(url=self.domain, cause=type(error).__name__)) from None
         message = _("Feishu refused the request with error {code}: {cause}").format(

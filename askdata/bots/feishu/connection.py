@@ -23,7 +23,7 @@ from askdata.bots.interface import Incoming
 from askdata.bots.receiving import receive
 from askdata.models import Bot
 from metadata.language import gettext as _
-from metadata.problems import Code, Refusal, refuse
+from metadata.problems import Code, refuse
 
 STORE_SECONDS = 2.5  # Feishu delivers again whatever is not acknowledged within 3
 PATIENCE_SECONDS = 300  # the SDK's own attempts are up to two minutes apart
@@ -68,13 +68,9 @@ class Connection:
                 if not was_open:
                     on_connected()
             elif time.monotonic() - last_open > PATIENCE_SECONDS:
-                raise self._lost(_("The connection stayed down for too long."))
+                raise refuse(Code.TIMEOUT, _("The connection stayed down for too long."))
             was_open = is_open
-        raise self._lost(self._ended.exception())
-
-    def _lost(self, cause: object) -> Refusal:
-        message = _("The bot {name} cannot connect to Feishu: {cause}")
-        return refuse(Code.SOURCE_UNAVAILABLE, message.format(name=self.bot.name, cause=cause))
+        raise refuse(Code.SOURCE_UNAVAILABLE, str(self._ended.exception()))
 
     def _run(self) -> None:
         asyncio.set_event_loop(self._loop)

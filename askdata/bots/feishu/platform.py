@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from askdata.bots.interface import Outgoing
 from askdata.models import Bot
 from metadata.language import gettext as _
-from metadata.problems import Code, refuse
+from metadata.problems import Code, Refusal, refuse
 
 
 class Feishu:
@@ -36,8 +36,12 @@ def listen(name: str, on_connected: Callable[[], None]) -> None:
     _require_sdk()
     from askdata.bots.feishu.connection import Connection
 
-    with Connection(bot) as connection:
-        connection.watch(on_connected)
+    try:
+        with Connection(bot) as connection:
+            connection.watch(on_connected)
+    except Refusal as refusal:
+        message = _("The bot {name} cannot connect to Feishu: {cause}").format(name=name, cause=refusal)
+        raise refuse(refusal.problem.code, message) from None
 
 
 def _require_sdk() -> None:
