@@ -12,12 +12,22 @@ from agents.documents.library import library_version
 from agents.models import Passage
 from agents.retrieval.shelves import digest
 from agents.retrieval.terms import prose_terms
+from metadata.language import language_of
 from metadata.search.bm25 import Field, Floats, Index, Part, Sight
 
 LARGEST_SEGMENT = 10_000  # passages; it bounds the memory that indexing takes
 SMALLEST_SEGMENT = 200  # a smaller one is indexed again with the next change, so that segments stay few
 _COUNTS = Field("text", weight=1, dilution=0)  # lengths are compared later, over all that one reader may see
-_ROW = np.dtype([("pk", np.int64), ("document", np.int64), ("stamp", np.int64), ("size", np.int64), ("digest", object)])
+_ROW = np.dtype(
+    [
+        ("pk", np.int64),
+        ("document", np.int64),
+        ("stamp", np.int64),
+        ("size", np.int64),
+        ("digest", object),
+        ("language", "U2"),
+    ]
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +43,7 @@ class PassageIndex:
         self.segments = segments
         rows = np.concatenate([np.empty(0, _ROW), *(segment.rows for segment in segments)])
         self.pks, self.documents, self.sizes = (rows[name].copy() for name in ("pk", "document", "size"))
-        self.digests = rows["digest"].copy()
+        self.digests, self.languages = rows["digest"].copy(), rows["language"].copy()
         self.is_current = _is_current(rows, stamps)
 
     def counts(self, term: str) -> Floats:
@@ -74,7 +84,10 @@ def _segments(pks: list[int]) -> Iterator[Segment]:
         passages = Passage.objects.filter(pk__in=pks[start : start + LARGEST_SEGMENT]).order_by("pk")
         stored = passages.values_list("pk", "document", "document__stamp", "document__title", "heading", "text")
         texts = [in_context(*row[3:]) for row in stored]
-        rows = [(*row[:3], len(text.encode()), digest(text)) for row, text in zip(stored, texts, strict=True)]
+        rows = [
+            (*row[:3], len(text.encode()), digest(text), language_of(row[-1]))
+            for row, text in zip(stored, texts, strict=True)
+        ]
         parts = (Part(place, _COUNTS, prose_terms(text), None) for place, text in enumerate(texts))
         yield Segment(np.array(rows, _ROW), Index(len(texts), parts).seen_by(lambda _need: True))
 

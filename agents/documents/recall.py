@@ -4,6 +4,7 @@ Both measures run from 0 to about 1 whatever the library and the model, so a fix
 """
 
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from django.contrib.auth.models import User
@@ -12,14 +13,25 @@ from numpy.typing import NDArray
 from agents.documents.access import readable_documents
 from agents.documents.embedding import SHELF, UNRELATED, UNRELATED_SHELF
 from agents.documents.index import PassageIndex, current_index
-from agents.gateway import Gateway, Role
+from agents.gateway import Gateway
 from agents.retrieval.ranking import Meaning
 from agents.retrieval.shelves import digest
 from agents.retrieval.terms import is_joined, prose_terms, question_terms
+from metadata.language import language_of
 from metadata.search.bm25 import Floats, best, rarity, saturated
 
-LEAST_SHARE = 0.15
-LEAST_NEARNESS = 0.4
+
+class Floors(NamedTuple):
+    """What a passage needs to be relevant. docs/benchmarks.md shows what they cost."""
+
+    words: float = 0.14  # its share of the words, where there is nothing else to go by
+    words_despite_meaning: float = 0.25  # codes and names mean little to a model
+    together: float = 0.55  # share and nearness, added
+    across_languages: float = 0.35  # the same, where few words can be shared
+
+
+FLOORS = Floors()
+CLOSE_BEHIND = 0.8  # a passage with this much of the best relevant one's score comes too
 MEANING = 0.5  # what nearness counts for, beside the share of words
 DILUTION = 0.75  # BM25's b
 UNSEEN_PASSAGES = 100  # a word in all of a library's three passages is not yet known to be a common one
@@ -34,9 +46,17 @@ def recall(user: User, query: str, gateway: Gateway, limit: int) -> dict[int, fl
     if not visible.any():
         return {}
     share = _share_of_words(index, visible, query)
-    nearness = _nearness(index, visible, Meaning(query, gateway)) if gateway.has(Role.EMBED) else np.zeros(len(share))
-    scores = (share + MEANING * nearness) * ((share >= LEAST_SHARE) | (nearness >= LEAST_NEARNESS))
-    return {int(index.pks[place]): float(scores[place]) for place in best(scores, limit)}
+    nearness = _nearness(index, visible, Meaning(query, gateway))
+    if nearness is None:
+        scores, relevant = share, share >= FLOORS.words
+    else:
+        floor = np.where(index.languages == language_of(query), FLOORS.together, FLOORS.across_languages)
+        scores = share + MEANING * nearness
+        relevant = (share >= FLOORS.words_despite_meaning) | (share + nearness >= floor)
+    if not relevant.any():
+        return {}
+    relevant |= scores >= CLOSE_BEHIND * scores[relevant].max()
+    return {int(index.pks[place]): float(scores[place]) for place in best(scores * relevant, limit)}
 
 
 def _share_of_words(index: PassageIndex, visible: NDArray[np.bool_], query: str) -> Floats:
@@ -60,13 +80,14 @@ def _share_of_words(index: PassageIndex, visible: NDArray[np.bool_], query: str)
     return scores / (most or 1)
 
 
-def _nearness(index: PassageIndex, visible: NDArray[np.bool_], meaning: Meaning) -> Floats:
+def _nearness(index: PassageIndex, visible: NDArray[np.bool_], meaning: Meaning) -> Floats | None:
     """Cosine similarity, rescaled so that 0 is as near to the question as unrelated sentences are."""
-    nearness = np.zeros(len(visible))
     unrelated = meaning.nearest(UNRELATED_SHELF, {digest(text) for text in UNRELATED})
     if not unrelated or (zero := median(similarity for _key, similarity in unrelated)) > 0.999:
-        return nearness
+        return None  # no model, one that fails, or one that tells nothing apart
     digests = index.digests[visible].tolist()
-    nearest = dict(meaning.nearest(SHELF, set(digests)))
-    nearness[visible] = [nearest.get(key, zero) for key in digests]
-    return np.maximum(nearness - zero, 0) / (1 - zero) * visible
+    if not (nearest := dict(meaning.nearest(SHELF, set(digests)))):
+        return None
+    similarity = np.full(len(visible), zero)
+    similarity[visible] = [nearest.get(key, zero) for key in digests]
+    return np.maximum(similarity - zero, 0) / (1 - zero)

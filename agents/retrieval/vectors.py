@@ -17,6 +17,7 @@ from agents.models import Embedding
 from agents.recent import Recent
 
 _LONGEST_INDEXED = 4000  # HNSW's limit at half precision; longer vectors are compared one by one
+_MANY = 2000
 _held: defaultdict[str, Recent] = defaultdict(lambda: Recent(1))
 
 
@@ -61,8 +62,13 @@ class Vectors:
             # Otherwise the index gives its first few, and the filters may leave none of them.
             cursor.execute("SET LOCAL hnsw.iterative_scan = strict_order")
         distance = CosineDistance(Cast("vector", HalfVectorField(dimensions=len(vector))), HalfVector(_unit(vector)))
-        rows = self.rows.filter(size=len(vector), digest__in=among).annotate(distance=distance).order_by("distance")
-        return [(digest, 1 - far) for digest, far in rows.values_list("digest", "distance")[:limit] if far <= 2]
+        rows = self.rows.filter(size=len(vector)).annotate(distance=distance).order_by("distance")
+        ranked = rows.values_list("digest", "distance")
+        # Sending so many digests costs more than the search, and enough of the nearest are usually among them.
+        found = [row for row in ranked[: limit * 8] if row[0] in among] if len(among) > _MANY else []
+        if len(found) < limit:
+            found = list(ranked.filter(digest__in=among)[:limit])
+        return [(digest, 1 - far) for digest, far in found[:limit] if far <= 2]
 
 
 def _unit(vector: Sequence[float]) -> NDArray[np.float32]:

@@ -76,3 +76,11 @@ def test_the_nearest_are_found_among_the_allowed(db):
             cursor.execute("SET LOCAL enable_sort = off")
             cursor.execute("EXPLAIN " + next(query["sql"] for query in queries if "<=>" in query["sql"]))
             assert "embedding_hnsw_2" in str(cursor.fetchall())
+
+
+@pytest.mark.parametrize("allowed", [range(1, 60, 2), range(50, 60)])
+def test_a_long_list_of_the_allowed_finds_the_same(db, allowed):
+    vectors = Vectors(f"test {allowed}", "model")
+    vectors.add({str(number): [1, number / 20] for number in range(60)})
+    among = {*map(str, allowed), *(f"absent {number}" for number in range(2000))}
+    assert [key for key, _near in vectors.nearest([1, 0], among, 2)] == [str(number) for number in allowed[:2]]

@@ -1,0 +1,166 @@
+"""Measure the search over documents, from `load_folder` to `search_documents`.
+
+    python -m benchmarks.documents FOLDER [--off-topic EN.jsonl ZH.jsonl] [--models http://127.0.0.1:8731/v1]
+    python -m benchmarks.documents --speed 10000 100000
+
+FOLDER holds XQuAD as passages.{en,zh}.jsonl (id, title, text) and questions.{en,zh}.jsonl (question, passage_id).
+Off-topic files hold a `question` on each line. `benchmarks/local_models.py` serves the models.
+"""
+
+import argparse
+import json
+import os
+import tempfile
+from pathlib import Path
+
+import django
+
+EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+
+def lines(path: Path) -> list[dict[str, str]]:
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def route(url: str, **models: str) -> None:
+    from agents.drafts import draft_parts
+    from agents.models import ModelEndpoint, ModelRoute
+    from evaluation.publishing import publish
+
+    endpoint, _new = ModelEndpoint.objects.get_or_create(name="local", url=url)
+    ModelRoute.objects.all().delete()
+    for role, model in models.items():
+        ModelRoute.objects.create(role=role, endpoint=endpoint, model=model, timeout=600)
+    publish(parts=draft_parts(["routes"]))
+
+
+class Library:
+    """Each passage is a Markdown file under its article's title. Each article has a reader who may see all but it."""
+
+    def __init__(self, passages: list[dict[str, str]]) -> None:
+        from django.contrib.auth.models import Group, User
+
+        from agents.documents.access import Readers
+        from agents.documents.folders import open_folder
+        from agents.documents.loading import load_folder
+        from agents.models import Document
+
+        for model in (Document, User, Group):
+            model.objects.all().delete()
+        self.articles = {passage["id"]: passage["title"] for passage in passages}
+        groups = {title: Group.objects.create(name=title) for title in dict.fromkeys(self.articles.values())}
+        with tempfile.TemporaryDirectory() as folder:
+            for passage in passages:
+                file = Path(folder, f"{passage['id']}.md")
+                file.write_text(f"# {passage['title'].replace('_', ' ')}\n\n{passage['text']}\n", "utf-8")
+                load_folder(open_folder(file), Readers([groups[passage["title"]]]))
+        self.ids = {document.pk: document.name.removesuffix(".md") for document in Document.objects.all()}
+        self.readers = {title: User.objects.create_user(f"without {title}") for title in [*groups, ""]}
+        for hidden, user in self.readers.items():
+            user.groups.set(group for title, group in groups.items() if title != hidden)
+
+    def search(self, question: str, without: str = "") -> list[str]:
+        from agents.documents.searching import search_documents
+        from agents.gateway import Gateway
+        from agents.releases import published
+        from agents.tools import ToolContext
+
+        release = published()
+        context = ToolContext(self.readers[without], release, gateway=Gateway(None, release))  # with no token budget
+        return [self.ids[found.document_id] for found in search_documents(context, question)]
+
+    def recall(self, questions: list[dict[str, str]]) -> str:
+        found = [(each["passage_id"], self.search(each["question"])) for each in questions]
+        first, three = [right in ids[:1] for right, ids in found], [right in ids for right, ids in found]
+        halves = f"even {share(three[::2])}, odd {share(three[1::2])}"
+        return f"recall@1 {share(first)}, recall@3 {share(three)} ({sum(three)} of {len(three)}; {halves})"
+
+    def silence(self, questions: list[dict[str, str]], off_topic: list[dict[str, str]]) -> str:
+        """On every second of the odd questions, and every third off-topic one."""
+        held_out = [not self.search(each["question"], self.articles[each["passage_id"]]) for each in questions[1::4]]
+        others = [not self.search(each["question"]) for each in off_topic[::3]]
+        return f"nothing found for {share(held_out)} with the article hidden, {share(others)} off topic"
+
+
+def share(outcomes: list[bool]) -> str:
+    return f"{sum(outcomes) / len(outcomes):.1%}" if outcomes else "-"
+
+
+def measure(options: argparse.Namespace) -> None:
+    from agents.documents import recall
+    from agents.documents.embedding import embed_documents
+
+    if options.floors:
+        recall.FLOORS = recall.Floors(*options.floors)
+    questions = {language: lines(options.folder / f"questions.{language}.jsonl") for language in ("en", "zh")}
+    off_topic = dict(zip(questions, map(lines, options.off_topic), strict=False))
+    if options.models:
+        route(options.models, embed=options.embedder)
+    for written in options.passages:
+        library = Library(lines(options.folder / f"passages.{written}.jsonl"))
+        embed_documents()
+        for asked in dict.fromkeys([written, "zh"] if options.models else [written]):
+            label = f"{asked} questions, {written} passages:"
+            if options.rerank_every:
+                sample = questions[asked][:: options.rerank_every]
+                print(label, "before reranking", library.recall(sample), flush=True)
+                route(options.models, embed=options.embedder, rerank=RERANKER)
+                print(label, "reranked", library.recall(sample), flush=True)
+                route(options.models, embed=options.embedder)
+            else:
+                print(label, library.recall(questions[asked]), flush=True)
+                print(label, library.silence(questions[asked], off_topic.get(asked, [])), flush=True)
+
+
+def speed(size: int) -> None:
+    """Made-up words, as frequent as real ones are. Half the passages are Chinese, and each has 100 words."""
+    import resource
+
+    from django.contrib.auth.models import User
+
+    from agents.documents.library import store_text
+    from agents.documents.searching import search_documents
+    from agents.models import Document, Passage
+    from agents.releases import published
+    from agents.tools import ToolContext
+    from benchmarks.search import CHINESE, LATIN, report, words
+
+    def text(number: int, count: int) -> str:
+        return "的".join(words(CHINESE, count)) if number % 2 else " ".join(words(LATIN, count))
+
+    for number in range(Document.objects.count(), size // 50):
+        document = Document.objects.create(key=number, title=text(number, 3), stamp=1, everyone=number % 4 < 2)
+        Passage.objects.bulk_create(Passage(document=document, position=at, text=text(number, 100)) for at in range(50))
+    context = ToolContext(User.objects.create_user(f"reader{size}"), published())
+    for number, language in enumerate(["English", "Chinese"]):
+        queries = [text(number, 8) for _ in range(50)]
+        report(f"{size:,} passages, half allowed, {language}", lambda query: search_documents(context, query), queries)
+    store_text(f"new{size}", "New", text(0, 100), everyone=True)
+    report("After one more document", lambda query: search_documents(context, query), queries)
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--passages", nargs="+", default=["en", "zh"], help="their languages")
+    parser.add_argument("--off-topic", type=Path, nargs=2, default=[])
+    parser.add_argument("--models", help="an endpoint's base URL")
+    parser.add_argument("--embedder", default=EMBEDDER)
+    parser.add_argument("--rerank-every", type=int, metavar="N", help="compare the reranker on every Nth question")
+    parser.add_argument("--floors", type=float, nargs="+", help="try others, in the order of `recall.Floors`")
+    parser.add_argument("--speed", type=int, nargs="+", default=[], metavar="PASSAGES")
+    given = parser.parse_args()
+    if not (given.folder or given.speed) or (given.rerank_every and not given.models):
+        parser.error("give a folder or --speed, and give --models with --rerank-every")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(ASKDATA_HOME=home, DJANGO_SETTINGS_MODULE="askdata.settings")
+        django.setup()
+        from askdata.management.base import prepare_home
+
+        prepare_home()
+        for count in given.speed:
+            speed(count)
+        if given.folder:
+            measure(given)
