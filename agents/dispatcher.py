@@ -99,6 +99,10 @@ def _read_question(context: QueryContext, question: Question, desk: Desk) -> Que
     if question.planned:
         return context.but(case=Case(question=question, unread=Unread((), question.text)))
     view, outcome = understand(question, desk.views, context.state.source)
+    # However loosely a skill is worded, it takes no question that the reader can answer.
+    if _is_unread(outcome) and (worded := find_wording(question, desk, context.state.source)):
+        verified = answer_approved(context, question, desk.views, desk, exact=True)
+        return verified or answer_wording(context, *worded, desk)
     if not context.errand and _is_unread(outcome) and (errand := errand_for(question, view, desk, context.state)):
         if errand.route is not Route.DATA:
             return answer_approved(context, question, desk.views, desk, exact=True) or _sent_on(context, errand, desk)
@@ -109,10 +113,6 @@ def _read_question(context: QueryContext, question: Question, desk: Desk) -> Que
 def _act_on(
     context: QueryContext, question: Question, view: SourceView, outcome: Reading | Refusal, desk: Desk
 ) -> QueryContext:
-    if not _is_understood(outcome) and (worded := find_wording(question, desk, context.state.source)):
-        return answer_approved(context, question, desk.views, desk, exact=True) or answer_wording(
-            context, *worded, desk
-        )
     earlier, current = context.state.earlier, desk.find(context.state.source)
     if earlier and current and is_fragment(question, outcome, current):
         case = Case(question=question, unread=_unread(question, outcome), intent=Intent.DATA, earlier=earlier)
@@ -208,11 +208,6 @@ def _likeliest_source(question: Question, unread: Unread, view: SourceView, desk
         return view
     hits = search_in(desk.views, desk.release, question.text, kinds=[Kind.TABLE], limit=1)
     return desk.view(hits[0].source) if hits else view
-
-
-def _is_understood(outcome: Reading | Refusal) -> bool:
-    """However loosely a skill is worded, it takes no question that the reader can answer."""
-    return not outcome.unknown_words if isinstance(outcome, Ambiguity) else isinstance(outcome, Request | Talk)
 
 
 def _unread(question: Question, outcome: Reading | Refusal) -> Unread:

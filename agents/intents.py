@@ -42,7 +42,7 @@ def says(kind: str, text: str) -> bool:
 
 
 def names_rules(said: Recognition) -> bool:
-    return says("rules", _without_names(said))
+    return says("rules", _without_names(said)) and not says("breaches", said.text)
 
 
 def asks_rules(said: Recognition) -> bool:
@@ -52,13 +52,17 @@ def asks_rules(said: Recognition) -> bool:
 
 def wants_figure(said: Recognition) -> Likelihood:
     """How sure it is that only a figure would answer, and that a passage would pass for one."""
-    is_scoped = bool(said.periods or said.groups or said.ranks)
+    if says("breaches", said.text):
+        return "surely"
     if says("entitlement", said.text):
-        return "surely" if said.measures and is_scoped else "hardly"
-    if said.measures:
-        return "maybe" if names_rules(said) and not is_scoped else "surely"
+        return "surely" if said.measures and (said.periods or says("narrowing", said.text)) else "hardly"
+    is_scoped = bool(said.periods or said.groups or said.ranks)
+    if said.periods and not says("question", said.text):
+        return "surely"
     is_counted = says("figure", said.text)
-    if is_counted and is_scoped:
+    if said.measures:
+        return "maybe" if names_rules(said) and not (is_scoped or is_counted) else "surely"
+    if is_counted and (is_scoped or says("own_records", said.text)):
         return "surely"
     return "maybe" if is_counted or is_scoped or said.values or said.dimensions else "hardly"
 

@@ -41,6 +41,13 @@ class Clause:
         return self.is_question and (asks_rules(self.said) or (names_rules(self.said) and not self.said.measures))
 
     @property
+    def may_narrow(self) -> bool:
+        """As "what about East?" and "can I get it for VIPs?" do, although they are questions."""
+        said = self.said
+        is_figure = (said.measures or said.groups) and not says("entitlement", said.text)
+        return bool(is_figure or said.periods or said.values) or says("narrowing", said.text)
+
+    @property
     def names_data(self) -> bool:
         return bool(self.said.measures or self.said.periods or self.said.values or self.said.dimensions)
 
@@ -62,7 +69,7 @@ def clauses_of(question: str, recognise: Recognise) -> list[Clause]:
 def split_by_rules(clauses: Sequence[Clause], recognise: Recognise) -> Split | None:
     picked = {at for at, clause in enumerate(clauses) if clause.wants_rules}
     for at, clause in enumerate(clauses):  # "..., and who approves it?"
-        if at - 1 in picked and clause.is_question and not clause.names_data:
+        if clause.is_question and not clause.may_narrow and (at - 1 in picked or says("entitlement", clause.said.text)):
             picked.add(at)
     for at in sorted(picked):  # "if it is above 5%, ..."
         while (at := at - 1) >= 0 and _leads_in(clauses[at], is_first=at == 0):
@@ -75,7 +82,8 @@ def split_at(clauses: Sequence[Clause], picked: Collection[int], recognise: Reco
     if not picked or not all(0 <= at < len(clauses) and _may_leave(clauses, at, picked) for at in picked):
         return None
     kept = [clause for at, clause in enumerate(clauses) if at not in picked]
-    for_data = _bare("".join(clause.typed for clause in kept))
+    for_data = "".join(clause.typed for clause in kept)
+    for_data = _bare(for_data) if 0 in picked else for_data.strip(_MARKS)  # an opening "also" adds to the last request
     if not kept or not _asks_for_data(kept, recognise(for_data)):
         return None
     leaving = [clauses[at] for at in sorted(picked)]
@@ -97,7 +105,10 @@ def held_against_rules(question: str, recognise: Recognise) -> Split | None:
 
 
 def _may_leave(clauses: Sequence[Clause], at: int, picked: Collection[int]) -> bool:
-    return clauses[at].is_question or (at + 1 in picked and _leads_in(clauses[at], is_first=at == 0))
+    clause = clauses[at]
+    if clause.is_question:
+        return clause.wants_rules or not clause.may_narrow
+    return at + 1 in picked and _leads_in(clause, is_first=at == 0)
 
 
 def _leads_in(clause: Clause, *, is_first: bool) -> bool:
@@ -120,7 +131,9 @@ def _asks_for_data(clauses: Sequence[Clause], said: Recognition) -> bool:
 
 
 def _is_read(said: Recognition) -> bool:
-    return not said.unread and bool(said.measures or said.periods or said.values or said.groups)
+    if said.unread or (said.bounds and not (said.periods or said.groups)):  # "revenue is below 300" supposes
+        return False
+    return bool(said.measures or said.periods or said.values or said.groups)
 
 
 def _bare(text: str) -> str:

@@ -7,7 +7,7 @@ from agents.desk import Desk
 from agents.display import NUMBER_TYPES, show_cell
 from agents.documents.searching import search_documents
 from agents.gateway import Role
-from agents.intents import Likelihood
+from agents.intents import Likelihood, says
 from agents.retrieval.terms import keywords, terms_of
 from agents.tools import ToolContext
 from agents.tracing import span
@@ -17,7 +17,7 @@ from metrics.text import normalise
 
 _MOST_ROWS_NAMED = 3
 # For a question to be clearly answered: the share of its words that one passage has, and how many those are at least.
-_CLEARLY = {"hardly": (0.6, 1), "maybe": (0.75, 3)}
+_CLEARLY = {"hardly": (0.5, 2), "maybe": (0.75, 3)}
 
 
 def passages_for(question: str, result: Answer | None, desk: Desk) -> list[Citation]:
@@ -28,7 +28,8 @@ def passages_for(question: str, result: Answer | None, desk: Desk) -> list[Citat
         metrics = " ".join(_metric_names(result, desk))
         queries = [" ".join([metrics, *_row_names(result, desk), topic]), metrics]
     else:
-        queries = [question, topic]
+        # The word "policy" would find every policy, whatever it is about.
+        queries = [topic if says("rules", normalise(question)) and keywords(topic) else question]
     with span("find") as traced:
         searches = (search_documents(tools, query) for query in dict.fromkeys(queries) if query.strip())
         found = next(filter(None, searches), [])
@@ -48,10 +49,12 @@ def clearly_answer(passages: Sequence[Citation], question: str, wants_figure: Li
         and language_of(question) != language_of(passages[0].text)
     ):
         return True  # they can share no words, so the search has to be trusted
-    words = [terms for word in keywords(question) if (terms := set(terms_of(word)))]
+    words = {terms for word in keywords(question) if (terms := frozenset(terms_of(word)))}
     share, fewest = _CLEARLY[wants_figure]
     held = (set(terms_of(f"{each.document} {each.heading} {each.text}")) for each in passages)
     shared = max(sum(2 * len(word & terms) >= len(word) for word in words) for terms in held)
+    if wants_figure == "hardly" and shared == len(words) == 1:
+        return True
     return shared >= max(fewest, share * len(words))
 
 

@@ -90,7 +90,9 @@ def _recognise(question: Question, view: SourceView | None, text: str) -> Recogn
     plain = normalise(text)
     if view is None:
         periods = find_periods(plain, PeriodContext(today=timezone.localdate()))
-        return Recognition(plain, periods=tuple(SaidPeriod(each.text, each) for each in periods), unread=(plain,))
+        return Recognition(
+            plain, periods=tuple(SaidPeriod(plain[each.start : each.end], each) for each in periods), unread=(plain,)
+        )
     try:
         return recognise(text, view.reading_context(question.but(text=text, last=None)))
     except Refusal:  # an impossible date, which the data side will name

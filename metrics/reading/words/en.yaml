@@ -397,12 +397,15 @@ inquiries:
   # How people ask what is allowed or required, where they do not name the rules.
   entitlement:
     - "\\b(?:(?:can|may|must|should|do|will|am) i|(?:can|may|must|should) we(?! see| get)|how (?:to|long|soon|often)|who (?:approves|signs|handles|is responsible)|how many (?:working |business )?(?:days|hours|weeks) (?!did|were|was|had))\\b"
-    - "\\b(?:allowed|entitled|eligible|permitted|required|allowance|deadline|limit)\\b"
+    - "\\b(?:allowed|entitled|eligible|permitted|required|allowance|deadline|limit|threshold|window)\\b"
   figure: ["\\b(?:how (?:many|much)|number of|count|total|sum|average|rates?|ratio|share|percentage|amount|trend|growth|top|highest|lowest|most)\\b"]
+  breaches: ["\\b(?:which|list|how many) (?:\\S+ ){1,3}(?:violat\\w+|breach\\w*|broke|break)\\b"]  # records, not rules
+  own_records: ["\\b(?:(?:did|do|have) we|we (?:have|had)|our)\\b"]
+  narrowing: ["\\b(?:(?:what|how) about|only|just|exclud\\w+|without|except|instead|(?:can|could|may) (?:i|we|you) (?:also )?(?:see|get|have|view|look|limit|filter|split|break|show|make|leave|drop))\\b"]
   # What tells the parts of a question apart. `clause_break` is tried on the text as it was typed.
-  clause_break: ["(?i)\\s+(?=(?:and|then|also|plus) (?:then |also )?(?:what|how|who|when|which|is|are|does|do|should|must|can|tell|according)\\b)"]
+  clause_break: ["(?i)\\s+(?=(?:and|then|also|plus) (?:then |also )?(?:what|how|who|when|which|is|are|does|do|should|must|can|tell|according|whether)\\b|and (?:the|our) (?:\\S+ ){1,2}policy[?. ]*$)"]
   connective: ["(?i)^(?:(?:and|then|also|plus|so)\\b[, ]*)+"]
-  question: ["^(?:what|how|who|when|where|which|why|is|are|was|were|does|do|did|should|must|can|may|am|show|tell|explain|give)\\b", "^(?:according to|under|per|given|at|if) .*\\b(?:what|how|who)\\b"]
+  question: ["^(?:whether|what|how|who|when|where|which|why|is|are|was|were|does|do|did|should|must|can|may|am|show|tell|explain|give)\\b", "^(?:according to|under|per|given|at|if) .*\\b(?:what|how|who)\\b"]
   lead_in: ["^(?:if|when|according to|under|per|given|based on|at (?:that|this))\\b"]
   of_result: ["^(?:if|when|given|at) (?:it|that|this|so)\\b", "^(?:according to|under|per|based on) (?:the |our )?(?:company )?(?:policy|rules|handbook)$"]
   points_back: ["\\b(?:that|this|those|these|such an?) (?:level|rate|figure|number|amount|result|value)s?\\b"]
@@ -411,6 +414,6 @@ inquiries:
   # One clause that wants a figure held against the rules.
   against_rules:
     - "(?:is|was|does|did|has) (?P<figure>.+?) (?:within|above|over|below|exceed(?:ed)?|breach(?:ed)?|break|meet|in line with|comply with) (?:the |our )?(?:company )?(?:policy|rules|guidelines)(?:'s)?(?: limit| threshold| target)?"
-    - "what does (?:the|our) policy say (?:to do )?(?:about|at|for|given) (?P<figure>.+)"
+    - "what (?:does (?:the|our) policy say(?: to do)?|should we do) (?:about|at|for|given) (?P<figure>.+)"
   # These say that the documents are wanted, and nothing of what to look for.
-  asking_words: ["\\b(?:according to|polic(?:y|ies)|rules?|documents?|handbook|says?|should|must|do|done|(?:that|this) (?:level|figure|number|result|case|situation))\\b"]
+  asking_words: ["\\b(?:according to|polic(?:y|ies)|procedures?|guidelines?|rules?|documents?|handbook|says?|should|must|do|done|(?:that|this) (?:level|figure|number|result|case|situation))\\b"]
