@@ -85,8 +85,6 @@ def tool(
         @wraps(function)
         def traced_call(context: ToolContext, /, *args: P.args, **kwargs: P.kwargs) -> R:
             with span(function.__name__, kind="tool"):
-                if scope is Scope.QUERY:
-                    require_rows()
                 return function(context, *args, **kwargs)
 
         if function.__name__ in _registry:
@@ -103,6 +101,8 @@ def call_tool(name: str, context: ToolContext, /, **arguments: object) -> Any:
             raise refuse(Code.NOT_FOUND, _("No outside tool named {name} is picked.").format(name=name))
         message = _("There is no tool named {name}.").format(name=name)
         raise refuse(Code.NOT_FOUND, message, did_you_mean(name, _registry))
+    if found.scope is Scope.QUERY:
+        require_rows()  # an outside tool's rows never pass the executor
     try:
         checked = found.arguments.model_validate(arguments)
     except ValidationError as invalid:

@@ -1,6 +1,7 @@
 import pytest
 
 from agents.tools import Scope, call_tool, registry, tool, tools
+from metadata.access.withholding import withholding_rows
 from metadata.problems import Refusal
 
 
@@ -18,6 +19,18 @@ def test_a_call_by_name_is_checked_and_has_defaults():
     assert call_tool("repeat", None, text="a") == "aa"
     assert call_tool("repeat", None, text="a", times="3") == "aaa"
     assert tools()["repeat"].description == "Says it again."
+
+
+def test_a_query_tool_is_refused_where_rows_are_withheld():
+    @tool(Scope.QUERY)
+    def count(context) -> int:
+        return 7
+
+    with withholding_rows():
+        assert call_tool("repeat", None, text="a") == "aa"
+        with pytest.raises(Refusal, match="lacks the query scope"):
+            call_tool("count", None)
+    assert call_tool("count", None) == 7
 
 
 @pytest.mark.parametrize(
