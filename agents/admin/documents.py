@@ -102,7 +102,7 @@ class DocumentAdmin(ModelAdmin):
         context["show_save_and_add_another"] = False
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def save_model(self, request: HttpRequest, obj: Document, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.save(update_fields=["everyone"])  # the rest may have been loaded anew since the form was read
         file = form.cleaned_data.get("replacement")
         if file is not None and obj.kind == Document.Kind.FILE:

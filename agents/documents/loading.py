@@ -82,5 +82,5 @@ def load_uploads(user: User, files: Iterable[tuple[str, IO[bytes]]], readers: Re
     loading = Loading(readers, [user])
     own = dict(Document.objects.filter(owners=user, key__startswith=UPLOADED).values_list("name", "key"))
     for name, file in files:
-        loading.load_upload(own.pop(name, None) or f"{UPLOADED}{uuid.uuid4()}", name, file)
+        loading.load_upload(own.pop(name, f"{UPLOADED}{uuid.uuid4()}"), name, file)
     return loading.report

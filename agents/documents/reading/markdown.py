@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from agents.documents.blocks import Block, Content, Heading, Paragraph, Table
 from agents.documents.reading.text import text_of
+from metadata.language import gettext as _
+from metadata.problems import Code, refuse
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode as Node
@@ -29,8 +31,11 @@ def read_markdown(data: bytes) -> Content:
     text, title = text_of(data), None
     if front := FRONT_MATTER.match(text):
         text, title = text[front.end() :], TITLE_FIELD.search(front["fields"])
-    tree = SyntaxTreeNode(MarkdownIt().enable(["table", "strikethrough"]).parse(text))
-    return Content(tuple(block for node in tree.children for block in _blocks(node)), title[1] if title else "")
+    try:
+        tree = SyntaxTreeNode(MarkdownIt().enable(["table", "strikethrough"]).parse(text))
+        return Content(tuple(block for node in tree.children for block in _blocks(node)), title[1] if title else "")
+    except RecursionError:
+        raise refuse(Code.TOO_LARGE, _("The Markdown is nested too deeply."), _("Save it as .txt.")) from None
 
 
 def _blocks(node: "Node") -> Iterator[Block]:

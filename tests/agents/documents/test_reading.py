@@ -183,6 +183,7 @@ BAD = {
     "archive.docx": (zipped("a.txt", "x"), "damaged"),
     "broken.docx": (zipped("[Content_Types].xml", "<Types"), "damaged"),
     "old.doc": (b"\xd0\xcf\x11\xe0", "Save it as .docx"),
+    "deep.md": (b"*a " * 1000 + b"b" + b" a*" * 1000, "nested"),
     "blank.md": (b" \n<!-- to do -->\n", "no text"),
     "picture.txt": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "not text"),
 }
