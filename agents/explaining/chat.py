@@ -84,7 +84,7 @@ def add_caliber(context: QueryContext, desk: Desk) -> QueryContext:
     changes, notes = {}, [] if used else [_("No published caliber lies behind this answer.")]
     try:
         runs = [run_skill(desk.tools(desk.view(answer.source)), EXPLAIN, subject) for subject in subjects]
-        notes += notes_on(reply for run in runs for reply in run.outside if reply.problem)
+        notes += notes_on(reply for run in runs for reply in run.outside)
         changes = {"explanation": explanation_of(runs, answer.explanation)} if runs else {}
     except Refusal as refusal:
         if refusal.problem.code is Code.CANCELLED:

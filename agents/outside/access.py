@@ -5,11 +5,12 @@ from django.db.models import QuerySet
 
 from agents.explaining.form import Explanation
 from agents.models import OutsideTool
+from metadata.access.grants import groups_of
 
 
 def open_to(user: User) -> QuerySet[OutsideTool]:
     tools = OutsideTool.objects.select_related("server")
-    return tools if user.is_superuser else tools.filter(groups__user=user)
+    return tools if user.is_superuser else tools.filter(groups__name__in=groups_of(user))
 
 
 def may_see_replies(user: User, explanation: Explanation | None) -> bool:

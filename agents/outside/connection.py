@@ -9,6 +9,7 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
+from functools import cache
 from typing import Generic, TypeVar
 
 import anyio
@@ -24,6 +25,7 @@ from metadata.problems import Code, Refusal, refuse
 
 T = TypeVar("T")
 MOST_BYTES = 1_000_000  # of all the responses in one session
+_certificates = cache(httpx2.create_ssl_context)  # loading them costs more than the rest of a call
 
 
 def in_session(address: Address, work: Callable[[Client], Awaitable[T]], cancel: Cancel) -> T:
@@ -70,7 +72,11 @@ class _Session(Generic[T]):
         try:
             async with (
                 httpx2.AsyncClient(
-                    headers=headers, timeout=None, max_redirects=0, event_hooks={"response": [self._inspect]}
+                    headers=headers,
+                    verify=_certificates(),
+                    timeout=None,
+                    max_redirects=0,
+                    event_hooks={"response": [self._inspect]},
                 ) as http,
                 # Checking results would run the server's own regular expressions here.
                 Client(

@@ -14,6 +14,7 @@ from agents.outside.arguments import fitted
 from agents.outside.form import OutsideReply, ToolFailed
 from agents.tools.registry import Scope, Tool, ToolContext, shelf
 from agents.tracing import span
+from metadata.access.withholding import require_rows
 from metadata.connectors import Cancel
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, refuse
@@ -57,11 +58,11 @@ def _call(row: OutsideTool, context: ToolContext, /, **given: object) -> Outside
     # The reply stays out of the trace, which is shown by access to the source and not by these groups.
     with span(str(row), kind="tool") as traced:
         traced.set(server=row.server.name)
+        require_rows()  # nothing says that a reply holds no figures
         if not open_to(context.user).filter(pk=row.pk).exists():
             raise refuse(Code.PERM_DENIED, _("The outside tool {name} is not open to your groups.").format(name=row))
-        with seat(
-            "outside", max(settings.ASKDATA_THREADS // 4, 1), _("Too many calls are waiting on outside servers.")
-        ):
+        busy = _("Too many calls are waiting on outside servers.")
+        with seat("outside", max(settings.ASKDATA_THREADS // 4, 1), busy):
             address, arguments = row.server.address(), fitted(row.offer, given)
             reply = call_if_unchanged(address, row.offer, arguments, context.cancel or Cancel())
         if not isinstance(reply, OutsideReply):

@@ -1,22 +1,28 @@
 import json
+import threading
 
 import pytest
 from django.template.loader import render_to_string
 
 from agents.answers import Status
-from agents.asking import analyse
+from agents.asking import analyse, ask
 from agents.conversations import history
 from agents.drafts import PARTS, draft_parts
 from agents.explaining.running import Subject, run_skill
 from agents.explaining.wordings import is_sound, slots_in
+from agents.graph.running import _seats, stop
 from agents.models import OutsideServer, Skill, Trace, Turn
+from agents.outside.access import may_see_replies
 from agents.outside.tools import refresh
 from agents.prompts.checking import skill_problems
 from agents.prompts.texts import shipped_skills
 from agents.releases import EditedText, Published, published
 from agents.tools import ToolContext, tools
+from evaluation.cases.askers import stand_in
+from evaluation.cases.form import Asker
 from evaluation.cases.visibility import Viewer
 from evaluation.publishing import publish
+from metadata.access.withholding import withholding_rows
 from metadata.problems import Code, Refusal
 from tests.model_server import Say
 
@@ -77,6 +83,11 @@ def test_only_its_groups_may_use_a_tool_or_see_what_it_once_said(shop, talk, pic
     assert "succeeded" in history(talk.analyst, answer.conversation)[0][1].text
     assert viewer.may_see_answers(shop.source, turn.access, [turn.answer])
 
+    with withholding_rows():
+        assert "lacks the query scope" in talk("has orders been loaded").text
+    assert may_see_replies(stand_in(Asker(groups=["analysts"])), answer.explanation)
+    assert not may_see_replies(stand_in(Asker(groups=["regional"])), answer.explanation)
+
     picked.tools.get(name="last_run").groups.clear()
     assert talk("has orders been loaded").error.code is Code.PERM_DENIED
     assert scheduler.seen["tools/call"] == 1
@@ -133,6 +144,15 @@ def test_an_outside_tool_has_a_fallback_and_can_be_one(talk, picked):
     assert (answer.text, step.tool, step.after) == ("done", "get_table_owner", Code.TIMEOUT)
 
 
+def test_a_waiting_call_holds_a_seat_and_ends_when_its_turn_is_stopped(talk, picked, scheduler, settings):
+    add_skill(with_steps("{name: a, tool: scheduler.wait}", OURS))
+    settings.ASKDATA_THREADS = 4
+    with _seats("outside", 1):
+        assert "Too many calls are waiting" in talk("has orders been loaded").notes[0]
+    threading.Thread(target=lambda: scheduler.entered.wait(30) and stop(talk.analyst, "t")).start()
+    assert ask(talk.analyst, "has orders been loaded", turn="t").error.code is Code.CANCELLED
+
+
 def test_a_reply_never_becomes_an_argument(shop, picked, scheduler):
     text = with_steps(
         "{name: a, tool: scheduler.list_tables}",
@@ -158,6 +178,7 @@ def test_beside_a_governed_figure_a_reply_is_escaped_and_reaches_no_model(shop, 
     type(shop.source).objects.update(model_sees_results=True)
     answer = talk("what was revenue last month and how is it calculated?")
     assert answer.trust == "governed" and "987654" not in answer.text
+    assert "quotes the outside server scheduler" in answer.notes[-1]
     page = render_to_string("explanation.html", {"explanation": answer.explanation})
     assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ source }}" in page and "<script>" not in page
     model_server.queue(Say("Revenue was steady."))
