@@ -4,10 +4,12 @@ import sys
 from io import TextIOWrapper
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.core.cache import cache
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
+from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -19,8 +21,20 @@ def prepare_home() -> None:
     """Create or upgrade AskData's own database."""
     with FileLock(settings.ASKDATA_HOME / "migrate.lock"):
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+        if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if connection.vendor == "sqlite" and not connection.introspection.table_names():
+                _create_tables(executor, [migration for migration, _backwards in plan])
+            call_command("migrate", verbosity=0, skip_checks=True)  # which also installs the roles
+
+
+def _create_tables(executor: MigrationExecutor, migrations: list[Migration]) -> None:
+    """What the migrations would end with, at once. On SQLite they take seconds, rebuilding tables at each step."""
+    with connection.schema_editor() as editor:
+        for model in [executor.recorder.Migration, *apps.get_models()]:
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        for migration in migrations:
+            executor.record_migration(migration)
 
 
 def require_redis() -> None:
