@@ -123,11 +123,12 @@ def _leads_in(clause: Clause, *, is_first: bool) -> bool:
 
 def _asks_for_data(clauses: Sequence[Clause], said: Recognition) -> bool:
     """As opposed to setting the scene, as "I joined last month" does."""
-    if any(clause.is_question for clause in clauses):
-        return (
-            bool(said.measures) or (says("figure", said.text) and not says("entitlement", said.text)) or _is_read(said)
-        )
-    return bool(said.measures and said.periods) or _is_read(said)
+    if _is_read(said) or (said.measures and said.periods):
+        return True
+    is_question = any(clause.is_question for clause in clauses)
+    if says("entitlement", said.text) or (says("scene", said.text) and not is_question):
+        return False
+    return bool(said.periods or (is_question and (said.measures or says("figure", said.text))))
 
 
 def _is_read(said: Recognition) -> bool:

@@ -400,6 +400,7 @@ inquiries:
     - "\\b(?:allowed|entitled|eligible|permitted|required|allowance|deadline|limit|threshold|window)\\b"
   figure: ["\\b(?:how (?:many|much)|number of|count|total|sum|average|rates?|ratio|share|percentage|amount|trend|growth|top|highest|lowest|most)\\b"]
   breaches: ["\\b(?:which|list|how many) (?:\\S+ ){1,3}(?:violat\\w+|breach\\w*|broke|break)\\b"]  # records, not rules
+  scene: ["\\b(?:i|my|we|he|she|they|a|an|someone)\\b"]
   own_records: ["\\b(?:(?:did|do|have) we|we (?:have|had)|our)\\b"]
   narrowing: ["\\b(?:(?:what|how) about|only|just|exclud\\w+|without|except|instead|(?:can|could|may) (?:i|we|you) (?:also )?(?:see|get|have|view|look|limit|filter|split|break|show|make|leave|drop))\\b"]
   # What tells the parts of a question apart. `clause_break` is tried on the text as it was typed.

@@ -16,6 +16,7 @@ orders over 1,000 last month; what is the leave policy, and who approves leave?:
 revenue last month and the leave policy: [both, revenue last month]
 上个月销售额和年假制度: [both, 上个月销售额]
 revenue last month, and how many days of leave do I get?: [both, revenue last month]
+churn last month, and what does the policy say?: [data_first, churn last month]
 also orders, and what is the leave policy?: [both, also orders]
 上个月销售额多少？这个水平需要上报吗: [data_first, 上个月销售额多少]
 查一下上个月的销售额并告诉我按规定怎么处理: [data_first, 查一下上个月的销售额]

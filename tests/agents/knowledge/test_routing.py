@@ -91,3 +91,11 @@ def test_a_user_with_documents_and_no_source_can_ask(talk, shop, library):
     assert mixed.citations[0].document == "Revenue policy" and "No published source" in mixed.notes[0]
     stranger = talk("what is the annual leave policy", user=shop.user())
     assert (stranger.status, stranger.citations) == ("declined", ())
+
+
+def test_documents_answer_whatever_becomes_of_the_planning_call(talk, library, model_server):
+    for reply in [{"intent": "knowledge"}, {"intent": "out_of_scope"}, Fail(400)]:
+        model_server.queue(reply)
+        answer = talk("East revenue last month", "how many days of annual leave do I get?")
+        assert (answer.route, answer.citations[0].document) == ("knowledge", "Annual leave"), reply
+        assert talk("and in March?", conversation=answer.conversation).rows == ((90,),)
