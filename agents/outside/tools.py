@@ -14,7 +14,6 @@ from agents.outside.arguments import fitted
 from agents.outside.form import OutsideReply, ToolFailed
 from agents.tools.registry import Scope, Tool, ToolContext, shelf
 from agents.tracing import span
-from metadata.access.withholding import require_rows
 from metadata.connectors import Cancel
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, refuse
@@ -40,6 +39,7 @@ class _Picked(Tool):
 @shelf
 def picked_tools() -> Iterator[Tool]:
     for row in OutsideTool.objects.filter(is_picked=True).select_related("server"):
+        # In the query scope, since nothing says that a reply holds no figures.
         yield _Picked(str(row), Scope.QUERY, partial(_call, row), said=row.description)
 
 
@@ -58,7 +58,6 @@ def _call(row: OutsideTool, context: ToolContext, /, **given: object) -> Outside
     # The reply stays out of the trace, which is shown by access to the source and not by these groups.
     with span(str(row), kind="tool") as traced:
         traced.set(server=row.server.name)
-        require_rows()  # nothing says that a reply holds no figures
         if not open_to(context.user).filter(pk=row.pk).exists():
             raise refuse(Code.PERM_DENIED, _("The outside tool {name} is not open to your groups.").format(name=row))
         busy = _("Too many calls are waiting on outside servers.")
