@@ -33,11 +33,10 @@ class Offer:
         return create_model(self.tool.name, __base__=self.tool.arguments, **more).model_json_schema()
 
     def output_schema(self) -> dict[str, Any]:
-        shape = get_type_hints(self.present or self.tool.function)["return"]
-        if get_origin(shape) is list:
-            shape = create_model("Listing", __base__=Frozen, items=shape)
-        if self.is_listing:
-            shape = create_model("Result", __base__=shape, cut=list[Cut])
+        returned = get_type_hints(self.present or self.tool.function)["return"]
+        added: dict[str, Any] = {"items": returned} if get_origin(returned) is list else {}
+        base = Frozen if added else returned
+        shape: Any = create_model("Listing", __base__=base, **added, cut=list[Cut]) if self.is_listing else base
         # Some clients check a failure against the schema too.
         return {"type": "object", **TypeAdapter(shape | Failure).json_schema(mode="serialization")}
 

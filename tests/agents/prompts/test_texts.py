@@ -8,6 +8,7 @@ from agents.models import Prompt, Skill
 from agents.prompts import prompt_version, render, skills_of, texts
 from agents.prompts.checking import prompt_problems, skill_problems
 from agents.releases import published
+from agents.tools import Scope, Tool
 from evaluation.publishing import publish
 from metadata.problems import Code, Refusal
 from tests.admin_pages import address, submit
@@ -25,7 +26,8 @@ output: "{{ found }}"
 @pytest.fixture
 def ship(tmp_path, monkeypatch, admin_client):
     """Install a version of AskData whose prompt has this text, and open the list of prompts."""
-    monkeypatch.setattr("agents.prompts.checking.tools", lambda: ["look_up", "search"])
+    known = {name: Tool(name, Scope.METADATA, str) for name in ("look_up", "search")}
+    monkeypatch.setattr("agents.prompts.checking.tools", lambda: known)
 
     def install(text):
         folder = tmp_path / str(len(list(tmp_path.iterdir())))

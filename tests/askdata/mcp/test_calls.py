@@ -8,6 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from agents.models import Trace
+from agents.prompts.checking import skill_problems
 from askdata.api.urls import urlpatterns
 from askdata.mcp.offers import OFFERS, Offer
 from askdata.models import ApiToken
@@ -32,6 +33,12 @@ def test_every_tool_and_argument_is_documented():
         )
         offered.append((name, offer.tool.scope, ", ".join(arguments)))
     assert documented == offered
+
+
+def test_a_skill_cannot_have_a_whole_request_as_a_step():
+    skill = "{intent: lineage, tools: [TOOL], steps: [{name: found, tool: TOOL}], output: done}"
+    assert skill_problems(skill.replace("TOOL", "list_tables"), []) == []
+    assert "no tool named ask" in str(skill_problems(skill.replace("TOOL", "ask"), []))
 
 
 def test_access_rules_hold(shop, use):

@@ -101,7 +101,9 @@ def test_over_stdio(server, company, tmp_path):
     if connection.vendor == "postgresql":
         own = {name: quote(str(value), safe="") for name, value in connection.settings_dict.items()}
         variables["ASKDATA_DATABASE_URL"] = "postgresql://{USER}:{PASSWORD}@{HOST}:{PORT}/{NAME}".format(**own)
-    arguments = ["-c", "from askdata.cli import main; main()", "mcp"]
+    # The test's database is made from the models, so there is nothing to migrate.
+    start = "from askdata import cli; from askdata.management import base; base.prepare_home = lambda: None; cli.main()"
+    arguments = ["-c", start, "mcp"]
 
     async def work():
         async with Client(StdioServerParameters(command=sys.executable, args=arguments, env=variables)) as client:
