@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 class AskDataConfig(AppConfig):
     name = "askdata"
-    verbose_name = _("Sign-in")
+    verbose_name = _("Sign-in and team chat")
     default = True
 
     def ready(self) -> None:

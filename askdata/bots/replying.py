@@ -69,11 +69,12 @@ def _ask(ticket: Ticket) -> Answer:
     if not ticket.question:
         return Answer(status=Outcome.DECLINED, text=only_text())
     earlier = ticket.line().filter(pk__lt=ticket.pk)
-    conversation = earlier.exclude(turn=None).values_list("turn__conversation", flat=True).last()
+    last_turn = Turn.objects.filter(pk__in=earlier.values("turn")).only("conversation").last()
+    conversation = str(last_turn.conversation_id) if last_turn else None
     question = _picked(ticket.question, earlier.last())
     with speaking(language := language_of(question)):
         try:
-            return ask(ticket.user, question, conversation=conversation and str(conversation), turn=ticket.key.hex)
+            return ask(ticket.user, question, conversation=conversation, turn=ticket.key.hex)
         except Refusal as refusal:
             return Answer(status=Outcome.DECLINED, text=str(refusal), language=language)
 
@@ -112,5 +113,5 @@ def _unlinked() -> str:
     return _("The sender is no longer linked to this user, or the user is inactive.")
 
 
-def _record(ticket: Ticket, problem: str = "", **changes: object) -> bool:
-    return bool(Ticket.objects.filter(pk=ticket.pk, job=ticket.job_id).update(problem=problem, **changes))
+def _record(ticket: Ticket, **changes: object) -> bool:
+    return bool(Ticket.objects.filter(pk=ticket.pk, job=ticket.job_id).update(**{"problem": ""} | changes))

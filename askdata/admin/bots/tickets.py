@@ -40,7 +40,11 @@ class TicketAdmin(RecordedAdmin):
         def asked(ticket: Ticket) -> str:
             return Truncator(ticket.question).chars(60) if onlooker.may_see(ticket) else gettext("(hidden)")
 
-        return ["__str__", asked, "user", "bot", "is_group", "source", "received_at", "state"]
+        return ["__str__", asked, "user", "bot", "place", "source", "received_at", "state"]
+
+    @admin.display(description=_("chat"), ordering="is_group")
+    def place(self, ticket: Ticket) -> str:
+        return gettext("Group chat") if ticket.is_group else gettext("Direct message")
 
     @display(description=cast(str, _("status")), ordering="status", label=_TONES)
     def state(self, ticket: Ticket) -> tuple[str, str]:
