@@ -1,15 +1,17 @@
 import gc
 import os
+import signal
 
 import pytest
 from django.utils import translation
 from hypothesis import settings
 
-pytest_plugins = ["tests.engines", "tests.sources", "tests.shop", "tests.model_server"]
+pytest_plugins = ["tests.engines", "tests.sources", "tests.shop", "tests.model_server", "tests.repeats"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 gc.set_threshold(50_000)  # by default, a twelfth of the run goes on walking the loaded code
+signal.signal(signal.SIGTERM, signal.default_int_handler)  # a run that is stopped still cleans up
 
 
 def pytest_collection_finish():

@@ -23,6 +23,7 @@ def test_there_are_200_different_cases_and_none_is_dated_after_the_build(built, 
     assert min(languages[kind, language] for kind in KINDS for language in ("en", "zh")) >= 7
 
 
+@pytest.mark.one_database_is_enough
 @pytest.mark.django_db(transaction=True)
 def test_the_only_wrong_answers_are_those_of_the_pending_change_and_the_gate_catches_them():
     ensure_demo()

@@ -78,6 +78,14 @@ def assert_the_planted_stories_are_found():
     assert "company GMV" in warning.text and "staff purchases" in warning.text and warning.code == "order_type <> 2"
 
 
+def test_someone_elses_source_of_the_same_name_is_left_alone():
+    Source.objects.create(name=SOURCE)
+    with pytest.raises(Refusal, match="already a source named demo"):
+        ensure_demo()
+    assert not User.objects.exists()
+
+
+# Last, because it leaves tomorrow's warehouse, which the others would have to build again.
 def test_an_interrupted_install_is_finished_and_later_days_keep_owners_edits(monkeypatch):
     def interrupt(bundle):
         raise KeyboardInterrupt
@@ -104,10 +112,3 @@ def test_an_interrupted_install_is_finished_and_later_days_keep_owners_edits(mon
     ensure_demo()
     assert warehouse_path().stat().st_mtime_ns == built
     assert (published().number, draft_definitions(source), source.grants.count()) == (1, edited, 1)
-
-
-def test_someone_elses_source_of_the_same_name_is_left_alone():
-    Source.objects.create(name=SOURCE)
-    with pytest.raises(Refusal, match="already a source named demo"):
-        ensure_demo()
-    assert not User.objects.exists()
