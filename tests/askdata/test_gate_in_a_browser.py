@@ -1,15 +1,14 @@
 """A lead's round through the gate, in Chromium, against `askdata serve` and its real worker."""
 
 import json
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser import CHROMIUM
 from tests.shop import BUNDLE, DATA, TODAY
 from tests.sources import run_script
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 CASES = {"orders last month": 4, "revenue last month": 255, "East revenue last month": 200}
 # In one process, since each takes seconds to start.
 SET_UP = """

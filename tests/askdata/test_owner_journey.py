@@ -1,16 +1,15 @@
 """From an empty install to a member's answer, in Chromium. Each screen is left in the test's temporary folder."""
 
 import re
-import shutil
 from itertools import count
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser import CHROMIUM
 from tests.shop import DATA
 from tests.sources import run_script
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PASSWORD = "tea-for-two-42"
 PATIENCE = 60_000
 

@@ -1,7 +1,6 @@
 """`askdata demo` on a new home, used in Chromium. Screenshots are left in each test's temporary folder."""
 
 import re
-import shutil
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -9,8 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from askdata.demo.nightly import TIME_ZONE
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+from tests.browser import CHROMIUM
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
 

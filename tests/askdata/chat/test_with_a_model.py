@@ -7,7 +7,7 @@ from agents.asking import ask
 from agents.models import Turn
 from metadata.models import Source
 from tests.agents.graph.test_running import ASKED, PLAN, Crash, crash_at_the_query
-from tests.askdata.chat.test_browser import CHROMIUM
+from tests.browser import CHROMIUM
 from tests.model_server import Hang
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
