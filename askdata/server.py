@@ -13,7 +13,7 @@ from django.conf import settings
 
 from askdata import warming
 from askdata.accounts.roles import install_roles
-from askdata.bots.feishu.supervising import feishu_connections
+from askdata.bots.supervising import bot_processes
 from askdata.pools import turn_pool
 from askdata.worker import background_worker
 from metadata.language import gettext as _
@@ -59,7 +59,7 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     turn_pool.submit(warming.load_sources)
     # Uvicorn raises the signal again once it has stopped. Both signals then unwind this block.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), background_worker(), feishu_connections():
+    with suppress(KeyboardInterrupt), background_worker(), bot_processes():
         on_ready()  # connections made from now on wait in the listener's queue
         uvicorn.Server(config).run([listener])
     turn_pool.shutdown(wait=False, cancel_futures=True)

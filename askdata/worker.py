@@ -1,11 +1,15 @@
-"""The Celery worker and its schedule, as one child process of `askdata serve`."""
+"""The Celery workers of `askdata serve`, each a child process: one for jobs and the schedule, one for chat replies."""
 
 import subprocess
+import sys
 import threading
 import warnings
 from contextlib import AbstractContextManager
 
 from askdata.children import child_process, exit_with_parent
+
+JOB_THREADS, REPLY_THREADS = 3, 8
+FOR_REPLIES = ("askdata.worker", "replies")  # the module and the argument that start that worker
 
 
 def background_worker() -> AbstractContextManager[subprocess.Popen[bytes]]:
@@ -13,23 +17,27 @@ def background_worker() -> AbstractContextManager[subprocess.Popen[bytes]]:
     return child_process("askdata.worker")
 
 
-def _work() -> None:
+def _work(*, for_replies: bool) -> None:
     exit_with_parent()
 
     from celery.beat import Service
     from celery.exceptions import SecurityWarning
 
     from askdata.celery import app
+    from metadata.broker import MAIN_QUEUE, REPLY_QUEUE
 
     # It runs as whoever runs the server, and takes only ids, as JSON.
     warnings.simplefilter("ignore", SecurityWarning)
-    schedule = Service(app, scheduler_cls=app.conf.beat_scheduler)  # by itself it ignores that setting
-    threading.Thread(target=schedule.start, daemon=True).start()
-    app.send_task("tick")  # catch up at once on what fell due while the machine was off
+    if not for_replies:
+        schedule = Service(app, scheduler_cls=app.conf.beat_scheduler)  # by itself it ignores that setting
+        threading.Thread(target=schedule.start, daemon=True).start()
+        app.send_task("tick")  # catch up at once on what fell due while the machine was off
+    queue, threads = (REPLY_QUEUE, REPLY_THREADS) if for_replies else (MAIN_QUEUE, JOB_THREADS)
     # Threads, because forked workers would outlive this process.
-    options = ["--pool=threads", "--concurrency=3", "--without-mingle", "--without-gossip", "--without-heartbeat"]
-    app.worker_main(["--quiet", "worker", "--loglevel=WARNING", *options])
+    options = [f"--queues={queue}", "--pool=threads", f"--concurrency={threads}"]
+    alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+    app.worker_main(["--quiet", "worker", "--loglevel=WARNING", *options, *alone])
 
 
 if __name__ == "__main__":
-    _work()
+    _work(for_replies=FOR_REPLIES[1] in sys.argv[1:])

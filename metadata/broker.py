@@ -3,9 +3,14 @@
 from celery import Celery
 from django.conf import settings
 
+MAIN_QUEUE, REPLY_QUEUE = "celery", "replies"
+
 app = Celery("askdata")
 # A job's row holds its state and its outcome, so Celery only carries ids.
 app.conf.update(task_ignore_result=True, worker_prefetch_multiplier=1, worker_enable_remote_control=False)
+# Someone waits for a reply, so it never queues behind a sync. A worker takes from both unless `--queues` says which.
+app.conf.task_queues = {name: {"routing_key": name} for name in (MAIN_QUEUE, REPLY_QUEUE)}
+app.conf.task_routes = {"reply": {"queue": REPLY_QUEUE}}
 
 if settings.ASKDATA_REDIS_URL:
     app.conf.update(broker_url=settings.ASKDATA_REDIS_URL)

@@ -32,6 +32,7 @@ class Outgoing(Frozen):
     is_group: bool
     thread: str
     text: str  # plain, with mentions, tags and links already disarmed
+    is_notice: bool = False  # a fixed line about the reply, and not the reply itself
 
 
 class Platform(Protocol):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import uuid
 
 from django.db import transaction
 
@@ -13,7 +14,7 @@ from agents.review import submit
 from askdata.bots.interface import Outgoing, platform_of
 from askdata.bots.scheduling import start_next
 from askdata.bots.visibility import Onlooker
-from askdata.bots.wording import only_text, reply_text
+from askdata.bots.wording import notice_text, only_text, reply_text
 from askdata.models import Identity, Ticket
 from metadata.jobs import Progress
 from metadata.language import gettext as _
@@ -39,6 +40,8 @@ def work_on(job: Job, progress: Progress) -> str:
         raise
     finally:
         start_next(ticket)
+    if unsent := Ticket.objects.filter(job=job, status__in=[Status.HELD, Status.REJECTED, Status.WITHHELD]).first():
+        _give_notice(unsent)
     return str(ticket)
 
 
@@ -97,10 +100,21 @@ def _send(ticket: Ticket) -> None:
     elif not ticket.bot.is_enabled:
         raise refuse(Code.NOT_ALLOWED, _("The bot is switched off."))
     else:
-        place = {name: getattr(ticket, name) for name in ("sender", "chat", "thread", "is_group")}
-        reply = Outgoing(id=ticket.key.hex, reply_to=ticket.message_id, text=ticket.reply, **place)
-        platform_of(ticket.bot).send(ticket.bot, reply)
+        _post(ticket, ticket.key, ticket.reply)
         _record(ticket, status=Status.SENT)
+
+
+def _give_notice(ticket: Ticket) -> None:
+    """Say why no reply comes. It is tried once, and a failure is the job's and not the ticket's."""
+    if ticket.answer and ticket.bot.is_enabled and _is_still_linked(ticket):
+        text = notice_text(Answer.model_validate(ticket.answer).language, is_waiting=ticket.status == Status.HELD)
+        _post(ticket, uuid.uuid5(ticket.key, ticket.status), text, is_notice=True)
+
+
+def _post(ticket: Ticket, key: uuid.UUID, text: str, *, is_notice: bool = False) -> None:
+    place = {name: getattr(ticket, name) for name in ("sender", "chat", "thread", "is_group")}
+    message = Outgoing(id=key.hex, reply_to=ticket.message_id, text=text, is_notice=is_notice, **place)
+    platform_of(ticket.bot).send(ticket.bot, message)
 
 
 def _is_still_linked(ticket: Ticket) -> bool:

@@ -27,6 +27,7 @@ def reject(ticket: Ticket, reviewer: User, note: str = "") -> None:
     """It discloses nothing, so it needs no sight of the reply."""
     _move(ticket, Status.HELD, Status.REJECTED)
     _close(ticket, reviewer, ReviewItem.Status.REJECTED, note)
+    start(ticket)  # to tell the asker
 
 
 @transaction.atomic

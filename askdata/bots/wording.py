@@ -39,6 +39,14 @@ def only_text() -> str:
     return "\n".join(lines)
 
 
+def notice_text(language: Language, *, is_waiting: bool) -> str:
+    """The same for every question, so it needs no review."""
+    with speaking(language):
+        if is_waiting:
+            return _("Others can read this chat, so my answer waits for review. To get it now, message me directly.")
+        return _("I cannot post the answer here. Ask again in a direct message or in AskData.")
+
+
 def disarmed(text: str) -> str:
     return _ACTIVE.sub(lambda found: chr(ord(found[0]) + 0xFEE0), _UNSEEN.sub(" ", text))
 
@@ -81,6 +89,8 @@ def _foot(answer: Answer) -> Iterator[str]:
         yield _("Caliber: {name} ({level}). {definition}").format(
             name=card.label, level=presentation.level_label(card.level), definition=card.definition
         )
+    if answer.citations:
+        yield _("Passages cited:")
     yield from (f"[{citation.number}] {citation.place}" for citation in answer.citations)
     for number, option in enumerate(answer.options, 1):
         yield f"{number}. {option.label}" + (f" — {option.detail}" if option.detail else "")

@@ -43,7 +43,9 @@ class Bot(Keyed):
     def reveal_secret(self) -> str:
         if secret := self.reveal_key():
             return secret
-        raise refuse(Code.INVALID, gettext("Enter the bot's secret again: its URL or the encryption key changed."))
+        # A fault of ours, so that senders deliver their messages again.
+        message = gettext("Enter the bot's secret again: its URL or the encryption key changed.")
+        raise refuse(Code.SOURCE_UNAVAILABLE, message)
 
 
 class Identity(models.Model):

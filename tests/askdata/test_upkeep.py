@@ -14,18 +14,25 @@ MISSED_NIGHT = """
 import os, sys, time, django
 django.setup()
 from askdata.management.base import prepare_home
-from askdata.worker import background_worker
-from metadata.models import Job, Source
+from askdata.children import child_process
+from askdata.worker import FOR_REPLIES, background_worker
+from metadata import jobs
+from metadata.models import Job, JobKind, Source
 from metadata.sources import add_source
 prepare_home()
 add_source("shop", sys.argv[1])
 Source.objects.update(created_at="2020-01-01T00:00Z")
-with background_worker():
-    for _ in range(900):
-        if job := Job.objects.exclude(finished_at=None).first():
-            print(job.kind, job.status, flush=True)
+def finish(kind):
+    for _ in range(500):
+        if Job.objects.filter(kind=kind).exclude(finished_at=None):
             break
         time.sleep(0.1)
+    print(*Job.objects.order_by("kind").values_list("status", flat=True), flush=True)
+jobs.queue_another(JobKind.REPLY)
+with background_worker():
+    finish("daily")  # and the reply is left to a worker that no long job can hold up
+    with child_process(*FOR_REPLIES):
+        finish("reply")
     os._exit(0)  # with no clean-up, as in a crash
 """
 
@@ -55,4 +62,4 @@ def test_a_real_worker_catches_up_and_ends_with_its_parent(tmp_path):
     command = [sys.executable, "-c", MISSED_NIGHT, f"sqlite:///{tmp_path}/shop.db"]
     # The worker shares these pipes, so this returns only once it has gone too.
     ended = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
-    assert (ended.stdout, ended.stderr) == ("daily done\n", "")
+    assert (ended.stdout, ended.stderr) == ("done queued\ndone done\n", "")

@@ -71,7 +71,7 @@ class TicketPage:
                 return gettext("Approved. The reply is being sent.")
             case "reject":
                 reviewing.reject(self.ticket, self.reviewer, note)
-                return gettext("Rejected. Nothing is sent.")
+                return gettext("Rejected. The group is told only that no answer will be posted.")
             case "retry":
                 reviewing.retry(self.ticket, self.reviewer)
                 return gettext("It is being tried again.")

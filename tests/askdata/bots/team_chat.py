@@ -25,7 +25,8 @@ class _Receiver(BaseHTTPRequestHandler):
             chat.closed.wait()
             return
         if status == 200:
-            chat.replies.append(json.loads(body))
+            message = json.loads(body)
+            (chat.notices if message.pop("is_notice") else chat.replies).append(message)
         self.send_response(status)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
@@ -40,7 +41,7 @@ class TeamChat:
         self.bot.store_key(SECRET)
         self.bot.save()
         self.status = 200  # None never answers
-        self.attempts, self.replies, self.closed = [], [], threading.Event()
+        self.attempts, self.replies, self.notices, self.closed = [], [], [], threading.Event()
 
     def link(self, user, sender="ann"):
         Identity.objects.update_or_create(bot=self.bot, sender=sender, defaults={"user": user})

@@ -51,7 +51,7 @@ def test_a_conversation_for_each_sender_and_thread(shop, chat):
 def test_a_reply_to_a_group_waits_for_a_reviewer_whose_access_covers_it(shop, chat, client, owner):
     chat.link(shop.user("analysts"))
     ticket = chat.say(APRIL, is_group=True)
-    assert (ticket.status, chat.attempts) == ("held", [])
+    assert (ticket.status, chat.replies) == ("held", [])
 
     client.force_login(shop.user("data_owner", "analysts"))  # of no source
     assert client.post(address(ticket), {"action": "approve"}).status_code == 404
@@ -83,6 +83,22 @@ def test_a_reply_to_a_group_waits_for_a_reviewer_whose_access_covers_it(shop, ch
     assert chat.say(APRIL, is_group=True).status == "sent"
 
 
+def test_a_group_is_told_why_no_reply_comes(shop, chat, admin_client):
+    chat.link(shop.user("analysts"))
+    ticket = chat.say(APRIL, is_group=True)
+    for _ in range(2):
+        admin_client.post(address(ticket), {"action": "reject", "note": "255 is confidential"})
+        chat.work()
+    chat.say("2026年4月销售额", is_group=True)
+    waits, rejected, chinese = (notice["text"] for notice in chat.notices)
+    assert ("waits for review" in waits, "cannot post" in rejected, "审核" in chinese) == (True, True, True)
+    assert not any(char.isdigit() for char in waits + rejected + chinese)
+    assert len({ticket.key.hex, *(key for _, key in chat.attempts)}) == 4  # none passes for a repeat
+
+    chat.status = 404
+    assert chat.say(APRIL, is_group=True).status == "held"
+
+
 def test_the_askers_access_is_checked_again_at_sending(shop, chat, admin_client):
     asker = chat.link(shop.user("regional", "staff", region="华东"))
     document = store_text("returns", "Returns policy", "Teapots may be returned within 30 days.", asker.groups.all())
@@ -100,6 +116,7 @@ def test_the_askers_access_is_checked_again_at_sending(shop, chat, admin_client)
     document.groups.clear()
     assert [approved(ticket) for ticket in second] == ["withheld", "withheld"]
     assert len(chat.replies) == 2
+    assert "cannot post" in chat.notices[-1]["text"]
 
 
 def test_a_confirmed_answer_reaches_only_its_groups_until_it_is_withdrawn(shop, chat, client, owner):

@@ -68,6 +68,11 @@ def test_only_a_signed_and_well_formed_message_is_stored(chat, ann, client):
     assert (Ticket.objects.get().job.status, chat.replies) == (JobStatus.QUEUED, [])
 
 
+def test_a_message_is_to_be_delivered_again_while_the_secret_cannot_be_read(chat, ann):
+    Bot.objects.update(url="http://127.0.0.1:9/other")
+    assert (chat.post("hello").status_code, Ticket.objects.count()) == (503, 0)
+
+
 def test_unknown_and_inactive_senders_get_nothing(chat):
     assert chat.say("hello", sender_name="Ann") is None
     assert list(Identity.objects.values_list("sender", "name", "user")) == [("ann", "Ann", None)]

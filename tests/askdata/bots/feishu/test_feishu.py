@@ -72,10 +72,11 @@ def test_a_reply_to_a_group_waits_for_approval(feishu, asker, shop):
     feishu.deliver(event("revenue", message_id="om_aside", chat_type="group"))
     feishu.deliver(event("@_user_1 revenue", chat_type="group", mentions=[mention(1)]))
     work()
-    assert not feishu.replies
+    [(_, notice)] = feishu.replies.values()
+    assert "waits for review" in notice
     approve(Ticket.objects.get(), shop.user(is_superuser=True))
     work()
-    [(message, text)] = feishu.replies.values()
+    [_, (message, text)] = feishu.replies.values()
     assert message == "om_1"
     assert "420" in text
 

@@ -2,9 +2,10 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from askdata.bots.feishu import supervising
+from askdata.bots import supervising
 from askdata.children import child_process
 from askdata.models import Bot
+from askdata.worker import FOR_REPLIES
 
 pytestmark = pytest.mark.one_database_is_enough
 
@@ -17,6 +18,7 @@ def children(monkeypatch):
     @contextmanager
     def start(module, name):
         with child_process("json.tool") as child:
+            child.command = module, name
             started.append(child)
             yield child
 
@@ -27,11 +29,12 @@ def children(monkeypatch):
 def test_the_children_follow_the_admin(db, children, monkeypatch):
     def running():
         supervisor.catch_up()
-        return [child.poll() is None for child in children]
+        return [child.poll() is None for child in children if child.command != FOR_REPLIES]
 
     with closing(supervising.Supervisor()) as supervisor:
+        assert (running(), children) == ([], [])
         Bot.objects.create(name="hook", kind=Bot.Kind.WEBHOOK)
-        assert running() == []
+        assert (running(), [child.command for child in children]) == ([], [FOR_REPLIES])
         Bot.objects.create(name="helper", kind=Bot.Kind.FEISHU)
         assert running() == [True]
         Bot.objects.update(reviews_group_replies=False)
@@ -49,4 +52,4 @@ def test_the_children_follow_the_admin(db, children, monkeypatch):
         assert running() == [False, False, False]
         Bot.objects.update(is_enabled=True)
         assert running()[-1]
-    assert children[-1].poll() is not None
+    assert all(child.poll() is not None for child in children)
