@@ -24,6 +24,7 @@ from agents.source_view import SourceView, no_source, views_for
 from agents.suggestions import working_questions
 from agents.tools import ToolContext
 from agents.tracing import Recording, traced
+from agents.typed_values import with_stored_values
 from metadata import rate
 from metadata.connectors import Cancel
 from metadata.language import Language, current_language, language_of, listed, speaking
@@ -136,6 +137,7 @@ def answer_request(
     view = _view_for(request, views_for(user, release, source, today))
     with traced(user, "request") as trace:
         stamp = {"language": current_language(), "release": release.number, "trace_id": trace.id}
+        request = with_stored_values(request, view)
         answer = figures_reply(request, view.run(request, cancel), view).model_copy(update=stamp)
         _note(trace, answer, view.policy.fingerprint)
     return answer

@@ -52,7 +52,7 @@ class SourceView:
         self.today = today or (
             datetime.now(ZoneInfo(definitions.time_zone)).date() if definitions.time_zone else source.today()
         )
-        self._may_see = cache(self._confirm)
+        self.may_see = cache(self._confirm)
 
     @cached_property
     def policy(self) -> Policy:
@@ -85,7 +85,7 @@ class SourceView:
         ]
         last = question.last if question.last and self.knows(question.last) else None
         return ReadingContext(
-            self.names.lexicon, self.today, last, question.decisions, meanings, looked_up, self._may_see
+            self.names.lexicon, self.today, last, question.decisions, meanings, looked_up, self.may_see
         )
 
     @cached_property

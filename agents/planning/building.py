@@ -15,6 +15,7 @@ from metrics.reading.atoms import key_of
 from metrics.reading.composing.comparisons import one_back
 from metrics.reading.context import ReadingContext
 from metrics.reading.cover import period_context
+from metrics.reading.lexicon import unknown_value
 from metrics.text import normalise
 
 LookUp = Callable[[str, Value], list[Value]]  # the stored values of a dimension that a candidate stands for
@@ -84,12 +85,10 @@ class Builder:
     def _stored(self, dimension: Dimension, value: Value) -> list[Value]:
         if dimension.type == "number":
             return [value]
-        known = self.context.lexicon.values.get(key_of(str(value)), ())
-        stored = [each.value for each in known if each.dimension == dimension.name and self.context.may_see(each)]
+        stored = self.context.lexicon.stored_under(dimension.name, value, self.context.may_see)
         if found := stored or self.look_up(dimension.name, value):
             return found
-        message = _("I found no {dimension} named “{value}”, and will not guess.")
-        raise refuse(Code.NOT_FOUND, message.format(dimension=dimension.label, value=str(value)[:40]))
+        raise unknown_value(dimension, value)
 
     def _still_in_force(self, last: MetricQuery, new: list[Filter]) -> Iterator[Filter]:
         """An exclusion narrows what was there. Any other filter replaces those on its dimension."""

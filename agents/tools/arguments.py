@@ -20,11 +20,8 @@ def _name(description: str) -> object:
     return Field(max_length=600, description=description)
 
 
-Today = Annotated[
-    date,
-    Field(ge=date(1900, 1, 1), le=date(2999, 12, 31), description="The day that periods count from."),
-    BeforeValidator(_iso_date),
-]
+Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2999, 12, 31)), BeforeValidator(_iso_date)]
+Today = Annotated[Day, Field(description="The day that periods count from.")]
 AsOf = Annotated[Today | None, Field(description="The day that periods count from, as YYYY-MM-DD. By default, today.")]
 
 InSource = Annotated[str, _name("The data source's name, as list_tables and list_metrics give it.")]

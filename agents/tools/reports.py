@@ -7,9 +7,10 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
-from agents.tools.arguments import ColumnName, InSource, MetricOrCaliber, TableName
+from agents.tools.arguments import ColumnName, Day, InSource, MetricOrCaliber, TableName
 from agents.tools.lineage import sight_of
 from agents.tools.registry import Scope, ToolContext, tool
+from agents.tools.schemas import metrics_in, unknown_metric
 from metadata.catalog import Catalog
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
@@ -57,8 +58,13 @@ def list_related_reports(
     """The reports that show a metric (or metric:caliber), or read a table or column. With neither, all reports."""
     sight = sight_of(context, source)
     reports = list(sight.source.reports.prefetch_related("metrics", "columns"))
+    if column and not table:
+        raise refuse(Code.INVALID, _("Name the table that the column is in."))
     if metric:
         reports = [report for report in reports if any(_is(shown, metric) for shown in report.metrics.all())]
+        calibers = published_footprints(context, sight)
+        if not reports and not any(metric in (each, each.partition(":")[0]) for each in calibers):
+            raise unknown_metric(metric, metrics_in(context, sight.source))
     if table:
         name, column = sight.place(table, column)
         reports = [
@@ -74,12 +80,16 @@ def get_metric_daily_value(
     context: ToolContext,
     source: InSource,
     metric: MetricOrCaliber,
-    start: Annotated[date | None, Field(description="The first day, as YYYY-MM-DD.")] = None,
-    end: Annotated[date | None, Field(description="The last day, included.")] = None,
+    start: Annotated[Day | None, Field(description="The first day, as YYYY-MM-DD.")] = None,
+    end: Annotated[Day | None, Field(description="The last day, included.")] = None,
 ) -> list[DailyValues]:
-    """What reports published for a metric (or metric:caliber), day by day. By default, each one's last 7 days."""
+    """What reports published for a metric (or metric:caliber), day by day. By default, each one's last 7 days.
+
+    These are the reports' own figures, which may be rounded or scaled. query_metrics computes the metric itself.
+    """
     sight = sight_of(context, source)
-    if start and end and not 0 <= (end - start).days < MOST_DAYS:
+    end = end or context.today
+    if start and not 0 <= ((end or max(start, sight.source.today())) - start).days < MOST_DAYS:
         raise refuse(Code.INVALID, _("Ask for 1 to {count} days.").format(count=MOST_DAYS))
     uses = ReportMetric.objects.filter(report__source=sight.source, published__isnull=False).distinct()
     shown = [use for use in uses.select_related("report").order_by("report__name", "caliber") if _is(use, metric)]
@@ -88,7 +98,7 @@ def get_metric_daily_value(
     if not (visible := [use for use in shown if shows_values(context, sight, use)]):
         message = _("The published values of {name} cover data that you may not see.").format(name=metric)
         raise sight.policy.refusal(next((sight.table_name(t) for t, _c in places_of(shown[0].report)), ""), message)
-    return [_daily(use, start, end or context.today) for use in visible]
+    return [_daily(use, start, end) for use in visible]
 
 
 def published_footprints(context: ToolContext, sight: Sight) -> dict[str, Footprint]:
@@ -122,7 +132,7 @@ def _is(shown: ReportMetric, name: str) -> bool:
 
 def _daily(shown: ReportMetric, start: date | None, end: date | None) -> DailyValues:
     rows = shown.published.filter(day__range=(start or date.min, end or date.max))
-    latest = list(rows.values_list("day", "value")[: MOST_DAYS if start else DEFAULT_DAYS])
+    latest = list(rows.values_list("day", "value")[: None if start else DEFAULT_DAYS])
     return DailyValues(
         report=shown.report.name,
         owner=shown.report.owner,

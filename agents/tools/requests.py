@@ -60,7 +60,9 @@ def query_metrics(
 ) -> Answer:
     """Compute governed metrics from a typed request. Prefer it to SQL of your own: it applies the approved calibers.
 
-    Take the names of metrics from list_metrics, and those of dimensions from get_metric_definition.
+    Take the names of metrics from list_metrics, and those of dimensions from get_metric_definition. A filter may
+    give a stored value or its label, and an unknown one is refused. To list a dimension's values, send
+    {"shape": "values", "group_by": ["D"]}.
     """
     with speaking(language):
         return asking.answer_request(context.user, request, source=source, today=today, cancel=context.cancel)

@@ -15,8 +15,9 @@ from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.notes import columns_of
-from metadata.problems import Code, did_you_mean, refuse
+from metadata.problems import Code, Refusal, did_you_mean, refuse
 from metadata.snapshots import catalog_of
+from metrics.compiler.directory import ListedMetric
 from metrics.definitions import Caliber, Level
 from metrics.querying import list_metrics
 
@@ -64,10 +65,24 @@ class CaliberDefinition(Frozen):
 
 
 def open_source(context: ToolContext, name: str) -> Source:
-    for source in visible_sources(context.user):
-        if source.name == name:
-            return source
-    raise refuse(Code.NOT_FOUND, _("No source named {name} is open to you.").format(name=name))
+    sources = {source.name: source for source in visible_sources(context.user)}
+    if name not in sources:
+        message = _("No source named {name} is open to you.").format(name=name)
+        raise refuse(Code.NOT_FOUND, message, did_you_mean(name, sources))
+    return sources[name]
+
+
+def metrics_in(context: ToolContext, source: Source) -> list[ListedMetric]:
+    definitions = context.release.definitions.get(source.name)
+    return list_metrics(definitions, source, context.user, context.today or source.today()) if definitions else []
+
+
+def unknown_metric(name: str, listing: list[ListedMetric]) -> Refusal:
+    """A caller often gives what people call a metric, which is nothing like its name."""
+    metrics = [each.metric for each in listing]
+    called = [metric.name for metric in metrics if name.casefold() in map(str.casefold, metric.names)]
+    near = did_you_mean(called[0], called) if called else did_you_mean(name, (metric.name for metric in metrics))
+    return refuse(Code.NOT_FOUND, _("There is no metric named {name}.").format(name=name), near)
 
 
 @tool(Scope.METADATA)
@@ -89,7 +104,8 @@ def get_table_schema(context: ToolContext, source: InSource, tables: Tables) -> 
     known: list[Table] = []
     for name in tables:
         if (table := catalog.table(name)) is None or not policy.can_read(table.full_name):
-            raise refuse(Code.NOT_FOUND, _("No table named {name} is open to you.").format(name=name))
+            near = did_you_mean(name, filter(policy.can_read, (each.full_name for each in catalog.tables)))
+            raise refuse(Code.NOT_FOUND, _("No table named {name} is open to you.").format(name=name), near)
         known.append(table)
     names = [table.full_name for table in known]
     notes = {row.name: row for row in found.tables.filter(name__in=names)}
@@ -125,14 +141,10 @@ def get_table_schema(context: ToolContext, source: InSource, tables: Tables) -> 
 @tool(Scope.METADATA)
 def get_metric_definition(context: ToolContext, source: InSource, metrics: Metrics) -> list[CaliberDefinition]:
     """The calibers in force for these metrics: each one's level, definition, formula, filter and dimensions."""
-    found = open_source(context, source)
-    definitions = context.release.definitions.get(source)
-    listing = list_metrics(definitions, found, context.user, context.today or found.today()) if definitions else []
+    listing = metrics_in(context, open_source(context, source))
     by_name = {listed.metric.name: listed for listed in listing}
     for name in (name for name in metrics if name not in by_name):
-        raise refuse(
-            Code.NOT_FOUND, _("There is no metric named {name}.").format(name=name), did_you_mean(name, by_name)
-        )
+        raise unknown_metric(name, listing)
     return [
         CaliberDefinition(
             id=f"{metric.name}:{each.caliber.name}",

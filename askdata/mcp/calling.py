@@ -32,7 +32,8 @@ class Reply(NamedTuple):
 def call(authenticate: Authenticate, name: str, arguments: Mapping[str, object], cancel: Cancel) -> Reply:
     """A failure is a reply too, so that a model can read its code and try something else."""
     try:
-        token, offer, given = authenticate(), offer_named(name), dict(arguments)
+        token, offer = authenticate(), offer_named(name)
+        given = offer.without_blanks(arguments)
         with token.used_for(offer.tool.scope):
             check_storable(given)
             more = Place.read(given.pop("more", "")) if offer.is_listing else Place()

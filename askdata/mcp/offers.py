@@ -1,6 +1,6 @@
 """Which tools of the registry MCP offers, and the shape of their arguments and results there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, get_origin, get_type_hints
 
@@ -39,6 +39,11 @@ class Offer:
         shape: Any = create_model("Listing", __base__=base, **added, cut=list[Cut]) if self.is_listing else base
         # Some clients check a failure against the schema too.
         return {"type": "object", **TypeAdapter(shape | Failure).json_schema(mode="serialization")}
+
+    def without_blanks(self, arguments: Mapping[str, object]) -> dict[str, object]:
+        """Many models fill in every argument, and write null or "" for an option that they do not mean."""
+        optional = {name for name, field in self.tool.arguments.model_fields.items() if not field.is_required()}
+        return {name: value for name, value in arguments.items() if not (name in optional and value in (None, ""))}
 
     def body(self, result: object, more: Place) -> dict[str, Any]:
         plain = to_jsonable_python(self.present(result) if self.present else result)

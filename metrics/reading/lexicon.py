@@ -1,10 +1,12 @@
 """Every name that a source's questions can use, built once from a release and the stored values."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from metadata.language import gettext as _
+from metadata.problems import Code, Refusal, refuse
 from metrics.definitions import Caliber, Definitions, Dimension, Metric, Value
 from metrics.joins import JoinGraph
 from metrics.query import Measure
@@ -66,6 +68,10 @@ class Lexicon:
             if not found and " " not in key and key not in vocabulary().words:
                 found = dict(self._role_stems.get(vocabulary().stem(key), ()))  # "paid", for "payment method"
         return found
+
+    def stored_under(self, dimension: str, name: Value, may_see: Callable[[Stored], bool]) -> list[Value]:
+        known = self.values.get(key_of(str(name)), ())
+        return [each.value for each in known if each.dimension == dimension and may_see(each)]
 
     def _inflected(self, key: str, exact: Mapping[str, Any]) -> dict[str, Any]:
         singular = vocabulary().singular(key)
@@ -137,6 +143,11 @@ class Lexicon:
     def _add_value(self, key: str, stored: Stored) -> None:
         if key and stored not in (known := self.values.get(key, ())):
             self.values[key] = (*known, stored)
+
+
+def unknown_value(dimension: Dimension, value: Value) -> Refusal:
+    message = _("I found no {dimension} named “{value}”, and will not guess.")
+    return refuse(Code.NOT_FOUND, message.format(dimension=dimension.label, value=str(value)[:40]))
 
 
 def counts(caliber: Caliber) -> bool:

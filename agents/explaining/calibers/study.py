@@ -9,11 +9,11 @@ from agents.source_view import SourceView, no_definitions
 from agents.tools import ToolContext
 from agents.tools.lineage import sight_of
 from agents.tools.reports import published_footprints
+from agents.tools.schemas import unknown_metric
 from metadata.language import gettext as _
 from metadata.lineage.edges import ROWS
 from metadata.lineage.sight import TableCard
 from metadata.lineage.tracing import MOST_LEVELS, Link, trace
-from metadata.problems import Code, did_you_mean, refuse
 from metrics.calibers import choose, in_force
 from metrics.definitions import Caliber, Level, Metric
 from metrics.footprints import Footprint
@@ -45,10 +45,7 @@ class Study:
         definitions = context.release.definitions.get(source) or no_definitions(source)
         self.view = SourceView(context.user, self.sight.source, definitions, context.today)
         if metric not in definitions.metric:
-            message = _("There is no metric named {name}.").format(name=metric)
-            raise refuse(
-                Code.NOT_FOUND, message, did_you_mean(metric, (each.metric.name for each in self.view.metrics))
-            )
+            raise unknown_metric(metric, self.view.metrics)
         self.metric, self._footprints = definitions.metric[metric], published_footprints(context, self.sight)
         current = sorted(in_force(self.metric, self.view.today), key=lambda each: list(Level).index(each.level))
         if caliber or not current:  # choosing refuses one that is unknown or has expired

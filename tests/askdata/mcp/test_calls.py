@@ -57,6 +57,57 @@ def test_access_rules_hold(shop, use):
     assert use(shop.user(is_superuser=True), "ask", **follow_up)["error"]["code"] == "NOT_FOUND"
 
 
+def test_a_typed_filter_never_runs_on_a_label_or_an_unknown_value(shop, use):
+    analyst, regional = shop.user("analysts"), shop.user("regional", region="华东")
+
+    def result(user=analyst, **request):
+        reply = use(user, "query_metrics", request=REVENUE | request)
+        return reply["error"]["code"] if reply["error"] else reply["rows"]
+
+    for value in ("华东", "East", "华东区"):
+        east = {"dimension": "region", "values": [value]}
+        assert result(filters=[east]) == [[420]]
+        assert result(filters=[east | {"op": "not_in"}]) == [[615 - 420]]
+        assert result(segments=[{"label": "E", "filter": east}]) == [["E", 420]]
+        assert 420 in result(share={"part": [east]})[0]
+    assert result(filters=[{"dimension": "region", "values": ["华东", "Atlantis"]}]) == "NOT_FOUND"
+    assert result(filters=[{"dimension": "region", "values": ["Atlantis"], "op": "not_in"}]) == "NOT_FOUND"
+    assert result(filters=[{"dimension": "floor_area", "values": [123456]}]) == [[None]]
+
+    def cities(user):
+        return {city for [city] in result(user, measures=[], shape="values", group_by=["city"]) if city}
+
+    elsewhere = [{"dimension": "city", "values": [min(cities(analyst) - cities(regional))]}]
+    assert result(filters=elsewhere) != "NOT_FOUND" == result(regional, filters=elsewhere)
+
+
+def test_a_wrong_argument_is_refused_and_not_taken_for_an_empty_result(company, use):
+    user, long_ago = company.user("analysts"), "2020-01-01"
+    for name, arguments, said in [
+        ("list_related_reports", {"metric": "销售额"}, "Did you mean revenue?"),
+        ("list_related_reports", {"metric": "revenue:nothing"}, "no metric named revenue:nothing"),
+        ("list_related_reports", {"column": "price"}, "Name the table"),
+        ("get_metric_definition", {"metrics": ["销售额"]}, "Did you mean revenue?"),
+        ("explain_caliber", {"metric": "销售额"}, "Did you mean revenue?"),
+        ("get_table_schema", {"tables": ["store"]}, "Did you mean stores?"),
+        ("get_table_owner", {"source": "Shop", "table": "stores"}, "Did you mean shop?"),
+        ("get_metric_daily_value", {"metric": "revenue", "start": long_ago}, "1 to 400 days"),
+        ("get_metric_daily_value", {"metric": "revenue", "end": 86400}, "YYYY-MM-DD"),
+    ]:
+        assert said in use(user, name, **{"source": "shop"} | arguments)["error"]["message"], arguments
+    assert use(user, "list_related_reports", source="shop", metric="revenue:gross")["items"] == []
+    may = {"start": "2026-05-01", "end": "2026-05-31"}
+    assert use(user, "get_metric_daily_value", source="shop", metric="revenue", **may)["items"][0]["values"]
+
+
+@pytest.mark.parametrize("blank", [None, ""])
+def test_a_blank_option_means_its_default(shop, use, blank):
+    user = shop.user("analysts")
+    assert use(user, "list_tables", source=blank, containing=blank, more=blank) == use(user, "list_tables")
+    assert use(user, "ask", question="revenue", source=blank, conversation=blank, today=blank)["rows"] == [[615]]
+    assert use(user, "list_tables", sauce=blank)["error"]["code"] == "INVALID"
+
+
 def test_nothing_from_the_rows_reaches_a_metadata_token(company, use):
     user = company.user(is_superuser=True)
     subject = {"source": "shop", "metric": "revenue", "today": "2026-05-13"}

@@ -1,0 +1,39 @@
+"""A caller's typed request may name a value by its label, or one that does not exist. Neither may reach the SQL."""
+
+from collections.abc import Iterator, Sequence
+
+from agents.source_view import SourceView
+from metrics.definitions import Dimension, Value
+from metrics.query import Filter, MetricQuery
+from metrics.reading.lexicon import unknown_value
+from metrics.values import look_up
+
+
+def with_stored_values(request: MetricQuery, view: SourceView) -> MetricQuery:
+    def mended(condition: Filter) -> Filter:
+        dimension = view.definitions.dimension.get(condition.dimension or "")
+        if not dimension or dimension.type != "category" or condition.op not in ("in", "not_in"):
+            return condition
+        return condition.model_copy(update={"values": tuple(dict.fromkeys(_stored(view, dimension, condition.values)))})
+
+    view.check(request)  # a look-up would take a column that is closed to the user for one with no values
+    share = request.share and request.share.model_copy(update={"part": tuple(map(mended, request.share.part))})
+    segments = tuple(each.model_copy(update={"filter": mended(each.filter)}) for each in request.segments)
+    filters = tuple(map(mended, request.filters))
+    return request.model_copy(update={"filters": filters, "segments": segments, "share": share})
+
+
+def _stored(view: SourceView, dimension: Dimension, values: Sequence[Value]) -> Iterator[Value]:
+    """A value that is stored just so stands for itself, even where it reads like another."""
+
+    def in_rows(*candidates: Value) -> list[Value]:
+        return look_up(view.source, view.definitions, view.user, dimension.name, candidates)
+
+    lexicon = view.names.lexicon
+    named = {value: lexicon.stored_under(dimension.name, value, view.may_see) for value in values}
+    unlisted = [value for value in values if str(value) not in map(str, named[value])]
+    exact = set(map(str, in_rows(*unlisted) if unlisted else ())) | {str(v) for v in values if v not in unlisted}
+    for value in values:
+        if not (found := [value] if str(value) in exact else named[value] or in_rows(value)):
+            raise unknown_value(dimension, value)
+        yield from found
