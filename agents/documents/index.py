@@ -75,8 +75,7 @@ class _Held:
 
 
 def _is_current(rows: NDArray[np.void], stamps: dict[int, int]) -> NDArray[np.bool_]:
-    now = np.array([stamps.get(pk, -1) for pk in rows["pk"].tolist()], np.int64)
-    return np.equal(now, rows["stamp"])
+    return np.array([stamps.get(pk) == stamp for pk, stamp in rows[["pk", "stamp"]].tolist()], bool)
 
 
 def _segments(pks: list[int]) -> Iterator[Segment]:

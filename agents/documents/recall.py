@@ -88,6 +88,6 @@ def _nearness(index: PassageIndex, visible: NDArray[np.bool_], meaning: Meaning)
     digests = index.digests[visible].tolist()
     if not (nearest := dict(meaning.nearest(SHELF, set(digests)))):
         return None
-    similarity = np.full(len(visible), zero)
-    similarity[visible] = [nearest.get(key, zero) for key in digests]
-    return np.maximum(similarity - zero, 0) / (1 - zero)
+    nearness = np.zeros(len(visible))
+    nearness[visible] = (np.array([nearest.get(key, zero) for key in digests]) - zero).clip(0) / (1 - zero)
+    return nearness

@@ -94,7 +94,7 @@ def term_scores(sights: Sequence[Sight], terms: dict[str, float]) -> list[Floats
     for term, weight in terms.items():
         found = [sight.frequencies(term) for sight in sights]
         if count := sum(np.count_nonzero(each) for each in found if each is not None):
-            worth = weight * rarity(count, total)
+            worth = weight * rarity(int(count), int(total))
             for into, sight, each in zip(rows, sights, found, strict=True):
                 into.append(np.zeros(len(sight.visible)) if each is None else worth * saturated(each))
     return [np.array(each).reshape(len(each), len(sight.visible)) for each, sight in zip(rows, sights, strict=True)]
