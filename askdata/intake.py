@@ -94,8 +94,12 @@ def is_from_our_page(scope: Mapping[str, Any]) -> bool:
 
 
 async def send_error(send: Send, status: int, code: Code, message: str) -> None:
+    await send_failure(send, status, code, error_body(code, message).model_dump_json())
+
+
+async def send_failure(send: Send, status: int, code: Code, body: str) -> None:
     more = [(name.lower().encode(), value.encode()) for name, value in HEADERS.get(code, {}).items()]
-    await _send_json(send, status, error_body(code, message).model_dump_json().encode(), *more)
+    await _send_json(send, status, body.encode(), *more)
 
 
 def _stated_length(scope: Message) -> int:

@@ -88,6 +88,9 @@ def test_over_http(server, company):
         async with over_http(server, key) as client:
             await call_every_tool(client)
             await lose_the_query_scope(client)
+            await in_pool(ApiToken.objects.all().delete)
+            with pytest.raises(MCPError, match="revoked"):
+                await error_of(client, "list_tables")
 
     asyncio.run(work(ApiToken.issue(company.user("analysts"))))
 
