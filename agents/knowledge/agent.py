@@ -12,6 +12,7 @@ from agents.answers import Answer, Intent, Option, Route, Status
 from agents.asides import declining
 from agents.context import Errand, QueryContext
 from agents.desk import Desk
+from agents.knowledge.confirmed import confirmed_passages
 from agents.knowledge.finding import clearly_answer, passages_for
 from agents.knowledge.joining import joined, with_note
 from agents.knowledge.wording import answer_from, quoted
@@ -59,8 +60,14 @@ def _alone(context: QueryContext, errand: Errand | None, desk: Desk) -> QueryCon
         return context.answered(_offering_search(unread_reply(context.case.unread, ()), errand))
     else:
         desk.on_step(_("Searching the documents"))
-        answer = _surviving(partial(_answer, errand.for_documents, None, desk), desk)
-    return context.answered(answer, context.before, source=None, intent=Intent.KNOWLEDGE, route=Route.KNOWLEDGE)
+        question = f"{errand.follows}\n{errand.for_documents}".strip()
+        answer = _surviving(partial(_answer, question, None, desk), desk)
+    return _without_data(context, answer, (errand.follows or errand.for_documents) if errand else "")
+
+
+def _without_data(context: QueryContext, answer: Answer, question: str) -> QueryContext:
+    state = (context.before or context.state).but(consulted=question if answer.citations else "")
+    return context.answered(answer, state, source=None, intent=Intent.KNOWLEDGE, route=Route.KNOWLEDGE)
 
 
 def _beside_the_data(context: QueryContext, errand: Errand, desk: Desk) -> QueryContext:
@@ -82,10 +89,16 @@ def _second_chance(context: QueryContext, errand: Errand, data: Answer, desk: De
     """A question that named no rules and got no answer. A passage must not pass for a figure that was asked for."""
     pending = context.state.pending if data.status is Status.NEEDS_CLARIFICATION else None
     is_unanswered = data.status in (Status.DECLINED, Status.FAILED) or (pending and pending.topic in (METRIC, SPELLING))
-    if not (is_unanswered and desk.has_documents) or errand.wants_figure == "surely":
+    if not (is_unanswered and desk.has_documents):
         return context
+    if data.status is Status.DECLINED and data.error and errand.wants_figure != "hardly":
+        return context  # it was understood and refused, and the asker needs the reason
 
     def attempt() -> Answer:
+        if data.status is not Status.FAILED and (confirmed := confirmed_passages(errand.for_documents, desk.user)):
+            return quoted(confirmed)
+        if errand.wants_figure == "surely":
+            return data
         passages = passages_for(errand.for_documents, None, desk)
         if clearly_answer(passages, errand.for_documents, errand.wants_figure, desk):
             return answer_from(passages, errand.for_documents, None, desk) or data
@@ -94,9 +107,9 @@ def _second_chance(context: QueryContext, errand: Errand, data: Answer, desk: De
     answer = _surviving(attempt, desk)
     if not answer.citations:
         return context.but(answer=answer if answer.options else data)
-    if errand.wants_figure == "maybe":
+    if errand.wants_figure != "hardly":
         answer = with_note(answer, _("This comes from documents. No figure was worked out from your company's data."))
-    return context.answered(answer, context.before, source=None)
+    return _without_data(context, answer, errand.for_documents)
 
 
 def _answer(question: str, result: Answer | None, desk: Desk) -> Answer:

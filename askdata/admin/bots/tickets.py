@@ -22,7 +22,9 @@ from metadata.admin.pages import viewer
 
 MOST_SEARCHED = 1000
 _FILTERS = {"status__exact", "is_group__exact", "document__isempty", "bot__id__exact", "source__id__exact"}
-_TONES = {"held": "warning", "sent": "success", "failed": "danger", "withheld": "danger"}
+# Unfold shows a status that is missing here as it is stored, and not by its label.
+_TONES = dict.fromkeys(Ticket.Status.values, "")
+_TONES |= {"held": "warning", "sent": "success", "failed": "danger", "withheld": "danger"}
 
 
 @admin.register(Ticket)

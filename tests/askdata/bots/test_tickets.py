@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from agents.documents.library import store_text
 from agents.models import Document, ReviewItem, Turn
+from askdata.bots import confirming
 from askdata.models import Bot, Ticket
 from metadata.access.grants import set_attributes
 from tests.admin_pages import address
@@ -89,6 +90,8 @@ def test_a_group_is_told_why_no_reply_comes(shop, chat, admin_client):
     for _ in range(2):
         admin_client.post(address(ticket), {"action": "reject", "note": "255 is confidential"})
         chat.work()
+    page = admin_client.get(reverse("admin:askdata_ticket_changelist"), headers={"accept-language": "zh"}).text
+    assert "已驳回" in page.split('id="result_list"')[1].split("</table>")[0]
     chat.say("2026年4月销售额", is_group=True)
     waits, rejected, chinese = (notice["text"] for notice in chat.notices)
     assert ("waits for review" in waits, "cannot post" in rejected, "审核" in chinese) == (True, True, True)
@@ -148,3 +151,15 @@ def test_a_confirmed_answer_reaches_only_its_groups_until_it_is_withdrawn(shop, 
     client.post(address(ticket), {"action": "withdraw"})
     assert "Ask finance" not in chat.say(question, sender="bo").reply
     assert not Document.objects.exists()
+
+
+@pytest.mark.parametrize("question", ["销售额月结什么时候完成？", "How much revenue was restated in April 2026?"])
+def test_a_confirmed_question_is_found_although_it_names_a_metric(shop, chat, admin_user, question):
+    groups = list(chat.link(shop.user("analysts")).groups.all())
+    chat.link(shop.user("regional", region="华南"), "bo")
+    confirming.confirm(chat.say(question), admin_user, question, "Ask finance.", groups)
+    confirming.confirm(chat.say(APRIL), admin_user, APRIL, "Ask finance.", groups)
+    assert "Ask finance" in chat.say(question[:-1].lower()).reply
+    assert "Ask finance" not in chat.say(question, sender="bo").reply
+    for figure in (APRIL, "How much revenue was restated in March 2026?"):
+        assert "Ask finance" not in chat.say(figure).reply
