@@ -27,6 +27,8 @@ from metrics.reading.reader import LONGEST_QUESTION
 
 Status = ReviewItem.Status
 
+_TONES = {"open": "warning", "accepted": "success", "rejected": ""}  # Unfold leaves any other untranslated
+
 
 class CorrectionForm(forms.Form):
     question = forms.CharField(
@@ -59,7 +61,7 @@ class ReviewItemAdmin(RecordedAdmin):
     readonly_fields = ["kind", "source", "subject", "text", "author", "created_at", "reviewer", "reviewed_at"]
     fields = [*readonly_fields[:6], "status", "resolution", *readonly_fields[6:]]
 
-    @display(description=cast(str, _("status")), ordering="status", label={"open": "warning", "accepted": "success"})
+    @display(description=cast(str, _("status")), ordering="status", label=_TONES)
     def state(self, item: ReviewItem) -> tuple[str, str]:
         return item.status, item.get_status_display()
 

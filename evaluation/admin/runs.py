@@ -30,7 +30,8 @@ from metrics.ownership import Holdings
 UNDER_WAY = (RunStatus.QUEUED, RunStatus.RUNNING)
 INTERRUPTED = (RunStatus.CANCELLED, RunStatus.STOPPED)
 MOST_OFFERED = 30  # runs to compare with
-_LABELS: dict[str, str] = {RunStatus.PUBLISHED: "success", RunStatus.BLOCKED: "danger", RunStatus.STOPPED: "warning"}
+_LABELS = dict.fromkeys(RunStatus.values, "")  # Unfold leaves a status that is missing here untranslated
+_LABELS |= {RunStatus.PUBLISHED: "success", RunStatus.BLOCKED: "danger", RunStatus.STOPPED: "warning"}
 
 
 def runs_of(own: Holdings) -> QuerySet[Run]:
