@@ -45,6 +45,7 @@ class Errand(_Changing):
     for_data: str  # all that the query agent sees of the question
     for_documents: str
     wants_figure: Likelihood = "hardly"
+    follows: str = ""  # the earlier question that `for_documents` is only a fragment of
 
 
 class Pending(_Changing):
@@ -66,6 +67,7 @@ class State(_Changing):
     chosen: dict[str, str] = {}  # calibers, by metric; they outlast a fresh question
     pending: Pending | None = None
     skipped: str | None = None  # a follow-up that could not be read, and so changed nothing
+    consulted: str = ""  # the asker's question, where documents alone gave the last answer
     language: Language | None = None
 
 

@@ -12,7 +12,7 @@ from agents.follow_ups import is_fragment, restated
 from agents.gateway import Role
 from agents.intents import intent_by_rules
 from agents.knowledge.agent import start_beside
-from agents.knowledge.routing import errand_for
+from agents.knowledge.routing import errand_for, follow_up_errand
 from agents.planning.form import Routing
 from agents.prompts import render
 from agents.query_agent import answer_approved, answer_typed
@@ -79,6 +79,10 @@ def read(context: QueryContext, desk: Desk) -> QueryContext:
     """All that code can do alone: an approved query or the reader answers, or a case is opened."""
     desk.on_step(_("Reading the question"))
     check_length(context.question)
+    errand = follow_up_errand(context.question, desk, context.state)
+    context = context.but(state=context.state.but(consulted=""))
+    if errand:
+        return _sent_on(context, errand, desk)
     if not desk.views:
         if not context.errand and (errand := errand_for(Question(text=context.question), None, desk, context.state)):
             return _sent_on(context, errand, desk)

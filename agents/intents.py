@@ -52,14 +52,17 @@ def asks_rules(said: Recognition) -> bool:
 
 def wants_figure(said: Recognition) -> Likelihood:
     """How sure it is that only a figure would answer, and that a passage would pass for one."""
-    if says("breaches", said.text):
+    if says("breaches", said.text) or says("records", said.text):
         return "surely"
+    is_counted = says("figure", said.text)
     if says("entitlement", said.text):
-        return "surely" if said.measures and (said.periods or says("narrowing", said.text)) else "hardly"
+        is_measured = said.measures and (said.periods or says("narrowing", said.text))
+        # "How much do I get this year?" and "how many days of leave this year?" are dated too, but count no records.
+        is_tallied = is_counted and said.periods and not (says("scene", said.text) or says("time_allowed", said.text))
+        return "surely" if is_measured or is_tallied else "hardly"
     is_scoped = bool(said.periods or said.groups or said.ranks)
     if said.periods and not says("question", said.text):
         return "surely"
-    is_counted = says("figure", said.text)
     if said.measures:
         return "maybe" if names_rules(said) and not (is_scoped or is_counted) else "surely"
     if is_counted and (is_scoped or says("own_records", said.text)):

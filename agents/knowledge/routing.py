@@ -1,6 +1,7 @@
 """Which of the four routes a question takes. Only questions that the reader could not answer come here."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, partial
 
 from django.utils import timezone
@@ -11,7 +12,7 @@ from agents.context import Errand, Question, State
 from agents.desk import Desk
 from agents.gateway import Role
 from agents.graph.running import model_seat
-from agents.intents import intent_by_rules, says, wants_figure
+from agents.intents import intent_by_rules, names_rules, says, wants_figure
 from agents.knowledge.clauses import Clause, Recognise, Split, clauses_of, held_against_rules, split_at, split_by_rules
 from agents.prompts import render
 from agents.recognition import Recognition, SaidPeriod, recognise
@@ -53,6 +54,18 @@ def errand_for(question: Question, view: SourceView | None, desk: Desk, state: S
     )
 
 
+def follow_up_errand(text: str, desk: Desk, state: State) -> Errand | None:
+    """For "and for interns?" after documents answered. What could follow up the last figures is left to them."""
+    if not (state.consulted and says("follows_up", normalise(text))):
+        return None
+    view = desk.find(state.source) or next(iter(desk.views), None)
+    clause = Clause(text, _recognise(Question(text=text), view, text))
+    has_figures = state.last or state.earlier
+    if wants_figure(clause.said) == "surely" or names_rules(clause.said) or (has_figures and clause.names_data):
+        return None
+    return Errand(route=Route.KNOWLEDGE, for_data=text, for_documents=text, follows=state.consulted)
+
+
 def _whole(text: str, said: Recognition, clauses: Sequence[Clause], desk: Desk) -> Split:
     is_wanted = desk.has_documents and any(clause.wants_rules for clause in clauses)
     return Split(Route.KNOWLEDGE if is_wanted or intent_by_rules(said) is Intent.KNOWLEDGE else Route.DATA, text, text)
@@ -87,13 +100,13 @@ def _is_about_last_figures(said: Recognition, state: State, desk: Desk) -> bool:
 
 
 def _recognise(question: Question, view: SourceView | None, text: str) -> Recognition:
+    """Only its periods, where there is no source or the source refuses it. The data side will name that refusal."""
+    if view:
+        with suppress(Refusal):
+            return recognise(text, view.reading_context(question.but(text=text, last=None)))
     plain = normalise(text)
-    if view is None:
-        periods = find_periods(plain, PeriodContext(today=timezone.localdate()))
-        return Recognition(
-            plain, periods=tuple(SaidPeriod(plain[each.start : each.end], each) for each in periods), unread=(plain,)
-        )
-    try:
-        return recognise(text, view.reading_context(question.but(text=text, last=None)))
-    except Refusal:  # an impossible date, which the data side will name
-        return Recognition(plain, unread=(plain,))
+    with suppress(Refusal):
+        found = find_periods(plain, PeriodContext(today=timezone.localdate()))
+        periods = tuple(SaidPeriod(plain[each.start : each.end], each) for each in found)
+        return Recognition(plain, periods=periods, unread=(plain,))
+    return Recognition(plain, unread=(plain,))

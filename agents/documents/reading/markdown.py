@@ -3,9 +3,11 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from agents.documents.blocks import Block, Content, Heading, Paragraph, Table
+from agents.documents.reading.outline import is_numbered
 from agents.documents.reading.text import text_of
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -13,6 +15,7 @@ from metadata.problems import Code, refuse
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode as Node
 
+SOFT_BREAK = "\0"  # the parser lets no NUL through
 FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?P<fields>[A-Za-z_-]+:.*?)\n---[ \t]*\n", re.DOTALL)
 TITLE_FIELD = re.compile(r"""^title:[ \t]*["']?(.*[^"'\s])""", re.MULTILINE)
 UNSEEN_HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|del|s)\b[^<>]*>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
@@ -54,10 +57,12 @@ def _words(node: "Node") -> str:
         case "text" | "code_inline":  # escaped until the tags round it, which are nodes of their own, are gone
             return html.escape(node.content)
         case "inline":
-            return _without_tags("".join(parts))
+            return _without_tags(_unwrapped("".join(parts).split(SOFT_BREAK)))
         case "html_block":
             return _without_tags(node.content)
-        case "softbreak" | "hardbreak":
+        case "softbreak":
+            return SOFT_BREAK
+        case "hardbreak":
             return "\n"
         case "s":  # struck out, so no longer what the document says
             return ""
@@ -72,6 +77,15 @@ def _words(node: "Node") -> str:
             return "".join(parts)
         case _:
             return "\n".join(parts)
+
+
+def _unwrapped(lines: list[str]) -> str:
+    """A wrapped paragraph is one line, as on the page. Numbered lines stay apart, since they may be headings."""
+    parts = lines[:1]
+    for before, line in pairwise(lines):
+        space = "" if before.endswith(tuple("，。；：、！？")) else " "
+        parts += ["\n" if is_numbered(before) or is_numbered(line) else space, line]
+    return "".join(parts)
 
 
 def _without_tags(markup: str) -> str:

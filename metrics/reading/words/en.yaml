@@ -393,6 +393,8 @@ inquiries:
     - "^(?:what(?:'s| is| are)|show(?: me)?|tell me|explain|is there) (?:the |our |an? )?(?:(?!(?:under|by|per|for|with|of|from|in|after|before|since)\\b)\\S+ ){0,3}(?:polic(?:y|ies)|procedures?|guidelines?|rules?|process)(?: (?:on|for|about|regarding|when|if|at)\\b|[?. ]*$)"
     - "^(?:the|our) (?:\\S+ ){1,2}policy[?. ]*$"
     - "\\bwhat (?:(?:should|must) (?:we|i|be) do(?:ne)?|(?:do|are) we (?:have|need|supposed) to do)\\b"
+    - "^(?:is|was) (?:it|that|this)(?: level| rate| figure| number)? (?:too )?(?:high|low|normal|acceptable|ok|okay|good|bad|a problem)[?. ]*$"
+    - "^what (?:is an? (?:normal|acceptable|healthy|good) |(?:\\S+ ){1,3}(?:is|counts as) (?:too high|too low|normal|acceptable)[?. ]*$)"
   search_documents: ["(?i)^search (?:the |our )?documents(?: ?:| for) *"]
   # How people ask what is allowed or required, where they do not name the rules.
   entitlement:
@@ -400,6 +402,13 @@ inquiries:
     - "\\b(?:allowed|entitled|eligible|permitted|required|allowance|deadline|limit|threshold|window)\\b"
   figure: ["\\b(?:how (?:many|much)|number of|count|total|sum|average|rates?|ratio|share|percentage|amount|trend|growth|top|highest|lowest|most)\\b"]
   breaches: ["\\b(?:which|list|how many) (?:\\S+ ){1,3}(?:violat\\w+|breach\\w*|broke|break)\\b"]  # records, not rules
+  # What happened, which no rule can tell, even where the question has a word such as "limit" or "eligible".
+  records:
+    - "\\b(?:which|how many) (?:(?!(?:is|are|be|can|may|must|should|do|does|if|when)\\b)\\S+ ){1,3}(?:were|was|did|had|exceeded|went|got|took)\\b"
+    - "^list\\b(?!.*\\b(?:polic(?:y|ies)|rules|steps|requirements|conditions)\\b)"
+    - "^(?:is|was) (?:it|that|this) (?:with|without|for|including|excluding|net of)\\b"
+  time_allowed: ["\\bhow many (?:working |business )?(?:days|hours|weeks)\\b"]
+  follows_up: ["^(?:(?:and |but )?(?:what about|how about|what if)|(?:and|but)(?! (?:wh\\w+|how|is|are|do|does|can|show)\\b))(?: \\S+){1,6}[?. ]*$"]
   scene: ["\\b(?:i|my|we|he|she|they|a|an|someone)\\b"]
   own_records: ["\\b(?:(?:did|do|have) we|we (?:have|had)|our)\\b"]
   narrowing: ["\\b(?:(?:what|how) about|only|just|exclud\\w+|without|except|instead|(?:can|could|may) (?:i|we|you) (?:also )?(?:see|get|have|view|look|limit|filter|split|break|show|make|leave|drop))\\b"]
@@ -409,12 +418,13 @@ inquiries:
   question: ["^(?:whether|what|how|who|when|where|which|why|is|are|was|were|does|do|did|should|must|can|may|am|show|tell|explain|give)\\b", "^(?:according to|under|per|given|at|if) .*\\b(?:what|how|who)\\b"]
   lead_in: ["^(?:if|when|according to|under|per|given|based on|at (?:that|this))\\b"]
   of_result: ["^(?:if|when|given|at) (?:it|that|this|so)\\b", "^(?:according to|under|per|based on) (?:the |our )?(?:company )?(?:policy|rules|handbook)$"]
-  points_back: ["\\b(?:that|this|those|these|such an?) (?:level|rate|figure|number|amount|result|value)s?\\b"]
+  points_back: ["\\b(?:that|this|those|these|such an?) (?:level|rate|figure|number|amount|result|value)s?\\b", "^(?:is|was) (?:it|that|this) "]
   # These point back within one message, but are too weak to bring back an earlier turn's figures.
   may_point_back: ["\\b(?:it|that|this|those|then|there)\\b", "\\b(?:do|done|say|require)[?. ]*$"]
   # One clause that wants a figure held against the rules.
   against_rules:
     - "(?:is|was|does|did|has) (?P<figure>.+?) (?:within|above|over|below|exceed(?:ed)?|breach(?:ed)?|break|meet|in line with|comply with) (?:the |our )?(?:company )?(?:policy|rules|guidelines)(?:'s)?(?: limit| threshold| target)?"
+    - "(?:is|was) (?P<figure>.+?) (?:too high|too low|normal|acceptable)"
     - "what (?:does (?:the|our) policy say(?: to do)?|should we do) (?:about|at|for|given) (?P<figure>.+)"
   # These say that the documents are wanted, and nothing of what to look for.
   asking_words: ["\\b(?:according to|polic(?:y|ies)|procedures?|guidelines?|rules?|documents?|handbook|says?|should|must|do|done|(?:that|this) (?:level|figure|number|result|case|situation))\\b"]

@@ -26,6 +26,8 @@ def passages(name, data):
     [
         ("a.md", "# T\n## A\none\n### B\ntwo\n## C\nthree", [("A", "one"), ("A › B", "two"), ("C", "three")]),
         ("a.md", "# A\none\n# B\n# C\ntwo", [("A", "one"), ("", "B"), ("C", "two")]),
+        ("a.md", "Within 30\ndays.  \nNo more，\n为止", [("", "Within 30 days.\nNo more，为止")]),
+        ("a.md", "前言\n第一章 总则\n七日内\n退款。", [("", "前言"), ("第一章 总则", "七日内 退款。")]),
         ("a.md", "```\n# no heading\n```", [("", "# no heading")]),
         ("a.md", "3. **one**\n   - a\n4. two", [("", "3. one\n  - a\n4. two")]),
         ("a.md", "Up to ~~5~~3 <!-- ask --><b>days</b> for <order id>", [("", "Up to 3 days for <order id>")]),

@@ -98,10 +98,13 @@ def test_when_one_side_fails_the_other_arrives_with_a_note(talk, library, monkey
             answer = talk(DATA_FIRST)
         assert (answer.status, answer.trust, answer.rows, len(answer.notes)) == ("answered", None, (), 1)
         assert answer.text.startswith("I could not get the figures") and answer.citations
+        code = "INTERNAL" if isinstance(error, RuntimeError) else "SOURCE_UNAVAILABLE"
+        assert answer.error.code == code
         with monkeypatch.context() as patch:
             patch.setattr(agent, "passages_for", failing(error))
             answer = talk(DATA_FIRST)
         assert answer.rows == ((255,),) and answer.notes[-1].startswith("The documents could not be searched.")
+        assert answer.error.code == code
 
     monkeypatch.setattr(SourceView, "run", failing(refuse(Code.CANCELLED, "Stopped.")))
     stopped = talk(DATA_FIRST)
@@ -115,6 +118,39 @@ def test_follow_ups_go_on_around_the_documents(talk, library):
     assert (later.rows, later.citations[0].document) == (((200,),), "Revenue policy")
     chosen = talk("active customers last month, and what does the leave policy say about that?", "paying customers")
     assert chosen.rows and chosen.citations[0].document == "Annual leave"
+
+
+def test_a_program_can_tell_missing_figures_from_an_empty_result(talk, library):
+    unread = talk("revenue last month for VIPs, and what does the policy say at that level?")
+    assert (unread.rows, unread.error.code) == ((), "UNANSWERABLE") and unread.citations and unread.options
+    assert talk(DATA_FIRST).error is None
+
+
+def test_a_fragment_follows_up_the_documents(talk, library):
+    store_text("i", "Interns", "Interns get 5 days of annual leave.", everyone=True)
+    store_text("l", "Laptops", "Interns borrow laptops.", everyone=True)
+    for before in [(LEAVE,), ("revenue last month", LEAVE), (LEAVE, "and for directors?")]:
+        assert talk(*before, "and for interns?").citations[0].document == "Interns"
+    assert talk("年假有什么规定", "上海呢").citations[0].document == "年假"
+    assert not talk(LEAVE, "revenue last month", "and for directors?").citations
+    assert talk(LEAVE, "and revenue last month?").rows == ((255,),)
+
+
+def test_a_passage_does_not_stand_in_for_records_or_a_refusal(talk, library):
+    wanting_data = [
+        "how many claims exceeded the hotel limit",
+        "number of claims over the hotel limit last month",
+        "which parcels were damaged",
+        "list damaged parcels",
+        "哪些员工离职了",
+        "客户投诉有多少件",
+        "上个月有多少员工可以休年假",
+        "average parcel weight on 2026-02-30",
+    ]
+    wanting_rules = ["what is the hotel limit", "which parcels can be replaced", "客户投诉多久回复", "今年病假有多少天"]
+    for question in wanting_data + wanting_rules:
+        store_text(question, question, f"{question}: 42.", everyone=True)
+    assert [question for question in wanting_data + wanting_rules if talk(question).citations] == wanting_rules
 
 
 def test_documents_never_reach_a_plan_or_sql(talk, library, model_server):
