@@ -9,7 +9,6 @@ from django.conf import settings
 from django.core.cache import cache
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
-from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -21,20 +20,21 @@ def prepare_home() -> None:
     """Create or upgrade AskData's own database."""
     with FileLock(settings.ASKDATA_HOME / "migrate.lock"):
         executor = MigrationExecutor(connection)
-        if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if connection.vendor == "sqlite" and not connection.introspection.table_names():
-                _create_tables(executor, [migration for migration, _backwards in plan])
+                _create_tables(executor)
             call_command("migrate", verbosity=0, skip_checks=True)  # which also installs the roles
 
 
-def _create_tables(executor: MigrationExecutor, migrations: list[Migration]) -> None:
+def _create_tables(executor: MigrationExecutor) -> None:
     """What the migrations would end with, at once. On SQLite they take seconds, rebuilding tables at each step."""
     with connection.schema_editor() as editor:
-        for model in [executor.recorder.Migration, *apps.get_models()]:
+        editor.create_model(executor.recorder.migration_qs.model)
+        for model in apps.get_models():
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
-        for migration in migrations:
-            executor.record_migration(migration)
+        for app, name in executor.loader.disk_migrations:
+            executor.recorder.record_applied(app, name)
 
 
 def require_redis() -> None:
