@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from agents.analysis import may_analyse
 from agents.answers import Answer
-from agents.context import QueryContext, State
+from agents.context import QueryContext, State, Typed
 from agents.conversations import answered_turn, context_of, last_state, saved_turn
 from agents.desk import Desk
 from agents.explaining.running import Subject, skill_reply
@@ -48,6 +48,7 @@ def ask(
     conversation: str | None = None,
     today: date | None = None,
     turn: str | None = None,
+    typed: Typed | None = None,
     on_step: Callable[[str], None] | None = None,
     cancel: Cancel | None = None,
 ) -> Answer:
@@ -55,6 +56,7 @@ def ask(
 
     A turn that the caller names can be stopped by that name. Asked again under it, it gives the stored answer, or
     goes on from its last step if it was interrupted. One with no name is stopped by `cancel`.
+    With `typed`, that request is answered and `question` is only the line that is shown for it.
     """
     with running(user, turn) if turn else nullcontext(cancel) as stop:
         saved = saved_turn(user, turn) if turn else None
@@ -67,6 +69,7 @@ def ask(
         if not saved:
             ids = {"turn": turn or context.turn, "conversation": conversation or str(uuid.uuid4())}
             context = context.but(**ids, is_first=not conversation)
+            context = context.but(typed=typed, language=(typed and typed.language) or context.language)
         rate.spend(user)
         return take_turn(context, Desk(user, release, context, cancel=stop, on_step=on_step))[0]
 

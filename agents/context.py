@@ -26,6 +26,7 @@ class Planned(Frozen):
     readings: tuple[Reading, ...] = ()
     dropped: tuple[str, ...] = ()  # words that it does nothing about
     is_guess: bool = False  # it has a metric that only the model's reading asks for
+    is_given: bool = False  # no model wrote it: it arrived typed, and waits only for a choice of caliber
 
 
 class Question(_Changing):
@@ -36,6 +37,16 @@ class Question(_Changing):
     decisions: dict[str, str] = {}
     wants_caliber: bool = False  # it also asks how the figure is worked out
     planned: Planned | None = None  # kept so that asking back costs no second call
+
+
+class Typed(_Changing):
+    """A request that stands in for the question's words, which are then only shown."""
+
+    source: str
+    request: MetricQuery
+    chosen: dict[str, str] = {}  # calibers, by metric, that outlast it
+    period_words: str = ""  # what its period was read from, such as "last month"; empty for fixed days
+    language: Language | None = None
 
 
 class Errand(_Changing):
@@ -118,6 +129,7 @@ class QueryContext(_Changing):
     today: date | None = None  # set where the asker named one; otherwise each source has its own
     release: int | None = None
     state: State = State()
+    typed: Typed | None = None
     case: Case | None = None
     errand: Errand | None = None  # open until the documents have had their turn
     before: State | None = None  # with an errand: the state to return to if only documents answer

@@ -15,7 +15,7 @@ from agents.knowledge.agent import start_beside
 from agents.knowledge.routing import errand_for, follow_up_errand
 from agents.planning.form import Routing
 from agents.prompts import render
-from agents.query_agent import answer_approved, answer_typed
+from agents.query_agent import answer_approved, answer_given, answer_typed
 from agents.recognition import Recognition, recognise
 from agents.replies import refusal_reply, unread_reply
 from agents.retrieval import Kind, search_in
@@ -77,6 +77,8 @@ def _next_rung(context: QueryContext, case: Case, desk: Desk) -> Step:
 
 def read(context: QueryContext, desk: Desk) -> QueryContext:
     """All that code can do alone: an approved query or the reader answers, or a case is opened."""
+    if context.typed:
+        return answer_given(context, context.typed, desk)
     desk.on_step(_("Reading the question"))
     check_length(context.question)
     errand = follow_up_errand(context.question, desk, context.state)

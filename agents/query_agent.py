@@ -1,12 +1,13 @@
 """The query agent: the steps that get figures, on rungs 1 to 4. One that gets none reports back to the dispatcher."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import product
 
 from agents.answers import Answer, Intent, Status
 from agents.approved import answer_match, match, sql_of
 from agents.clarifying import ask_back, confirm_plan, confirm_skipping, picked_calibers, which_caliber
-from agents.context import QueryContext, Question, Report, State, Step
+from agents.context import Planned, QueryContext, Question, Report, State, Step, Typed
 from agents.desk import Desk
 from agents.explaining.why import is_one_change, why_reply, without_groups
 from agents.exploring.agent import explore
@@ -21,6 +22,7 @@ from agents.source_view import SourceView
 from agents.suggestions import working_questions
 from agents.talking import remember_calibers
 from agents.tracing import span
+from agents.typed_values import with_stored_values
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal
 from metrics.calibers import TiedCalibers
@@ -59,6 +61,17 @@ def answer_typed(
         return refusal_reply(refusal, working_questions([view], request.measures)), state
     desk.on_step(_("Writing the answer"))
     return figures_reply(request, figures, view, notes, offer_periods=read.vague_period), state
+
+
+def answer_given(context: QueryContext, typed: Typed, desk: Desk) -> QueryContext:
+    """A request that arrived typed. It is kept as a plan is, so that a tie between calibers can be asked about."""
+    view = desk.view(typed.source)
+    before = State(source=view.name, chosen=typed.chosen)
+    request = typed.request.model_copy(update={"calibers": view.defined(typed.chosen | typed.request.calibers)})
+    with suppress(TiedCalibers):
+        request = with_stored_values(request, view)
+    question = Question(text=context.question, planned=Planned(request=request, is_given=True))
+    return context.answered(*answer_typed(question, Request(request), view, before, desk))
 
 
 def answer_approved(
@@ -114,7 +127,9 @@ def run_plan(context: QueryContext, desk: Desk) -> QueryContext:
     answer, state = answer_typed(
         question, Request(planned.request, planned.follows, tuple(notes)), view, context.state, desk
     )
-    stamp = {"rung": 3, "readings": planned.readings} if answer.status is Status.ANSWERED else {}
+    stamp = (
+        {"rung": 3, "readings": planned.readings} if answer.status is Status.ANSWERED and not planned.is_given else {}
+    )
     return context.answered(answer, state, **stamp)
 
 
