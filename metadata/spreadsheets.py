@@ -12,8 +12,12 @@ _RISKY = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
 def csv_file(rows: Iterable[Sequence[str]]) -> bytes:
     """With a byte-order mark, without which Chinese Excel would read it as GBK."""
     text = io.StringIO()
-    csv.writer(text).writerows([f"'{cell}" if _RISKY.match(cell) else cell for cell in row] for row in rows)
+    csv.writer(text).writerows(map(guarded, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
+
+
+def guarded(cell: str) -> str:
+    return f"'{cell}" if _RISKY.match(cell) else cell
 
 
 def unguarded(cell: str) -> str:

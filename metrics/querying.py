@@ -1,8 +1,9 @@
 """Answers a typed request from one source: compiles it, runs it as the asker, and says where the numbers came from."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 from time import monotonic
 
@@ -13,8 +14,8 @@ from metadata.access.grants import policy_for
 from metadata.access.policy import Policy
 from metadata.access.withholding import require_rows
 from metadata.catalog import Catalog
-from metadata.connectors import Cancel
-from metadata.executor import MOST_ROWS, SYSTEM, run_query
+from metadata.connectors import Cancel, Row
+from metadata.executor import MOST_ROWS, SYSTEM, run_query, stream
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
@@ -52,16 +53,12 @@ def run_request(
     prepared = _prepared(_Same(definitions), catalog_of(source), source.time_zone)
     context = context_for(source, user, asker, today, cancel)
     compiled = compile_request(request, prepared.model, context)
-    failures = failed_keys(source)
-    for dataset in sorted(compiled.datasets.intersection(failures)):
-        raise Refusal(failures[dataset])
-    for probe in compiled.probes:
-        if run_query(source, probe.query, user, purpose="check", limit=1, cancel=cancel).rows:
-            raise Refusal(probe.problem)
+    _require_sound(compiled, source, user, cancel)
     result = run_query(source, compiled.query, user, purpose="question", limit=limit, cancel=cancel)
     lapsed: Rows = ()
     if compiled.lapsed:
         lapsed = run_query(source, compiled.lapsed, user, purpose="check", limit=MOST_LAPSED, cancel=cancel).rows
+    through = prepared.data_through(compiled, context)
     return Figures(
         compiled.columns,
         () if result.shows_nothing else compiled.rows(result.rows),
@@ -70,12 +67,35 @@ def run_request(
         compiled.choices,
         compiled.period,
         compiled.previous_period,
-        prepared.data_through(compiled, context),
+        through,
         compiled.is_tied_at_cut(result.rows),
         (*compiled.notes, *result.notes),
         result.snapshot_version,
         compiled.rows(lapsed),
+        through or prepared.latest_day(compiled, today, result.limited_by_access),
     )
+
+
+@contextmanager
+def stream_request(
+    request: MetricQuery, definitions: Definitions, source: Source, user: User, *, asker: Asker, today: date, limit: int
+) -> Iterator[tuple[Figures, Iterator[Row]]]:
+    """Figures that have no rows, and beside them every row. Reading past `limit` raises."""
+    compiled = compile_request(request, model_of(definitions, source), context_for(source, user, asker, today, None))
+    _require_sound(compiled, source, user, None)
+    with stream(source, compiled.query, user, purpose="export", limit=limit) as opened:
+        days, notes = (compiled.period, compiled.previous_period), (*compiled.notes, *opened.notes)
+        figures = Figures(compiled.columns, (), False, opened.sql, compiled.choices, *days, notes=notes)
+        yield figures, compiled.each_row(opened.rows)
+
+
+def _require_sound(compiled: Compiled, source: Source, user: User, cancel: Cancel | None) -> None:
+    failures = failed_keys(source)
+    for dataset in sorted(compiled.datasets.intersection(failures)):
+        raise Refusal(failures[dataset])
+    for probe in compiled.probes:
+        if run_query(source, probe.query, user, purpose="check", limit=1, cancel=cancel).rows:
+            raise Refusal(probe.problem)
 
 
 def admit_request(
@@ -126,6 +146,20 @@ class _Prepared:
         ends = filter(None, (self.last_days[clock][1] for clock in compiled.clocks))
         early = [day for day in ends if day < compiled.period.end]
         return min(filter(None, (*early, compiled.data_through)), default=None)
+
+    def latest_day(self, compiled: Compiled, today: date, is_limited: bool) -> date | None:
+        """The last loaded day, from what `data_through` has looked up.
+
+        It comes from all rows, so an asker who sees only some learns no more than that the period is covered.
+        """
+        if compiled.period is None:
+            return None
+        ends = [day for clock in compiled.clocks if (day := self.last_days[clock][1])]
+        if not ends or len(ends) < len(compiled.clocks):
+            return None
+        datasets = self.model.definitions.datasets
+        lag = max((each.lag_days or 0 for each in datasets if each.name in compiled.datasets), default=0)
+        return min(*ends, today - timedelta(lag), compiled.period.end if is_limited else today)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

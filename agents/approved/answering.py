@@ -33,6 +33,11 @@ def answer_match(
         query = query.model_copy(update={"calibers": view.defined({**(chosen or {}), **query.calibers})})
         return figures_reply(query, view.run(query, cancel), view, notes).model_copy(update={"trust": "verified"})
     result = run_query(view.source, Approved(query), view.user, purpose="approved", cancel=cancel)
+    return approved_reply(found, result, view, release)
+
+
+def approved_reply(found: Match, result: Result, view: SourceView, release: Published) -> Answer:
+    notes = list(filter(None, [_template(found, view, release).note]))
     periods = [fill.period for _name, fill in sorted(found.fills.items()) if fill.period]
     days = [Days(start=period.start, end=period.end) for period in periods]
     constraints = tuple(_constraints(found, view))

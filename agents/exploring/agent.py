@@ -117,7 +117,7 @@ def _try(bench: Bench, reply: Reply, earlier: list[Attempt]) -> Attempt | Explor
         if refusal.problem.code not in _REPAIRABLE:
             raise
         return Attempt(reply=reply, problems=refusal.problems, reached_source=checked is not None)
-    outcome = answering.answered(bench, checked.draft, reply, result)
+    outcome = answering.answered(bench, checked.draft, reply, result, checked.sql)
     if doubt := doubt_about(result):
         is_second = any(attempt.empty for attempt in earlier)
         return outcome if is_second else Attempt(reply=reply, problems=(doubt,), reached_source=True, empty=outcome)

@@ -23,18 +23,16 @@ _MOST_CELLS = 4
 _LONGEST_REMARK = 200
 
 
-def answered(bench: Bench, draft: Draft, reply: Reply, result: Result) -> Exploration:
+def answered(bench: Bench, draft: Draft, reply: Reply, result: Result, completed_sql: str) -> Exploration:
     expected, view = draft.expected, bench.view
     outputs = [output for _name, output in draft.flow.roots[0].outputs]
     matched: Sequence[exp.Expr | None] = (
         outputs if len(outputs) == len(result.columns) else [None] * len(result.columns)
     )
     columns = tuple(_column(column, output, draft) for column, output in zip(result.columns, matched, strict=True))
-    rows = () if result.shows_nothing else tuple(tuple(map(to_json, row)) for row in result.rows)
     days = [Days(start=period.start, end=period.end) for period in expected.periods]
     as_run = expected.in_force.model_copy(update={"period": next(iter(expected.periods), None)})
     readings = tuple(map(_reading, draft.readings))
-    notes = (*reading_notes(readings), *expected.notes, *result.notes)
     answer = Answer(
         status=Status.ANSWERED,
         trust="exploratory",
@@ -42,28 +40,38 @@ def answered(bench: Bench, draft: Draft, reply: Reply, result: Result) -> Explor
         text="",
         source=view.name,
         columns=columns,
-        rows=rows,
-        truncated=result.truncated,
-        sql=result.sql,
         calibers=tuple(map(caliber_id, expected.choices)),
         caliber_cards=tuple(map(caliber_card, expected.choices)),
         period=next(iter(days), None),
         previous_period=days[1] if len(days) == 2 else None,
         constraints=tuple(Constraint(kind=kind, text=text) for kind, text in constraints(as_run, view.definitions)),
-        notes=notes,
+        notes=(*reading_notes(readings), *expected.notes),
         readings=readings,
-        snapshot_version=result.snapshot_version,
     )
-    scope = _("Period: {days}.").format(days=listed(map(show_period, days)) or show_period(None))
     earlier = Earlier(
         question=bench.task.question,
         sql=reply.sql or "",
+        completed_sql=completed_sql,
+        assumed=tuple(expected.notes),
         tables=result.tables,
         in_force=expected.in_force,
         readings=(*expected.kept, *draft.readings),
     )
-    text = sentences([_summary(answer), scope, *notes])
-    return Exploration(answer=answer.model_copy(update={"text": text}), earlier=earlier)
+    return Exploration(answer=with_result(answer, result, days), earlier=earlier)
+
+
+def with_result(form: Answer, result: Result, days: Sequence[Days]) -> Answer:
+    """`form` says what the query means, and lacks only what came of running it."""
+    found = {
+        "rows": () if result.shows_nothing else tuple(tuple(map(to_json, row)) for row in result.rows),
+        "truncated": result.truncated,
+        "sql": result.sql,
+        "notes": (*form.notes, *result.notes),
+        "snapshot_version": result.snapshot_version,
+    }
+    answer = form.model_copy(update=found)
+    scope = _("Period: {days}.").format(days=listed(map(show_period, days)) or show_period(None))
+    return answer.model_copy(update={"text": sentences([_summary(answer), scope, *answer.notes])})
 
 
 def cannot_answer(reason: str) -> Exploration:

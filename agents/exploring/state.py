@@ -29,6 +29,8 @@ class Earlier(Frozen):
 
     question: str = ""
     sql: str = ""
+    completed_sql: str = ""  # with what code added to the model's, and still without the asker's row rules
+    assumed: tuple[str, ...] = ()  # notes that hold whoever runs it
     tables: tuple[str, ...] = ()
     in_force: MetricQuery = MetricQuery()
     readings: tuple[WordReading, ...] = ()

@@ -14,6 +14,8 @@ class SavedRequest(models.Model):
     class Purpose(models.TextChoices):
         DRAFT = "draft"  # learned from an exploratory answer, and private to its asker
         APPROVED = "approved"  # goes into the next release
+        PIN = "pin"  # on its user's start page
+        LINK = "link"  # run by whoever has its key, under their own access
 
     purpose = models.CharField(max_length=10, choices=Purpose, editable=False)
     key = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
@@ -22,6 +24,8 @@ class SavedRequest(models.Model):
     question = models.TextField(_("question"), max_length=4000)  # a phrasing on each line
     sql = models.TextField(_("SQL"), blank=True)
     request = models.JSONField(_("typed request"), null=True, blank=True)
+    recipe = models.JSONField(null=True, editable=False)  # of a pin or a link: an agents.keeping.recipes.Recipe
+    turn = models.CharField(max_length=64, blank=True, editable=False)  # the key of the turn that it was made from
     note = models.TextField(_("note"), blank=True, max_length=1000, help_text=_("It is shown with each answer."))
     keywords = models.JSONField(default=list, editable=False)
     tables = models.JSONField(default=list, editable=False)

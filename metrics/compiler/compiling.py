@@ -57,9 +57,12 @@ class Compiled:
     notes: tuple[str, ...]
 
     def rows(self, found: Rows) -> tuple[tuple[Any, ...], ...]:
+        return tuple(self.each_row(found))
+
+    def each_row(self, found: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
         """The engine's rows, with the same Python types on every engine and without the ranking's own column."""
         kinds = [column.kind for column in self.columns]
-        return tuple(tuple(map(_typed, row, kinds)) for row in found)
+        return (tuple(map(_typed, row, kinds)) for row in found)
 
     def is_tied_at_cut(self, found: Rows) -> bool:
         limit = self.request.ranking and self.request.ranking.limit
