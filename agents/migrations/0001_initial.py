@@ -463,13 +463,17 @@ class Migration(migrations.Migration):
                 (
                     "purpose",
                     models.CharField(
-                        choices=[("draft", "Draft"), ("approved", "Approved")], editable=False, max_length=10
+                        choices=[("draft", "Draft"), ("approved", "Approved"), ("pin", "Pin"), ("link", "Link")],
+                        editable=False,
+                        max_length=10,
                     ),
                 ),
                 ("key", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
                 ("question", models.TextField(max_length=4000, verbose_name="question")),
                 ("sql", models.TextField(blank=True, verbose_name="SQL")),
                 ("request", models.JSONField(blank=True, null=True, verbose_name="typed request")),
+                ("recipe", models.JSONField(editable=False, null=True)),
+                ("turn", models.CharField(blank=True, editable=False, max_length=64)),
                 (
                     "note",
                     models.TextField(
