@@ -1,6 +1,6 @@
 """The answer to one question, as every door receives it."""
 
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Literal
 
@@ -10,6 +10,7 @@ from metadata.language import Language
 from metadata.language import gettext as _
 from metadata.problems import Code
 from metrics.query import MetricQuery
+from metrics.reading.drawing import View
 from metrics.wording import ConstraintKind
 
 Cell = bool | int | float | str | None
@@ -49,6 +50,8 @@ class AnswerColumn(Frozen):
     role: str = "detail"
     unit: str = ""
     value_labels: dict[str, str] = {}  # display names, by the stored value as text
+    additive: bool = False  # the cells are known to add up to the ungrouped figure
+    better: Literal["higher", "lower"] | None = None
 
 
 class Days(Frozen):
@@ -137,6 +140,10 @@ class Answer(Frozen):
     caliber_cards: tuple[CaliberCard, ...] = ()
     period: Days | None = None
     previous_period: Days | None = None
+    complete_through: date | None = None  # later days were not over, or not loaded, when it was answered
+    chart: View | None = None  # how the asker wants to see it, where they have said so
+    data_through: date | None = None  # how far the data is known to reach; for a limited asker, at most `period.end`
+    answered_at: datetime | None = None
     request: MetricQuery | None = None
     constraints: tuple[Constraint, ...] = ()
     notes: tuple[str, ...] = ()  # caveats; `text` ends with them

@@ -13,7 +13,7 @@ from django.utils import timezone
 from agents.analysis import may_analyse
 from agents.answers import Answer
 from agents.context import QueryContext, State, Typed
-from agents.conversations import answered_turn, context_of, last_state, saved_turn
+from agents.conversations import answered_turn, asked_anew, context_of, last_state, saved_turn
 from agents.desk import Desk
 from agents.explaining.running import Subject, skill_reply
 from agents.graph import flow
@@ -49,6 +49,8 @@ def ask(
     today: date | None = None,
     turn: str | None = None,
     typed: Typed | None = None,
+    again: str | None = None,
+    on_stored: Callable[[QueryContext], None] | None = None,
     on_step: Callable[[str], None] | None = None,
     cancel: Cancel | None = None,
 ) -> Answer:
@@ -57,6 +59,8 @@ def ask(
     A turn that the caller names can be stopped by that name. Asked again under it, it gives the stored answer, or
     goes on from its last step if it was interrupted. One with no name is stopped by `cancel`.
     With `typed`, that request is answered and `question` is only the line that is shown for it.
+    With `again`, the turn of that name is asked anew, from the state before it.
+    With `on_stored`, the question is stored before any work is done on it, which costs one more write.
     """
     with running(user, turn) if turn else nullcontext(cancel) as stop:
         saved = saved_turn(user, turn) if turn else None
@@ -65,13 +69,19 @@ def ask(
         if saved and saved.answer:
             return saved.answer
         release = published()
-        context = saved or opening(question, last_state(user, conversation) if conversation else State(), source, today)
-        if not saved:
-            ids = {"turn": turn or context.turn, "conversation": conversation or str(uuid.uuid4())}
-            context = context.but(**ids, is_first=not conversation)
+        context = saved or (asked_anew(user, again) if again else None)
+        if context is None:
+            context = opening(question, last_state(user, conversation) if conversation else State(), source, today)
+            context = context.but(conversation=conversation or str(uuid.uuid4()), is_first=not conversation)
             context = context.but(typed=typed, language=(typed and typed.language) or context.language)
+        context = context.but(turn=turn or context.turn)
         rate.spend(user)
-        return take_turn(context, Desk(user, release, context, cancel=stop, on_step=on_step))[0]
+        desk = Desk(user, release, context, cancel=stop, on_step=on_step)
+        desk.has_saved = saved is not None
+        if on_stored:
+            desk.save(context)
+            on_stored(context)
+        return take_turn(context, desk)[0]
 
 
 def analyse(user: User, turn: str) -> Answer:
@@ -101,6 +111,7 @@ def take_turn(context: QueryContext, desk: Desk) -> tuple[Answer, QueryContext]:
             context = context.answered(refusal_reply(internal_fault(trace.id)), source=None)
         assert context.answer
         stamp = context.model_dump(include={"conversation", "turn", "language", "release"})
+        stamp["answered_at"] = timezone.now()
         answer = context.answer.model_copy(update=stamp | {"usage": desk.usage, "trace_id": trace.id})
         _note(trace, answer, desk.access_to(answer.source))
         context = context.but(

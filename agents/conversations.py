@@ -1,12 +1,13 @@
 """Stored conversations. Each is private to its user."""
 
+import uuid
 from collections.abc import Sequence
 from typing import Literal
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 from django.utils import timezone
 
 from agents.answers import Answer, Status
@@ -20,11 +21,15 @@ from metadata.language import speaking
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
 
-_TITLE_LENGTH = 100
+TITLE_LENGTH = 100
 
 
 def conversations_of(user: User) -> QuerySet[Conversation]:
-    return Conversation.objects.filter(user=user)
+    return Conversation.objects.filter(user=user, is_deleted=False)
+
+
+def own_turns(user: User) -> QuerySet[Turn]:
+    return Turn.objects.filter(conversation__user=user, conversation__is_deleted=False)
 
 
 def last_state(user: User, conversation: str) -> State:
@@ -36,16 +41,38 @@ def last_state(user: User, conversation: str) -> State:
 
 def history(user: User, conversation: str) -> list[tuple[str, Answer]]:
     """The questions and their answers. An answer that the user's present access does not cover is withheld."""
-    turns = list(_turns(user, conversation))
-    if not turns:
-        raise _not_found()
-    return [(str(turn), answer or _unfinished(turn)) for turn, answer in zip(turns, _answers(user, turns), strict=True)]
+    return _exchanges(user, list(_turns(user, conversation)))
+
+
+def latest_history(
+    user: User, conversation: str, count: int, before: str | None = None
+) -> tuple[list[tuple[str, Answer]], bool]:
+    """The last turns of `history`, or the last before a turn, and whether there are earlier ones."""
+    turns = _turns(user, conversation)
+    if before is not None:
+        turns = turns.filter(id__lt=Subquery(turns.filter(key=before).values("id")[:1]))
+    found = list(turns.reverse()[: count + 1])
+    return _exchanges(user, found[:count][::-1]), len(found) > count
 
 
 def saved_turn(user: User, key: str) -> QueryContext | None:
     """As it was last saved: with its answer, or else ready to be resumed."""
-    turn = Turn.objects.filter(key=key, conversation__user=user).first()
+    turn = own_turns(user).filter(key=key).first()
     return context_of(turn, user) if turn else None
+
+
+def asked_anew(user: User, key: str) -> QueryContext | None:
+    """A new turn that asks what this one did, from the state that the question first met."""
+    if not (asked := saved_turn(user, key)):
+        return None
+    turns, first = _turns(user, asked.conversation), asked.repeats or key
+    before = turns.filter(pk__lt=turns.filter(key=first).values("pk")[:1]).values_list("context", flat=True).last()
+    return QueryContext(
+        **{name: getattr(asked, name) for name in ("question", "language", "conversation", "source", "today", "typed")},
+        turn=uuid.uuid4().hex,
+        repeats=first,
+        state=QueryContext.model_validate(before).state if before else State(),
+    )
 
 
 def context_of(turn: Turn, user: User) -> QueryContext:
@@ -53,7 +80,7 @@ def context_of(turn: Turn, user: User) -> QueryContext:
 
 
 def answered_turn(user: User, key: str) -> Turn:
-    if turn := Turn.objects.filter(key=key, conversation__user=user).exclude(status="").first():
+    if turn := own_turns(user).filter(key=key).exclude(status="").first():
         return turn
     raise refuse(Code.NOT_FOUND, _("You have no answered turn with this id."))
 
@@ -72,7 +99,7 @@ def save_turn(user: User, context: QueryContext, access: str, *, is_new: bool) -
         return
     with transaction.atomic():
         if context.is_first:
-            Conversation.objects.create(id=context.conversation, user=user, title=context.question[:_TITLE_LENGTH])
+            Conversation.objects.create(id=context.conversation, user=user, title=context.question[:TITLE_LENGTH])
         else:
             Conversation.objects.filter(id=context.conversation).update(updated_at=timezone.now())
         Turn.objects.create(conversation_id=context.conversation, key=context.turn, **fields)
@@ -85,6 +112,12 @@ def for_reader(user: User, answer: Answer) -> Answer:
     if may_read_all(user, {citation.document_id for citation in answer.citations}):
         return answer
     return _withheld(answer, "documents")
+
+
+def _exchanges(user: User, turns: Sequence[Turn]) -> list[tuple[str, Answer]]:
+    if not turns:
+        raise _not_found()
+    return [(str(turn), answer or _unfinished(turn)) for turn, answer in zip(turns, _answers(user, turns), strict=True)]
 
 
 def _answers(user: User, turns: Sequence[Turn]) -> list[Answer | None]:
@@ -101,7 +134,7 @@ def _answers(user: User, turns: Sequence[Turn]) -> list[Answer | None]:
 
 def _turns(user: User, conversation: str) -> QuerySet[Turn]:
     try:
-        return Turn.objects.filter(conversation_id=conversation, conversation__user=user)
+        return own_turns(user).filter(conversation_id=conversation)
     except ValidationError:
         raise _not_found() from None
 

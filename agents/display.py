@@ -3,21 +3,24 @@
 Each function takes Python values and their JSON forms alike, so a stored answer is shown as a fresh one is.
 """
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation
+from statistics import median_low
 from typing import TYPE_CHECKING, Protocol
 
 from babel.dates import format_date, format_skeleton
 
 from metadata.language import current_language
 from metadata.language import gettext as _
-from metrics.periods.calendar import Grain
+from metrics.periods.calendar import EARLIEST, Grain
 from metrics.periods.phrases.base import in_words
 
 if TYPE_CHECKING:  # an answer can hold a chart, which shows its numbers through this module
     from agents.answers import AnswerColumn
 
 Number = int | float | Decimal | str
+Scale = tuple[int, str]  # a power of ten and its name
 
 MISSING = "–"
 
@@ -50,6 +53,26 @@ def show_number(value: Number | None, unit: str = "", compact: bool = False, *, 
     return ("-" if number < 0 else "") + _with_unit(digits, unit)
 
 
+def scale_for(values: Iterable[object]) -> Scale | None:
+    """One scale for a whole column. It suits the middle figure, so that one giant does not shrink the rest to 0.01."""
+    sizes = [number.copy_abs() for number in map(as_decimal, values) if number]
+    usual = median_low(sizes) if sizes else Decimal(0)
+    return next((scale for scale in _SCALES[current_language()] if usual.adjusted() >= max(scale[0], 4)), None)
+
+
+def show_scaled(number: Decimal, scale: Scale) -> str:
+    """27.19万 or 271.94K, always with decimals, so that a column's digits line up."""
+    power, name = scale
+    return show_number(EXACT.scaleb(number, -power), kind="decimal") + name if number else "0"
+
+
+def show_exact(number: Decimal, unit: str = "") -> str:
+    """Every digit that was computed."""
+    if unit == "percent":
+        return f"{_trimmed(EXACT.scaleb(number, 2))}%"
+    return ("-" if number < 0 else "") + _with_unit(f"{number.copy_abs():,f}", unit)
+
+
 def show_unit(unit: str) -> str:
     return "元" if current_language() == "zh" and unit in ("CNY", "RMB") else unit
 
@@ -57,6 +80,36 @@ def show_unit(unit: str) -> str:
 def show_period(period: _HasDays | None) -> str:
     """The first and last day of a `Period` or of an answer's `Days`."""
     return in_words(period.start, period.end) if period else _("all time")
+
+
+def name_period(period: _HasDays) -> str:
+    """As a person would say it: December 2026, Q4 2026, or Dec 1 to Dec 13, 2026."""
+    if period.start == EARLIEST:
+        return _("through {day}").format(day=name_day(period.end))
+    if period.start == period.end:
+        return name_day(period.start)
+    return name_whole_unit(period) or _("{start} to {end}").format(**name_ends(period))
+
+
+def name_whole_unit(period: _HasDays) -> str | None:
+    """The name of the one calendar month, quarter or year that the period is."""
+    for grain in (Grain.MONTH, Grain.QUARTER, Grain.YEAR):
+        if (period.start, period.end) == (grain.first_day(period.start), grain.last_day(period.start)):
+            return show_bucket(period.start, grain)
+    return None
+
+
+def name_ends(period: _HasDays) -> dict[str, str]:
+    """`start` and `end`, with a year that they share said once: first in Chinese, last in English."""
+    ends = {"start": name_day(period.start), "end": name_day(period.end)}
+    if period.start.year == period.end.year:
+        side, day = ("end", period.end) if current_language() == "zh" else ("start", period.start)
+        ends[side] = format_skeleton("MMMd", day, locale=current_language())
+    return ends
+
+
+def name_day(day: date) -> str:
+    return format_date(day, locale=current_language())
 
 
 def show_bucket(day: date | str, grain: Grain | None) -> str:

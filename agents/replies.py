@@ -6,7 +6,7 @@ from agents.answers import Answer, AnswerColumn, CaliberCard, Constraint, Days, 
 from agents.source_view import SourceView
 from agents.summary import summarise
 from metadata.cells import to_json
-from metadata.language import current_language, listed, sentences
+from metadata.language import capitalised, current_language, listed, sentences
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
 from metrics.definitions import Definitions, Level
@@ -46,6 +46,7 @@ def figures_reply(
         caliber_cards=tuple(map(caliber_card, figures.choices)),
         period=_days(figures.period),
         previous_period=_days(figures.previous_period),
+        data_through=figures.latest_day,
         request=request,
         constraints=in_force,
         notes=notes,
@@ -141,7 +142,7 @@ def _other_calibers(choices: Sequence[Choice]) -> Iterator[str]:
     for choice in choices:
         if choice.others:
             yield _("{metric} follows the caliber “{caliber}” ({level}); it also has {others}.").format(
-                metric=choice.metric.label,
+                metric=capitalised(choice.metric.label),
                 caliber=choice.caliber.label,
                 level=level_name(choice.caliber.level),
                 others=listed(f"“{other.label}”" for other in choice.others),

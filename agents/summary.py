@@ -7,8 +7,19 @@ from decimal import Decimal, localcontext
 from statistics import median
 from typing import Any
 
-from agents.display import EXACT, Number, as_decimal, show_bucket, show_number, show_period, show_value
-from metadata.language import current_language, listed
+from agents.display import (
+    EXACT,
+    Number,
+    as_decimal,
+    name_day,
+    name_ends,
+    name_period,
+    name_whole_unit,
+    show_bucket,
+    show_number,
+    show_value,
+)
+from metadata.language import capitalised, listed, sentences
 from metadata.language import gettext as _
 from metrics.definitions import Definitions
 from metrics.figures import Figures, Output, Role
@@ -29,8 +40,7 @@ def summarise(request: MetricQuery, figures: Figures, definitions: Definitions, 
     with localcontext(EXACT):
         findings = list(_findings(result))
     caveats = [*_row_caveat(figures), *_time_caveat(result)]
-    sentences = [*findings[: _MOST_SENTENCES - len(caveats)], *_lapsed(result), *caveats]
-    return ("" if current_language() == "zh" else " ").join(sentences)
+    return sentences(map(capitalised, [*findings[: _MOST_SENTENCES - len(caveats)], *_lapsed(result), *caveats]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,11 +118,13 @@ class _Result:
             return _("as last recorded (all time)") if is_stock else _("over all time")
         if period.start == EARLIEST:
             wording = _("as last recorded by {end}") if is_stock else _("over all time through {end}")
-            return wording.format(end=period.end)
+            return wording.format(end=name_day(period.end))
         if period.start == period.end:
-            return _("on {day}").format(day=period.start)
+            return _("on {day}").format(day=name_day(period.start))
+        if unit := name_whole_unit(period):
+            return (_("as last recorded in {period}") if is_stock else _("in {period}")).format(period=unit)
         wording = _("as last recorded from {start} to {end}") if is_stock else _("from {start} to {end}")
-        return wording.format(start=period.start, end=period.end)
+        return wording.format(**name_ends(period))
 
 
 def _findings(result: _Result) -> Iterator[str]:
@@ -156,7 +168,7 @@ def _about_row(result: _Result, row: Row, of: Output) -> Iterator[str]:
 
 def _change(result: _Result, of: Output, value: Decimal, previous: Decimal | None) -> str:
     earlier = result.figures.previous_period if result.has_one_earlier_period else None
-    period = show_period(earlier) if earlier else _("the earlier period")
+    period = name_period(earlier) if earlier else _("the earlier period")
     if previous is None:
         return _("There is no figure for {period} to compare it with.").format(period=period)
     sentence = _("Against {previous} for {period}, {metric} {movement}.")
@@ -225,7 +237,7 @@ def _groups(result: _Result, of: Output) -> Iterator[str]:
         if leader := _leader(result, of):
             yield leader
     if earlier := result.figures.previous_period:
-        yield _("The comparison is with {period}.").format(period=show_period(earlier))
+        yield _("The comparison is with {period}.").format(period=name_period(earlier))
 
 
 def _leader(result: _Result, of: Output, with_dates: bool = False) -> str | None:

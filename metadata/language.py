@@ -5,6 +5,7 @@ piece of work. The catalog is the one that Django reads too.
 """
 
 import gettext as gnu
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -41,6 +42,12 @@ def listed(items: Iterable[str]) -> str:
 
 def sentences(parts: Iterable[str]) -> str:
     return ("" if current_language() == "zh" else " ").join(parts)
+
+
+def capitalised(sentence: str) -> str:
+    """For an English sentence that opens with a name. One such as iPhone or sku_1 keeps its spelling."""
+    is_plain_word = re.match(r"[a-z]+(?:-[a-z]+)*(?:[ ,:]|$)", sentence)
+    return sentence[0].upper() + sentence[1:] if is_plain_word and current_language() == "en" else sentence
 
 
 def language_of(text: str) -> Language:

@@ -50,3 +50,4 @@ class Figures:
     notes: tuple[str, ...] = ()  # what else the asker must know, such as a limit set by their access
     snapshot_version: int = 0
     lapsed: tuple[tuple[Any, ...], ...] = ()  # where falls were sought: the largest groups that have no facts any more
+    latest_day: date | None = None  # how far the data is known to reach; see `_Prepared.latest_day`

@@ -4,19 +4,17 @@ from typing import Any, cast
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from agents.asking import starter_questions
-from agents.conversations import history
 from agents.graph.running import stop
 from agents.memory import forget, memories_of
 from askdata.accounts.roles import may_enter_admin
-from askdata.chat.sidebar import recent_conversations
-from evaluation.cases.from_answers import case_sources
-from metadata.problems import Refusal
+from askdata.chat.earlier import latest_turns
+from askdata.chat.sidebar import listing
 
 
 @never_cache
@@ -26,11 +24,7 @@ def chat(request: HttpRequest, conversation: str = "") -> HttpResponse:
     user = cast(User, request.user)
     if not conversation:
         return framed(request, "chat/page.html", starters=starter_questions(user))
-    try:
-        turns = history(user, conversation)
-    except Refusal:
-        raise Http404 from None
-    return framed(request, "chat/page.html", conversation=conversation, turns=turns, case_sources=case_sources(user))
+    return framed(request, "chat/page.html", **latest_turns(user, conversation))
 
 
 @never_cache
@@ -57,5 +51,5 @@ def stop_turn(request: HttpRequest, turn: str) -> HttpResponse:
 
 def framed(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
     user = cast(User, request.user)
-    sidebar = {"recent": recent_conversations(user), "may_enter_admin": may_enter_admin(user)}
+    sidebar = listing(user) | {"may_enter_admin": may_enter_admin(user)}
     return render(request, template, context | sidebar)

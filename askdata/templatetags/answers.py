@@ -2,14 +2,22 @@ from django import template
 
 from agents.display import show_period
 from askdata import presentation
+from askdata.chat.tables import table_rows
 from metadata.language import listed
 
 register = template.Library()
 register.filter(presentation.dates)
 register.filter(presentation.finding)
+register.filter(presentation.freshness)
+register.filter(presentation.headings)
+register.filter(presentation.is_access_note)
+register.filter(presentation.is_headline)
+register.filter(presentation.lead)
 register.filter(presentation.level_label)
+register.filter(presentation.steps)
 register.filter(presentation.table)
 register.filter(presentation.trust_label)
 register.filter(presentation.total)
 register.filter("period_label", show_period)
 register.filter(listed)
+register.filter(table_rows)

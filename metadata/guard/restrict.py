@@ -28,9 +28,13 @@ def apply_access(query: Query) -> None:
         limits_rows = all(grant.rules for grant in grants)
         if limits_rows:
             query.limited_by_access = True
-            query.notes.append(_("This covers only the rows that your access allows."))
+            query.notes.append(limited_note())
         if limits_rows or read.is_loose or _hides_cells(read, grants, query):
             _replace(read, grants, query)
+
+
+def limited_note() -> str:
+    return _("This covers only the rows that your access allows.")
 
 
 def _covering_grants(read: Read, query: Query) -> list[TableGrant]:
