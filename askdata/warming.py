@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from agents.asking import read_periods
+from agents.completing import shared_shelves
 from agents.releases import published
 from agents.retrieval import search
 from agents.source_view import views_for
@@ -27,7 +28,7 @@ def load_sources() -> None:
     try:
         for view in views_for(User(is_superuser=True), published()):
             with suppress(Refusal):  # a question about this source will report it
-                _ = view.names, view.metrics, connector_for(view.source)
+                _ = view.names, view.metrics, shared_shelves(view), connector_for(view.source)
         search(User(pk=0, is_superuser=True), None, "warm 预热")
     except Exception:
         logger.exception("The sources could not be loaded ahead of the first question")

@@ -78,7 +78,11 @@ def _edits_allowed(words: str, is_chinese: bool) -> int:
     return bisect_right((3,) if is_chinese else (4, 9), len(words))
 
 
-def _sound(words: str) -> str:
+def syllables(words: str) -> list[str]:
     from pypinyin import lazy_pinyin  # slow to import
 
-    return "".join(lazy_pinyin(words))
+    return lazy_pinyin(words)
+
+
+def _sound(words: str) -> str:
+    return "".join(syllables(words))

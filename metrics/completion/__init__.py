@@ -1,0 +1,1 @@
+"""The names that could finish what someone is typing."""
