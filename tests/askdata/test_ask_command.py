@@ -1,8 +1,11 @@
 import json
+import subprocess
+import sys
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from rich.cells import cell_len
 
 
 def ask(*arguments):
@@ -29,7 +32,7 @@ def test_json_under_a_users_access(shop):
 
 
 def test_options_are_listed(shop):
-    assert "→ paying customers" in ask("active customers")
+    assert "1. paying customers" in ask("active customers")
 
 
 @pytest.mark.parametrize(
@@ -38,3 +41,40 @@ def test_options_are_listed(shop):
 def test_failures(shop, arguments, cause):
     with pytest.raises(CommandError, match=cause):
         ask(*arguments)
+
+
+def test_wide_characters_line_up(shop):
+    rows = [line for line in ask("各商品销售额").splitlines()[1:] if "Oolong" in line or "绿豆糕" in line]
+    assert len(rows) == 2
+    assert len({cell_len(row.rstrip()) for row in rows}) == 1
+
+
+def test_a_table_too_wide_for_the_screen_keeps_its_numbers_whole(shop, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    assert "category: teaware\nrevenue (CNY): 80\n" in ask("revenue by category last month")
+
+
+def test_piped_lines_are_one_conversation(shop, monkeypatch):
+    lines = "revenue last month\n\n那华东呢\n/sql\n/new\nactive customers\n２\n/quit\nrevenue\n"
+    monkeypatch.setattr(sys, "stdin", StringIO(lines))
+    first, follow_up, doubt, picked = map(json.loads, ask("--json").splitlines())
+    assert (first["rows"], follow_up["rows"]) == ([[255]], [[200]])
+    assert first["conversation"] == follow_up["conversation"] != doubt["conversation"]
+    assert picked["calibers"] == ["active_customers:ordering"]
+
+
+def test_a_refused_line_has_its_object_and_fails_the_command(shop, monkeypatch, settings):
+    settings.ASKDATA_USER_RATE_LIMIT = 1
+    monkeypatch.setattr(sys, "stdin", StringIO("revenue\norders\n"))
+    with pytest.raises(CommandError):
+        call_command("ask", "--json", "--user", shop.user("analysts").username, stdout=(printed := StringIO()))
+    answered, refused = map(json.loads, printed.getvalue().splitlines())
+    assert (answered["rows"], refused["error"]["code"]) == ([[615]], "RATE_LIMITED")
+
+
+def test_the_command_loads_neither_the_admin_nor_the_line_editor():
+    program = (
+        "import django, sys; django.setup(); import askdata.management.commands.ask;"
+        "sys.exit(sorted({'askdata.admin', 'unfold.admin', 'prompt_toolkit', 'pypinyin'} & set(sys.modules)) or 0)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
