@@ -18,6 +18,8 @@ class AskDataConfig(AppConfig):
         post_migrate.connect(install_roles, sender=self)
 
 
-class AdminConfig(admin_apps.AdminConfig):
+class AdminConfig(admin_apps.SimpleAdminConfig):
+    """The admin's pages are discovered with the URLs, so that a command does not wait for them."""
+
     default = False
     default_site = "askdata.site.AdminSite"

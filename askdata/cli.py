@@ -1,8 +1,11 @@
 """Entry point of the `askdata` command."""
 
 import ast
+import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
@@ -43,7 +46,8 @@ def run(arguments: list[str]) -> None:
     # Not `setdefault`: another Django project's settings may be exported in the same shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "askdata.settings"
     try:
-        django.setup()
+        with _loading_code():
+            django.setup()
         execute_from_command_line(["askdata", *arguments])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
@@ -52,6 +56,17 @@ def run(arguments: list[str]) -> None:
         sys.exit(f"AskData cannot use its own database (see ASKDATA_HOME and ASKDATA_DATABASE_URL): {cause}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+
+
+@contextmanager
+def _loading_code() -> Iterator[None]:
+    """Imports make many objects and little garbage. Collecting among them, now or at exit, only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _summary(command: Path) -> str:

@@ -8,6 +8,8 @@ from askdata.admin.skills import run_skill
 from askdata.admin.view_as import view_as
 from metrics.admin.conflicts import conflicts_page
 
+admin.autodiscover()
+
 urlpatterns = [
     path("api/v1/", include("askdata.api.urls")),
     path("sign-in/", accounts.sign_in, name="sign-in"),

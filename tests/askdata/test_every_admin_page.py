@@ -23,6 +23,7 @@ from tests.shop import BUNDLE
 # What the shop holds. Someone who owns none of it must find none of it.
 PRIVATE = ["order_lines", "after discounts", "客单价", "流水"]
 _numbers = count(1000)
+admin.autodiscover()  # as loading the URLs would
 
 
 @pytest.fixture(autouse=True)
@@ -173,3 +174,8 @@ def test_no_list_runs_more_queries_for_more_rows(install, admin_client):
     for model in (Metric, GoldenCase, Lesson, Source):
         multiply(model, first(model))
     assert [min(listed(address)[0] for _turn in range(2)) for address in overviews] == few
+
+
+def test_the_admin_passes_djangos_checks():
+    assert admin.site._registry
+    assert admin.site.check(None) == []

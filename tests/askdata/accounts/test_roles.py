@@ -73,6 +73,7 @@ def test_the_sidebar_leads_to_what_its_viewer_may_open(member, client, admin_use
         }
 
     client.force_login(admin_user)
+    admin.autodiscover()
     lists = {reverse(f"admin:{m._meta.app_label}_{m._meta.model_name}_changelist") for m in admin.site._registry}
     assert links() >= {"/", *lists}
     member(Role.DATA_OWNER)
