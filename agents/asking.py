@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from agents.analysis import may_analyse
 from agents.answers import Answer
+from agents.charting.switching import with_wish
 from agents.context import QueryContext, State, Typed
 from agents.conversations import answered_turn, asked_anew, context_of, last_state, saved_turn
 from agents.desk import Desk
@@ -105,12 +106,13 @@ def take_turn(context: QueryContext, desk: Desk) -> tuple[Answer, QueryContext]:
         context = context.but(release=desk.release.number, case=None, errand=None)
     with speaking(context.language), traced(desk.user, store=desk.keeps_trace) as trace:
         try:
-            context = flow.run(context, desk)
+            context = with_wish(flow.run(context, desk))
         except Exception:
             logger.exception("Turn %s failed", trace.id)
             context = context.answered(refusal_reply(internal_fault(trace.id)), source=None)
         assert context.answer
-        stamp = context.model_dump(include={"conversation", "turn", "language", "release"})
+        stamp = context.model_dump(include={"conversation", "turn", "language"})
+        stamp["release"] = context.answer.release or context.release  # a result that is only redrawn keeps its own
         stamp["answered_at"] = timezone.now()
         answer = context.answer.model_copy(update=stamp | {"usage": desk.usage, "trace_id": trace.id})
         _note(trace, answer, desk.access_to(answer.source))

@@ -10,6 +10,7 @@ from agents.intents import Likelihood
 from metadata.frozen import Frozen
 from metadata.language import Language
 from metrics.query import Measure, MetricQuery
+from metrics.reading.drawing import View
 from metrics.reading.outcomes import Alternative, Unread
 
 
@@ -66,6 +67,7 @@ class Pending(_Changing):
     topic: str
     alternatives: tuple[Alternative, ...]
     errand: Errand | None = None  # the rest of a question whose data part is waiting
+    chart: View | None = None
 
 
 class State(_Changing):
@@ -125,6 +127,7 @@ class QueryContext(_Changing):
     turn: str = ""
     conversation: str = ""
     is_first: bool = False
+    repeats: str = ""  # the turn that first asked this, where it is being asked again
     source: str | None = None  # set where the asker named one
     today: date | None = None  # set where the asker named one; otherwise each source has its own
     release: int | None = None
@@ -137,6 +140,12 @@ class QueryContext(_Changing):
     answer: Answer | None = None
     wants_analysis: bool = False
     wants_caliber: bool = False
+    chart: View | None = None  # the kind that the question asks for
+    without_chart: str = ""  # the question without the words that do so
+
+    @property
+    def to_read(self) -> str:
+        return self.without_chart or self.question
 
     @property
     def open_case(self) -> Case:

@@ -121,7 +121,7 @@ def _exchanges(user: User, turns: Sequence[Turn]) -> list[tuple[str, Answer]]:
 
 
 def _answers(user: User, turns: Sequence[Turn]) -> list[Answer | None]:
-    answers = [Answer.model_validate(t.answer | {"is_helpful": t.is_helpful}) if t.answer else None for t in turns]
+    answers = [Answer.model_validate(t.answer | _set_later(t)) if t.answer else None for t in turns]
     sources = Source.objects.filter(name__in={answer.source for answer in answers if answer})
     policies = {source.name: policy_for(user, source) for source in sources}
 
@@ -137,6 +137,10 @@ def _turns(user: User, conversation: str) -> QuerySet[Turn]:
         return own_turns(user).filter(conversation_id=conversation)
     except ValidationError:
         raise _not_found() from None
+
+
+def _set_later(turn: Turn) -> dict[str, object]:
+    return {"is_helpful": turn.is_helpful, **({"chart": turn.chart} if turn.chart else {})}
 
 
 def _not_found() -> Refusal:

@@ -120,7 +120,13 @@ DATABASES = {"default": environment.postgresql("ASKDATA_DATABASE_URL") or EMBEDD
 # Requests run on long-lived pool threads, so each thread can keep its connection.
 DATABASES["default"].update(CONN_MAX_AGE=None, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# A socket reads no events while it answers, and one that lets an event expire is dropped from its group.
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"expiry": 3600}}}
 if ASKDATA_REDIS_URL:
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [{"address": ASKDATA_REDIS_URL, "socket_timeout": None}]},  # or idle sockets are dropped
+    }
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": ASKDATA_REDIS_URL}}
 
 LANGUAGE_CODE = "en"

@@ -33,6 +33,10 @@ def stop(user: User, turn: str) -> None:
     cache.set(f"stop:{user.pk}:{turn}", True, _STOP_SECONDS)
 
 
+def is_running(user: User, turn: str) -> bool:
+    return cache.has_key(f"turn:{user.pk}:{turn}")
+
+
 @contextmanager
 def running(user: User, turn: str) -> Iterator[Cancel]:
     name = f"{user.pk}:{turn}"

@@ -10,6 +10,7 @@ class Conversation(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="conversations")
     title = models.CharField(max_length=100)
     updated_at = models.DateTimeField(auto_now=True)
+    is_deleted = models.BooleanField(default=False)  # gone for its user; what is left of it is there for a review
 
     class Meta:
         verbose_name = _("conversation")
@@ -36,6 +37,7 @@ class Turn(models.Model):
     status = models.CharField(max_length=30, blank=True)
     rung = models.PositiveSmallIntegerField(null=True)
     is_helpful = models.BooleanField(null=True)  # the asker's thumb
+    chart = models.CharField(max_length=20, blank=True)  # the kind that the asker has switched it to
 
     class Meta:
         verbose_name = _("turn")

@@ -9,7 +9,8 @@ from django.db import transaction
 from agents.answers import Answer
 from agents.answers import Status as Outcome
 from agents.asking import ask
-from agents.models import ReviewItem, Turn
+from agents.conversations import own_turns
+from agents.models import ReviewItem
 from agents.review import submit
 from askdata.bots.interface import Outgoing, platform_of
 from askdata.bots.scheduling import start_next
@@ -50,7 +51,7 @@ def _answer(ticket: Ticket) -> None:
         _record(ticket, status=Status.WITHHELD, problem=_unlinked())
         return
     answer = _ask(ticket)
-    turn = Turn.objects.filter(key=ticket.key.hex, conversation__user=ticket.user).first()
+    turn = own_turns(ticket.user).filter(key=ticket.key.hex).first()
     source = Source.objects.filter(name=answer.source or "").first()
     # Where there is no question, the reply is a fixed line and needs no review.
     is_held = ticket.is_group and ticket.bot.reviews_group_replies and bool(ticket.question)
@@ -72,7 +73,7 @@ def _ask(ticket: Ticket) -> Answer:
     if not ticket.question:
         return Answer(status=Outcome.DECLINED, text=only_text())
     earlier = ticket.line().filter(pk__lt=ticket.pk)
-    last_turn = Turn.objects.filter(pk__in=earlier.values("turn")).only("conversation").last()
+    last_turn = own_turns(ticket.user).filter(pk__in=earlier.values("turn")).only("conversation").last()
     conversation = str(last_turn.conversation_id) if last_turn else None
     question = _picked(ticket.question, earlier.last())
     with speaking(language := language_of(question)):

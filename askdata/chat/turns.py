@@ -1,70 +1,94 @@
-"""One turn of the chat, as the fragments that the page swaps in."""
+"""One turn of the chat, as the page that asked sees it."""
 
 import logging
 import uuid
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Literal
 
 from django.contrib.auth.models import User
-from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
-from agents.answers import Answer, Status
+from agents.amending.turns import amended
+from agents.answers import Answer
 from agents.asking import analyse, ask
-from askdata.chat.sidebar import recent_conversations
+from agents.context import QueryContext
+from agents.conversations import saved_turn
+from agents.graph.running import is_running
+from agents.replies import internal_fault, refusal_reply
+from askdata.chat.screen import Screen, Stage
 from askdata.middleware import core_language
-from evaluation.cases.from_answers import case_sources
 from metadata.language import speaking
 from metadata.problems import Refusal
 
 logger = logging.getLogger(__name__)
 
+Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+
+
+class Watch(BaseModel):
+    """What a page says each time that it connects: its conversation, and the turns of it that it has."""
+
+    watch: uuid.UUID | Literal[""]
+    turns: dict[Key, Stage] = Field(max_length=10_000)
+    language: Literal["en", "zh-hans"] = "en"
+
 
 class Message(BaseModel):
-    """What the page sends. Other keys are ignored, since htmx adds its own."""
+    """A question. The page names the turn, so that sending it twice asks it once."""
 
     question: str
     conversation: str = Field("", pattern=r"^[\w-]{0,100}$")
-    turn: str = Field(default_factory=lambda: uuid.uuid4().hex, pattern=r"^[A-Za-z0-9_-]{1,64}$")  # sent to resume
-    language: str = Field("en", pattern="^(en|zh-hans)$")
+    turn: Key = Field(default_factory=lambda: uuid.uuid4().hex)
+    again: Key | None = None  # the turn that it repeats
+    amend: str = Field("", max_length=100_000)  # a change to an earlier answer's request
+    language: Literal["en", "zh-hans"] = "en"
 
 
-def take_turn(user: User, message: Message, emit: Callable[[str], object]) -> Answer:
-    def show(fragment: str, **context: Any) -> None:
-        with translation.override(message.language):
-            emit(render_to_string(f"chat/live/{fragment}.html", context))
+def take_turn(user: User, message: Message, screen: Screen, on_stored: Callable[[], object]) -> Answer | None:
+    """No answer, where another socket is already working on this turn."""
+    question, typed = message.question.replace("\x00", ""), None
 
-    question = message.question.replace("\x00", "")
-    show("question", question=question, turn=message.turn, resumes="turn" in message.model_fields_set)
+    def show_stored(context: QueryContext) -> None:
+        screen.conversation = context.conversation
+        screen.show_waiting(message.turn, context.question)
+        on_stored()
+
+    screen.language = message.language
     with translation.override(message.language), speaking(core_language()):
         try:
+            if message.amend:
+                question, typed = amended(user, message.amend)
             answer = ask(
                 user,
                 question,
                 conversation=message.conversation or None,
                 turn=message.turn,
-                on_step=lambda step: show("step", step=step),
+                typed=typed,
+                again=message.again,
+                on_stored=show_stored,
+                on_step=lambda step: screen.show("step", turn=message.turn, step=step),
             )
         except Refusal as refusal:
-            answer = Answer(status=Status.DECLINED, text=str(refusal))
+            if is_running(user, message.turn):
+                if saved := saved_turn(user, message.turn):
+                    show_stored(saved)
+                return None
+            answer = refusal_reply(refusal)
         except Exception:
-            logger.exception("A turn failed")
-            answer = Answer(
-                status=Status.FAILED, text=_("Something went wrong in AskData. The cause is in the server's log.")
-            )
-        conversation = answer.conversation or message.conversation
-        around = {"recent": recent_conversations(user), "case_sources": case_sources(user)}
-        show("answer", question=question, answer=answer, conversation=conversation, **around)
+            logger.exception("Turn %s failed", message.turn)
+            answer = refusal_reply(internal_fault(message.turn))
+        screen.conversation = answer.conversation or screen.conversation
+        screen.show_answer(user, question, answer.model_copy(update={"turn": message.turn}), message.amend)
     return answer
 
 
-def analysis_fragment(user: User, message: Message) -> str:
-    """Nothing, where no model may word the answer or it has strayed from the facts."""
+def add_analysis(user: User, turn: str, screen: Screen) -> bool:
+    """False, where no model may word the answer or it has strayed from the facts."""
     try:
-        answer = analyse(user, message.turn)
+        answer = analyse(user, turn)
     except Refusal:
-        return ""
-    with translation.override(message.language):
-        return render_to_string("chat/live/analysis.html", {"answer": answer}) if answer.analysis else ""
+        return False
+    if answer.analysis:
+        screen.show("analysis", answer=answer)
+    return bool(answer.analysis)

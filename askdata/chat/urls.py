@@ -1,6 +1,6 @@
 from django.urls import path
 
-from askdata.chat import catalog, completion, earlier, feedback, keeping, sidebar, views
+from askdata.chat import amending, catalog, charts, completion, earlier, feedback, keeping, sidebar, views
 
 urlpatterns = [
     path("", views.chat, name="chat"),
@@ -11,8 +11,12 @@ urlpatterns = [
     path("conversations/<uuid:pk>/delete", sidebar.delete, name="delete-conversation"),
     path("c/<str:conversation>/before/<slug:turn>", earlier.earlier_turns, name="earlier-turns"),
     path("turns/<slug:turn>/stop", views.stop_turn, name="stop"),
+    path("turns/<slug:turn>/chart", charts.switch_chart, name="switch-chart"),
     path("turns/<slug:turn>/feedback", feedback.rate, name="feedback"),
     path("turns/<slug:turn>/case", feedback.keep_as_case, name="keep-as-case"),
+    path("turns/<slug:turn>/chip", amending.chip, name="chip-menu"),
+    path("turns/<slug:turn>/row", amending.row, name="row-menu"),
+    path("turns/<slug:turn>/next", amending.following, name="next-questions"),
     path("completions", completion.completions, name="completions"),
     path("turns/<slug:turn>/export", keeping.formats, name="export"),
     path("turns/<slug:turn>/export.csv", keeping.download, {"suffix": "csv"}),

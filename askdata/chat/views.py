@@ -5,11 +5,12 @@ from typing import Any, cast
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from agents.asking import starter_questions
+from agents.conversations import conversations_of
 from agents.graph.running import stop
 from agents.memory import forget, memories_of
 from askdata.accounts.roles import may_enter_admin
@@ -24,7 +25,10 @@ def chat(request: HttpRequest, conversation: str = "") -> HttpResponse:
     user = cast(User, request.user)
     if not conversation:
         return framed(request, "chat/page.html", starters=starter_questions(user))
-    return framed(request, "chat/page.html", **latest_turns(user, conversation))
+    shown = latest_turns(user, conversation)
+    return framed(
+        request, "chat/page.html", title=get_object_or_404(conversations_of(user), pk=conversation).title, **shown
+    )
 
 
 @never_cache

@@ -1,55 +1,155 @@
-// What htmx leaves to us: the Enter key, one question at a time, the address bar and scrolling.
+// What htmx leaves to us: the Enter key, keeping a question until the server has stored it, and focus.
 
-const SIGNED_OUT = 4401;
-const composer = document.getElementById("composer");
-const field = composer.elements.question;
-const offline = document.getElementById("offline");
-let waiting = false;
+(() => {
+  const SIGNED_OUT = 4401;
+  const GONE = 4404;
+  const SILENT_MS = 12_000; // the server speaks every few seconds while we wait
+  const byId = (id) => document.getElementById(id);
+  const [main, composer, unsent, offline] = ["main", "composer", "unsent", "offline"].map(byId);
+  const field = composer.elements.question;
+  const turns = () => [...document.querySelectorAll("#turns .turn")];
+  const stageOf = (turn) => ["running", "interrupted"].find((stage) => turn.classList.contains(stage)) ?? "answered";
+  const stages = () => Object.fromEntries(turns().map((turn) => [turn.id.slice("turn-".length), stageOf(turn)]));
 
-function setWaiting(value) {
-  waiting = value;
-  composer.querySelector("button").disabled = value;
-}
+  // Kept for this tab, user and conversation, so that a reload finds them.
+  const slot = (name) => `askdata:${name}:${main.dataset.user}:${location.pathname}`;
+  const kept = (name) => sessionStorage.getItem(slot(name));
+  const keep = (name, text) => (text ? sessionStorage.setItem(slot(name), text) : sessionStorage.removeItem(slot(name)));
 
-function showLastTurn() {
-  document.querySelector(".turn:last-child")?.scrollIntoView({ block: "start" });
-}
+  let socket, reconnect, stagesBefore, hadFocus;
+  let heardAt = Date.now();
+  const isOpen = () => socket?.readyState === WebSocket.OPEN;
+  const isBusy = () => Boolean(kept("unsent") || document.querySelector(".turn.running"));
 
-field.addEventListener("keydown", (event) => {
-  // Safari ends a composition before this event, and then marks it only by key code 229.
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
-  event.preventDefault();
-  composer.requestSubmit();
-});
+  function draw() {
+    const message = JSON.parse(kept("unsent"));
+    unsent.hidden = !message;
+    unsent.querySelector("p").textContent = message?.question ?? "";
+    unsent.querySelector("button").hidden = isOpen();
+    composer.querySelector(".primary").disabled = isBusy();
+  }
 
-document.addEventListener("htmx:wsConfigSend", (event) => {
-  // A follow-up needs the conversation that the previous answer names.
-  if (waiting || !event.detail.parameters.question.trim()) return event.preventDefault();
-  setWaiting(true);
-  if (event.target === composer) composer.reset();
-});
+  function sendUnsent() {
+    heardAt = Date.now();
+    if (isOpen() && kept("unsent")) socket.send(kept("unsent"));
+    draw();
+  }
 
-document.addEventListener("htmx:wsAfterMessage", () => {
-  setWaiting(Boolean(document.getElementById("pending")));
-  history.replaceState(null, "", document.getElementById("conversation").dataset.url);
-  showLastTurn();
-});
+  function announce(elements) {
+    const lines = [...elements].map((element) => element.textContent.trim());
+    // A new node each time, so that the same words are spoken again.
+    byId("announcer").replaceChildren(Object.assign(document.createElement("span"), { textContent: lines.join(" ") }));
+  }
 
-document.addEventListener("htmx:wsOpen", () => {
-  if (!document.querySelector(".lost")) offline.hidden = true;
-});
+  function keepFocus(turn) {
+    if (!hadFocus || hadFocus === document.body || (hadFocus.isConnected && hadFocus.checkVisibility())) return;
+    // On a touch screen the keyboard would cover the answer.
+    const next = matchMedia("(pointer: fine)").matches ? field : Object.assign(turn, { tabIndex: -1 });
+    next.focus({ preventScroll: true });
+  }
 
-document.addEventListener("htmx:wsClose", (event) => {
-  if (event.detail.event.code === SIGNED_OUT) return location.reload();
-  offline.hidden = false;
-  const pending = document.getElementById("pending");
-  if (!pending) return;
-  pending.querySelector("#steps").remove();
-  pending.querySelector(".stop").remove();
-  pending.removeAttribute("id");
-  pending.removeAttribute("aria-busy");
-  pending.classList.add("lost");
-  setWaiting(false);
-});
+  function enterConversation() {
+    const address = byId("conversation").dataset.url;
+    if (!address || address === location.pathname) return;
+    keep("draft", "");
+    history.replaceState(null, "", address);
+    keep("draft", field.value);
+  }
 
-showLastTurn();
+  field.addEventListener("input", () => keep("draft", field.value));
+  field.addEventListener("keydown", (event) => {
+    // Safari ends a composition before this event, and then marks it only by key code 229.
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+    if (event.defaultPrevented) return;
+    event.preventDefault();
+    composer.requestSubmit();
+  });
+
+  unsent.querySelector("button").addEventListener("click", () => {
+    field.value ||= JSON.parse(kept("unsent")).question;
+    keep("draft", field.value);
+    keep("unsent", "");
+    draw();
+    field.focus();
+  });
+
+  document.addEventListener("htmx:wsConfigSend", (event) => {
+    event.preventDefault(); // htmx's own queue would not outlive a reload
+    const { parameters } = event.detail;
+    // One at a time, since a follow-up starts from the answer before it.
+    if (isBusy() || !parameters.question.trim()) return;
+    const turn = crypto.getRandomValues(new BigUint64Array(2)).reduce((key, part) => key + part.toString(36), "");
+    keep("unsent", JSON.stringify({ turn, ...parameters }));
+    if (event.target === composer) {
+      field.value = "";
+      keep("draft", "");
+      if (matchMedia("(pointer: coarse)").matches) field.blur();
+    }
+    hadFocus = document.activeElement;
+    sendUnsent();
+    keepFocus(unsent);
+    unsent.scrollIntoView();
+  });
+
+  document.addEventListener("htmx:wsBeforeMessage", () => {
+    heardAt = Date.now();
+    stagesBefore = stages();
+    hadFocus = document.activeElement;
+  });
+
+  document.addEventListener("htmx:wsAfterMessage", () => {
+    const now = stages();
+    if (["running", "answered"].includes(now[JSON.parse(kept("unsent"))?.turn])) keep("unsent", "");
+    enterConversation();
+    draw();
+    const moved = Object.keys(now).findLast((key) => now[key] !== stagesBefore[key]);
+    if (!moved) return;
+    const turn = byId(`turn-${moved}`);
+    turn.scrollIntoView({ block: "start" });
+    keepFocus(turn);
+    if (now[moved] !== "running") announce(turn.querySelectorAll("[data-finding]"));
+    if (!document.querySelector("#recent .editing, #recent h2:first-child + .listed [aria-current]")) htmx.trigger("#find", "refresh");
+  });
+
+  document.addEventListener("htmx:wsOpen", ({ detail }) => {
+    socket?.close();
+    [socket, reconnect] = [detail.event.target, detail.socketWrapper.reconnect];
+    offline.hidden = true;
+    socket.send(JSON.stringify({ watch: byId("conversation").value, turns: stages(), language: document.documentElement.lang }));
+    sendUnsent();
+  });
+
+  document.addEventListener("htmx:wsClose", async ({ detail }) => {
+    if (detail.event.code === SIGNED_OUT) return location.reload();
+    if (detail.event.code === GONE) return location.assign(main.dataset.start);
+    if (isOpen()) return; // it was one that we had already given up on
+    reconnect = detail.socketWrapper.reconnect;
+    if (offline.hidden) announce([offline]);
+    offline.hidden = false;
+    draw();
+    if (detail.event.target === socket || !navigator.onLine) return;
+    // A refused handshake does not say why. If the session has ended, no further try can succeed.
+    const reply = await fetch(byId("find").getAttribute("hx-get"), { method: "HEAD", redirect: "manual" }).catch(() => null);
+    if (reply?.type === "opaqueredirect") location.reload();
+  });
+
+  // htmx reconnects after most closes. This covers the rest, and a line that died without closing.
+  setInterval(() => {
+    if (Date.now() - heardAt < SILENT_MS || (isOpen() && !isBusy())) return;
+    heardAt = Date.now();
+    reconnect?.();
+  }, SILENT_MS / 4);
+  addEventListener("online", () => isOpen() || reconnect?.());
+  htmx.config.wsReconnectDelay = (tries) => Math.min(250 * 2 ** tries, 5000) * (0.5 + Math.random());
+
+  // iOS lays its keyboard over the page, whatever the viewport tag says.
+  visualViewport.addEventListener("resize", () => {
+    if (visualViewport.scale !== 1) return;
+    document.querySelector(".shell").style.maxHeight = `${visualViewport.height}px`;
+    scrollTo(0, 0);
+  });
+
+  field.value ||= kept("draft") ?? "";
+  draw();
+  turns().at(-1)?.scrollIntoView({ block: "start" });
+})();

@@ -1,12 +1,15 @@
 import json
+import os
 import re
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from agents.models import Turn
-from askdata.chat.consumer import SIGNED_OUT, UNREADABLE
+from agents.asking import ask
+from agents.graph.running import running
+from agents.models import Conversation, Turn
+from askdata.chat.consumer import GONE, SIGNED_OUT, UNREADABLE
 
 
 @pytest.fixture
@@ -81,3 +84,67 @@ def test_bad_messages(user, open_socket):
         with open_socket() as socket, pytest.raises(ConnectionClosed, match=str(UNREADABLE)):
             socket.send(message)
             socket.recv(10)
+
+
+def watch(socket, conversation, **turns):
+    socket.send(json.dumps({"watch": str(conversation), "turns": turns}))
+
+
+def heard(socket, text):
+    while text not in (fragment := socket.recv(10)):
+        pass
+    return fragment
+
+
+def die(context):
+    raise SystemExit
+
+
+@pytest.mark.one_database_is_enough
+def test_a_question_sent_twice_is_asked_and_added_once(user, open_socket):
+    with open_socket() as socket:
+        fragments = say(socket, "revenue", turn="t1") + say(socket, "revenue", turn="t1")
+    assert sum("beforeend:#turns" in fragment for fragment in fragments) == Turn.objects.count() == 1
+
+
+@pytest.mark.one_database_is_enough
+def test_a_turn_whose_process_died_says_so_and_can_go_on(user, open_socket, monkeypatch):
+    monkeypatch.setattr("askdata.chat.consumer.BEAT_SECONDS", 0.05)
+    with pytest.raises(SystemExit):
+        ask(user, "revenue", turn="t1", on_stored=die)
+    with open_socket() as socket:
+        with running(user, "t1"):  # the lease that the process left behind
+            watch(socket, Conversation.objects.get().pk)
+            heard(socket, "turn running")
+        heard(socket, "turn interrupted")
+        assert "615" in say(socket, "revenue", turn="t1")[-1]
+    assert Turn.objects.count() == 1
+
+
+@pytest.mark.one_database_is_enough
+def test_a_page_catches_up_only_with_what_its_user_may_see_now(shop, user, open_socket):
+    own, other = ask(user, "revenue"), ask(shop.user("analysts"), "revenue")
+    user.groups.clear()
+    with open_socket() as socket:
+        watch(socket, own.conversation)
+        withheld = socket.recv(10)
+        assert "Your access has changed" in withheld
+        assert "Ask again</button>" in withheld
+        watch(socket, other.conversation, **{other.turn: "running"})
+        with pytest.raises(ConnectionClosed, match=str(GONE)):
+            socket.recv(10)
+
+
+@pytest.mark.one_database_is_enough
+@pytest.mark.skipif(not os.environ.get("ASKDATA_TEST_REDIS_URL"), reason="ASKDATA_TEST_REDIS_URL is not set")
+def test_another_socket_hears_of_a_turn_through_redis(user, open_socket, settings):
+    hosts = [{"address": os.environ["ASKDATA_TEST_REDIS_URL"], "socket_timeout": None}]
+    settings.CHANNEL_LAYERS = {
+        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": hosts}}
+    }
+    conversation = ask(user, "revenue in April 2026").conversation
+    with open_socket() as asking, open_socket() as watching:
+        watch(watching, conversation)
+        heard(watching, "255")
+        say(asking, "and South?", conversation=conversation)
+        assert "and South?" in heard(watching, 'class="answer')

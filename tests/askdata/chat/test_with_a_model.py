@@ -29,7 +29,7 @@ def test_resume_late_analysis_and_stop(server, shop, client, settings, model_ser
         expect(page.locator(".turn")).to_have_count(1)
 
         def say(question):
-            page.get_by_label("Your question").fill(question)
+            page.locator("#question").fill(question)
             page.keyboard.press("Enter")
 
         say(f"{ASKED} in April 2026")  # its analysis never comes
@@ -37,7 +37,7 @@ def test_resume_late_analysis_and_stop(server, shop, client, settings, model_ser
         while len(model_server.requests) < 4:
             page.wait_for_timeout(20)
         say("haul last month")
-        expect(page.locator("#steps")).to_contain_text("Asking the model")
+        expect(page.locator(".steps")).to_contain_text("Asking the model")
         page.screenshot(path=tmp_path / "waiting.png", full_page=True)
         page.get_by_role("button", name="Stop").click()
         expect(page.locator(".answer").last).to_contain_text("cancelled")

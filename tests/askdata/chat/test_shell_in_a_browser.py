@@ -1,0 +1,146 @@
+"""The page around the answers: reconnecting, stopping, retrying, and the conversation list."""
+
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from agents import dispatcher
+from agents.asking import ask
+from agents.context import Step
+from agents.graph import flow
+from agents.models import Conversation, Turn
+from tests.browser import CHROMIUM
+
+pytestmark = [pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH"), pytest.mark.one_database_is_enough]
+
+KEEP_THE_SOCKET = (
+    "window.WebSocket = class extends WebSocket { constructor(...all) { super(...all); window.line = this } }"
+)
+
+
+@pytest.fixture
+def user(server, shop, client):
+    client.force_login(user := shop.user("analysts"))
+    return user
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """While it is cleared, turns wait at their first step."""
+
+    def read(context, desk):
+        while not gate.wait(0.02):
+            desk.cancel.check()
+        return dispatcher.read(context, desk)
+
+    gate = threading.Event()
+    monkeypatch.setitem(flow.STEPS, Step.READ, read)
+    yield gate
+    gate.set()
+
+
+@pytest.fixture
+def tabs(user, server, client, settings, monkeypatch):
+    """The test fails on a script error, a breach of the CSP or a request to another host."""
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs a loop on this thread
+    origin, name, faults = f"http://{server}", settings.SESSION_COOKIE_NAME, []
+    with sync_playwright() as playwright:
+        tabs = playwright.chromium.launch(executable_path=CHROMIUM).new_context(base_url=origin)
+        tabs.add_cookies([{"name": name, "value": client.cookies[name].value, "url": origin}])
+        tabs.add_init_script(KEEP_THE_SOCKET)
+        tabs.on("weberror", lambda error: faults.append(error.error))
+        tabs.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        tabs.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        yield tabs
+        tabs.close()
+    assert faults == []
+
+
+def say(page, question):
+    page.locator("#question").fill(question)
+    page.keyboard.press("Enter")
+
+
+def drop(page):
+    page.context.set_offline(True)
+    page.evaluate("line.close()")
+    expect(page.locator("#offline")).to_be_visible()
+
+
+def test_no_question_or_answer_is_lost_or_doubled(tabs, gate):
+    page, second = tabs.new_page(), tabs.new_page()
+    page.goto("/")
+    say(page, "revenue in April 2026")
+    expect(page).to_have_url(re.compile("/c/"))
+    assert Turn.objects.get().answer is None
+    page.locator("#question").fill("half a thou")
+    page.reload()
+    second.goto(page.url)
+    expect(page.locator("#question")).to_have_value("half a thou")
+    expect(page.get_by_role("button", name="Stop")).to_be_visible()
+    gate.set()
+    for each in (page, second):
+        expect(each.locator(".turn")).to_contain_text(["255"])
+    expect(page.locator("#announcer")).to_contain_text("255")
+
+    gate.clear()
+    say(page, "and South?")
+    expect(second.locator(".running")).to_contain_text("and South?")
+    drop(page)
+    gate.set()
+    tabs.set_offline(False)
+    expect(page.locator(".answer")).to_contain_text(["255", "45"])
+
+    drop(page)
+    say(page, "by channel")
+    expect(page.locator("#unsent")).to_contain_text("by channel")
+    assert Turn.objects.count() == 2
+    tabs.set_offline(False)
+    for each in (page, second):
+        expect(each.locator(".answer")).to_have_count(3)
+        expect(each.locator(".question")).to_have_text(["revenue in April 2026", "and South?", "by channel"])
+    expect(page.locator("#unsent")).to_be_hidden()
+
+
+def test_stop_retry_and_the_list(user, tabs, gate):
+    gate.set()
+    ask(user, "orders by city")
+    page = tabs.new_page()
+    page.goto(f"/c/{ask(user, 'revenue in April 2026').conversation}/")
+    gate.clear()
+    say(page, "and South?")
+    page.get_by_role("button", name="Stop").press("Enter")
+    expect(page.locator(".answer").last).to_contain_text("cancelled")
+    expect(page.locator("#question")).to_be_focused()
+    gate.set()
+    say(page, "revenue in March 2026")
+    expect(page.locator(".answer")).to_have_count(3)
+    page.get_by_role("button", name="Ask again").click()
+    expect(page.locator(".answer").nth(3).locator("[data-finding]")).to_contain_text(re.compile(r"\b45\b"))
+
+    rows = page.locator(".listed")
+    page.get_by_label("Search conversations").fill("south")
+    expect(rows).to_have_text(["revenue in April 2026"])
+    rows.get_by_role("button").click()
+    page.get_by_label("Title of the conversation").fill("<b>April</b>")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name="<b>April</b>")).to_be_focused()
+
+    page.get_by_label("Search conversations").fill("")
+    page.get_by_label("Rename or delete: orders by city").click()
+    page.get_by_role("button", name="Delete", exact=True).click()
+    expect(page.get_by_role("alertdialog").get_by_role("button", name="Cancel")).to_be_focused()
+    assert Conversation.objects.count() == 2
+    page.get_by_role("alertdialog").get_by_role("button", name="Delete").click()
+    expect(rows).to_have_text(["<b>April</b>"])
+    expect(rows.get_by_role("link")).to_be_focused()
+
+    page.get_by_label("Appearance").select_option("dark")
+    rows.get_by_role("button").click()
+    page.get_by_role("button", name="Delete", exact=True).click()
+    page.get_by_role("alertdialog").get_by_role("button", name="Delete").click()
+    expect(page).to_have_url("/")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    assert not Turn.objects.exists()
