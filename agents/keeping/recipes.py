@@ -23,6 +23,7 @@ from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.periods.calendar import Period
 from metrics.query import MetricQuery
+from metrics.reading.drawing import View
 
 _FORM = {"trust", "rung", "source", "columns", "calibers", "caliber_cards", "period", "previous_period", "constraints"}
 
@@ -36,6 +37,7 @@ class Recipe(Frozen):
     calibers: tuple[str, ...] = ()
     request: MetricQuery | None = None
     asks_why: bool = False
+    chart: View | None = None
     approved: Match | None = None
     earlier: Earlier | None = None
     form: Answer | None = None  # an exploratory answer without its rows and words
@@ -71,7 +73,7 @@ def recipe_of(user: User, key: str, release: Published) -> tuple[Recipe, Turn, A
     if not answer or answer.status is not Status.ANSWERED or not answer.source:
         raise refuse(Code.UNANSWERABLE, answer.text if answer else _("This question has no answer yet."))
     day = day_of(turn, context, view_of(user, release, answer.source))
-    recipe = Recipe(source=answer.source, day=day, access=turn.access, calibers=answer.calibers)
+    recipe = Recipe(source=answer.source, day=day, access=turn.access, calibers=answer.calibers, chart=answer.chart)
     if answer.request:
         return recipe.but(request=_with_its_calibers(answer.request, answer), asks_why=state.asks_why), turn, answer
     if (earlier := state.earlier) and answer.approved:

@@ -4,6 +4,8 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.utils import timezone
+
 from agents.answers import Answer
 from agents.approved import answer_match, sql_of
 from agents.approved.answering import approved_reply
@@ -31,7 +33,8 @@ def run(recipe: Recipe, view: SourceView, release: Published) -> Answer:
     require_defined(recipe, view, release)
     with traced(view.user, "request") as trace:
         trace.made_under(view.name, view.policy.fingerprint)
-        stamp = {"language": current_language(), "release": release.number, "trace_id": trace.id}
+        stamp: dict[str, object] = {"language": current_language(), "release": release.number, "trace_id": trace.id}
+        stamp |= {"answered_at": timezone.now(), "chart": recipe.chart}
         return _with_reasons(_answer(recipe, view, release), recipe).model_copy(update=stamp)
 
 

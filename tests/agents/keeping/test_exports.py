@@ -1,0 +1,64 @@
+from datetime import date
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from agents.keeping import exports
+from metadata.models import AuditEntry
+from metadata.problems import Refusal
+
+pytestmark = pytest.mark.one_database_is_enough
+
+
+def lines(user, answer):
+    with exports.export(user, answer.turn, "csv").file as file:
+        return file.read().decode("utf-8-sig").splitlines()
+
+
+def test_a_workbook_has_labels_units_dates_and_its_origin(user, asked):
+    name, file = exports.export(user, asked("2026年4月华东每月各渠道销售额占比").turn, "xlsx")
+    with file:
+        book = CalamineWorkbook.from_filelike(file)
+        rows, origin = (book.get_sheet_by_name(sheet).to_python() for sheet in book.sheet_names)
+    assert name.startswith("销售额") and name.endswith("20260401-20260430.xlsx")
+    assert "销售额 (元)" in rows[0]
+    assert sorted(rows[1:]) == [[date(2026, 4, 1), "到店", 70, 0.35], [date(2026, 4, 1), "线上", 130, 0.65]]
+    told = "\n".join(text for _name, text in origin)
+    for part in ("2026年4月华东每月", "after discounts", "2026-04-30", "大区为华东", "SUM(", user.username):
+        assert part in told
+
+
+def test_every_row_is_exported_up_to_the_limit(shop, user, asked, monkeypatch):
+    shop.run(
+        "WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < 1329) "
+        "INSERT INTO orders SELECT i, 1, 1, 1, 'paid', '2026-02-03 10:00:00', 0 FROM n"
+    )
+    answer = asked("2026年2月订单数明细")
+    assert answer.truncated
+    monkeypatch.setattr(exports, "MOST_EXPORTED", 1230)
+    assert len(lines(user, answer)) == 1 + 1230
+    entry = AuditEntry.objects.get(purpose="export")
+    assert (entry.username, entry.row_count) == (user.username, 1230)
+    monkeypatch.setattr(exports, "MOST_EXPORTED", 1229)
+    with pytest.raises(Refusal, match="1,229"):
+        lines(user, answer)
+
+
+def test_an_export_needs_the_turn_and_the_access_that_it_had(shop, user, asked):
+    answer = asked("revenue last month")
+    assert lines(user, answer) == ["revenue (CNY)", "255"]
+    with pytest.raises(Refusal, match="no answered turn"):
+        lines(shop.user(is_superuser=True), answer)
+    user.groups.clear()
+    with pytest.raises(Refusal, match="access has changed"):
+        lines(user, answer)
+
+
+def test_an_exploratory_answer(user, explored):
+    assert lines(user, explored) == ["status,n", "cancelled,1", "paid,9"]
+
+
+def test_an_approved_answer_for_someone_who_may_not_run_sql(shop, asked, approve):
+    approve("the estate", "SELECT name, area FROM stores ORDER BY id")
+    east = shop.user("regional", region="华东")
+    assert lines(east, asked("the estate", by=east)) == ["name,area", "外滩店,120", "西湖店,60"]

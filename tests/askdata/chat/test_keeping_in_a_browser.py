@@ -1,0 +1,57 @@
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from agents.asking import ask
+from agents.keeping import links
+from tests.browser import CHROMIUM
+
+pytestmark = pytest.mark.one_database_is_enough
+
+
+def test_what_is_kept_needs_a_sign_in_and_is_not_reached_by_id(shop, client):
+    turn = ask(user := shop.user("analysts"), "珠江店 revenue in April 2026").turn
+    paths = [f"/turns/{turn}/export.csv", f"/s/{links.share(user, turn).key}/"]
+    assert all(client.get(path).url.startswith("/sign-in/") for path in paths)
+    client.force_login(shop.user("regional", region="华东"))
+    pages = [client.get(path) for path in paths]
+    assert [page.status_code for page in pages] == [404, 403]
+    assert not any("珠江店" in page.text for page in pages)
+    assert [client.post(f"/turns/{turn}/{act}").status_code for act in ("share", "pin")] == [404, 404]
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
+def test_export_share_and_pin(server, shop, client, settings):
+    client.force_login(user := shop.user("analysts"))
+    answer, name, faults = ask(user, "2026年4月销售额"), settings.SESSION_COOKIE_NAME, []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": f"http://{server}"}])
+        page.goto(f"http://{server}/c/{answer.conversation}/")
+
+        page.get_by_role("button", name="Export").click()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="CSV").click()
+        assert download.value.suggested_filename == "销售额 20260401-20260430.csv"
+        assert download.value.path().read_bytes().decode() == "\ufeff销售额 (元)\r\n255\r\n"
+
+        page.get_by_role("button", name="Share link").click()
+        address = page.get_by_label("Link to this answer").input_value()
+        page.get_by_role("button", name="Pin", exact=True).click()
+        expect(page.locator(".keeping-panel")).to_contain_text("these same dates")
+
+        page.goto(address)
+        expect(page.get_by_role("heading", name=f"Shared by {user.username}")).to_be_visible()
+        expect(page.locator(".answer")).to_contain_text("255")
+
+        page.goto(f"http://{server}/")
+        expect(page.locator(".pin .chart-figure")).to_contain_text("255")
+        page.locator(".pin form button").click()
+        expect(page).to_have_url(re.compile(f"/c/(?!{answer.conversation})"))
+        page.go_back()
+        page.get_by_role("button", name="Remove pin").click()
+        expect(page.locator(".pin")).to_have_count(0)
+    assert faults == []
