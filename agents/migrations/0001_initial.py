@@ -558,6 +558,7 @@ class Migration(migrations.Migration):
                 ("status", models.CharField(blank=True, max_length=30)),
                 ("rung", models.PositiveSmallIntegerField(null=True)),
                 ("is_helpful", models.BooleanField(null=True)),
+                ("chart", models.CharField(blank=True, max_length=20)),
             ],
             options={
                 "verbose_name": "turn",
