@@ -10,6 +10,7 @@ from agents.understanding import SPELLING
 from metadata.language import gettext as _
 from metadata.language import listed, sentences
 from metrics.calibers import TiedCalibers
+from metrics.definitions import in_language
 from metrics.query import MetricQuery
 from metrics.reading.choices import names_a_metric, pick
 from metrics.reading.continuity import restates
@@ -39,7 +40,9 @@ def resumed(pending: Pending, reply: str, view: SourceView) -> Question | None:
 
 def which_caliber(tie: TiedCalibers) -> Ambiguity:
     alternatives = (
-        Alternative(label=c.label, decision=c.name, detail=c.definition, names=(*c.names, c.department or c.name))
+        Alternative(
+            label=c.label, decision=c.name, detail=in_language(c.definition), names=(*c.names, c.department or c.name)
+        )
         for c in tie.calibers
     )
     return Ambiguity(_CALIBER + tie.metric.name, str(tie), tuple(alternatives))

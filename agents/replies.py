@@ -9,9 +9,9 @@ from metadata.cells import to_json
 from metadata.language import capitalised, current_language, listed, sentences
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
-from metrics.definitions import Definitions, Level
+from metrics.definitions import Definitions, Level, in_language
 from metrics.figures import Choice, Figures, Output
-from metrics.periods.calendar import Period
+from metrics.periods.calendar import DAY, Period
 from metrics.query import MetricQuery
 from metrics.reading.outcomes import Ambiguity, Unread
 from metrics.wording import constraints, describe_value
@@ -30,6 +30,7 @@ def figures_reply(
         _("Limited to {filters}.").format(filters=("；" if current_language() == "zh" else "; ").join(limits))
     ] * bool(limits)
     notes = (*notes, *figures.notes)
+    is_target = all(choice.caliber.whole_period for choice in figures.choices)  # complete before its period is
     return Answer(
         status=Status.ANSWERED,
         trust="governed",
@@ -38,7 +39,7 @@ def figures_reply(
             [summarise(request, figures, definitions, view.today), *scope, *_other_calibers(figures.choices), *notes]
         ),
         source=view.name,
-        columns=tuple(_column(output, definitions) for output in figures.columns),
+        columns=tuple(_column(output, request, definitions) for output in figures.columns),
         rows=tuple(tuple(map(to_json, row)) for row in figures.rows),
         truncated=figures.truncated,
         sql=figures.sql,
@@ -47,6 +48,7 @@ def figures_reply(
         period=_days(figures.period),
         previous_period=_days(figures.previous_period),
         data_through=figures.latest_day,
+        complete_through=None if is_target else min(figures.data_through or view.today, view.today - DAY),
         request=request,
         constraints=in_force,
         notes=notes,
@@ -110,11 +112,19 @@ def _days(period: Period | None) -> Days | None:
     return Days(start=period.start, end=period.end) if period else None
 
 
-def _column(output: Output, definitions: Definitions) -> AnswerColumn:
+def _column(output: Output, request: MetricQuery, definitions: Definitions) -> AnswerColumn:
     dimension = definitions.dimension.get(output.dimension or "")
     labels = {str(value): describe_value(value, dimension) for value in dimension.values} if dimension else {}
+    metric = None if output.measure is None else definitions.metric.get(request.measures[output.measure].metric)
     return AnswerColumn(
-        name=output.name, label=output.label, type=output.kind, role=output.role, unit=output.unit, value_labels=labels
+        name=output.name,
+        label=output.label,
+        type=output.kind,
+        role=output.role,
+        unit=output.unit,
+        value_labels=labels,
+        additive=output.additive,
+        better=metric.better if metric else None,
     )
 
 
@@ -131,7 +141,7 @@ def caliber_card(choice: Choice) -> CaliberCard:
         metric=choice.metric.label,
         label=choice.caliber.label if choice.caliber.names else choice.metric.label,
         level=choice.caliber.level,
-        definition=choice.caliber.definition,
+        definition=in_language(choice.caliber.definition),
         owner=choice.caliber.owner,
         reason=reasons[choice.reason],
         others=tuple(other.label for other in choice.others),

@@ -12,7 +12,7 @@ from metadata.language import gettext as _
 from metadata.language import listed, sentences
 from metadata.problems import Code, refuse
 from metrics.calibers import highest
-from metrics.definitions import Caliber, Metric
+from metrics.definitions import Caliber, Metric, in_language
 from metrics.query import Filter, Measure, MetricQuery
 from metrics.reading.outcomes import Talk
 from metrics.wording import describe_filter
@@ -108,7 +108,7 @@ def describe_caliber(metric: Metric, caliber: Caliber) -> str:
     return _("{name} ({standing}): {definition}").format(
         name=caliber.label if caliber.names else metric.label,
         standing=listed(filter(None, (level_name(caliber.level), caliber.department, owner))),
-        definition=caliber.definition or _("No definition has been written yet."),
+        definition=in_language(caliber.definition) or _("No definition has been written yet."),
     )
 
 
@@ -128,5 +128,5 @@ def _definitions(talk: Talk, view: SourceView) -> Iterator[str]:
     for term in (view.definitions.term[name] for name in talk.terms):
         conditions = (describe_filter(Filter(**where.model_dump()), view.definitions) for where in term.where)
         yield _("{name}: {definition}").format(
-            name=term.label, definition=sentences(filter(None, (term.definition, listed(conditions))))
+            name=term.label, definition=sentences(filter(None, (in_language(term.definition), listed(conditions))))
         )

@@ -1,5 +1,6 @@
 """One source's definitions. The same frozen values are a bundle's schema and a release's content."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
@@ -32,10 +33,22 @@ def _is_pairs(given: object) -> bool:
     )
 
 
+LANGUAGE_MARK = re.compile(r"^(zh|en)[:：] *", re.MULTILINE)
+
+
 def label_among(names: Sequence[str], default: str) -> str:
     """The first name in the current language, or else the first in any."""
     language = current_language()
     return next((name for name in names if language_of(name) == language), names[0] if names else default)
+
+
+def in_language(text: str) -> str:
+    """The current language's part of a text whose parts start lines with `zh:` and `en:`. Other text stays whole."""
+    before, *parts = LANGUAGE_MARK.split(text)
+    versions = dict(zip(parts[::2], parts[1::2], strict=True))
+    if before.strip() or not versions or 2 * len(versions) != len(parts):
+        return text
+    return versions.get(current_language(), "").strip() or "".join(versions.values()).strip()
 
 
 class Named(Frozen):

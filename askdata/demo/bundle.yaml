@@ -163,9 +163,9 @@ metrics:
       - name: company
         level: company_standard
         names: [company GMV, 公司口径GMV, 公司口径]
-        definition: >-
-          全部已下单订单的优惠后金额，含已取消订单，不扣退款。不含测试订单。
-          Value after discounts of all orders placed, cancelled ones too, before refunds. Test orders are left out.
+        definition: |-
+          zh: 全部已下单订单的优惠后金额，含已取消订单，不扣退款。不含测试订单。
+          en: Value after discounts of all orders placed, cancelled ones too, before refunds. Test orders are left out.
         owner: finance
         dataset: order_lines
         aggregate: SUM(order_amount)
@@ -174,9 +174,9 @@ metrics:
         level: department_standard
         department: marketing
         names: [marketing GMV, 市场口径GMV, 市场部GMV, 营销口径GMV, 标价GMV]
-        definition: >-
-          全部已下单订单的标价金额，不扣优惠和退款。不含测试订单和员工内购。
-          Value at list price of all orders placed, before discounts and refunds. Test orders and staff purchases are left out.
+        definition: |-
+          zh: 全部已下单订单的标价金额，不扣优惠和退款。不含测试订单和员工内购。
+          en: Value at list price of all orders placed, before discounts and refunds. Test orders and staff purchases are left out.
         owner: marketing
         dataset: order_lines
         aggregate: SUM(list_amount)
@@ -188,9 +188,9 @@ metrics:
     calibers:
       - name: paid
         level: company_standard
-        definition: >-
-          已支付订单的优惠后金额，不扣退款。不含测试订单和员工内购。
-          Value of paid orders after discounts, before refunds. Test orders and staff purchases are left out.
+        definition: |-
+          zh: 已支付订单的优惠后金额，不扣退款。不含测试订单和员工内购。
+          en: Value of paid orders after discounts, before refunds. Test orders and staff purchases are left out.
         owner: finance
         dataset: order_lines
         aggregate: SUM(order_amount)
@@ -202,7 +202,9 @@ metrics:
     calibers:
       - name: paid
         level: company_standard
-        definition: 已支付的订单数。不含测试订单和员工内购。 Paid orders. Test orders and staff purchases are left out.
+        definition: |-
+          zh: 已支付的订单数。不含测试订单和员工内购。
+          en: Paid orders. Test orders and staff purchases are left out.
         owner: finance
         dataset: order_lines
         aggregate: COUNT(DISTINCT order_id)
@@ -214,9 +216,9 @@ metrics:
     calibers:
       - name: paid
         level: company_standard
-        definition: >-
-          已支付的商品件数。不含测试订单和员工内购。
-          Units in paid orders. Test orders and staff purchases are left out.
+        definition: |-
+          zh: 已支付的商品件数。不含测试订单和员工内购。
+          en: Units in paid orders. Test orders and staff purchases are left out.
         owner: finance
         dataset: order_lines
         aggregate: SUM(quantity)
@@ -227,9 +229,9 @@ metrics:
     calibers:
       - name: paid
         level: company_standard
-        definition: >-
-          有已支付订单的会员数。不含测试订单和员工内购。
-          Members with a paid order. Test orders and staff purchases are left out.
+        definition: |-
+          zh: 有已支付订单的会员数。不含测试订单和员工内购。
+          en: Members with a paid order. Test orders and staff purchases are left out.
         owner: marketing
         dataset: order_lines
         aggregate: COUNT(DISTINCT member_id)
@@ -242,9 +244,9 @@ metrics:
     calibers:
       - name: paid
         level: company_standard
-        definition: >-
-          销售额减商品成本，不扣退款。不含测试订单和员工内购。
-          Sales less the cost of goods, before refunds. Test orders and staff purchases are left out.
+        definition: |-
+          zh: 销售额减商品成本，不扣退款。不含测试订单和员工内购。
+          en: Sales less the cost of goods, before refunds. Test orders and staff purchases are left out.
         owner: finance
         dataset: order_lines
         aggregate: SUM(order_amount - cost_amount)
@@ -256,9 +258,9 @@ metrics:
     calibers:
       - name: paid_out
         level: company_standard
-        definition: >-
-          按退款日期统计的退款金额。不含测试订单和员工内购。
-          Money refunded, by the day of the refund. Test orders and staff purchases are left out.
+        definition: |-
+          zh: 按退款日期统计的退款金额。不含测试订单和员工内购。
+          en: Money refunded, by the day of the refund. Test orders and staff purchases are left out.
         owner: finance
         dataset: refunds
         aggregate: SUM(refund_amount)
@@ -270,7 +272,9 @@ metrics:
     calibers:
       - name: standard
         level: company_standard
-        definition: 销售额减同期退款金额。 Sales less the refunds of the same period.
+        definition: |-
+          zh: 销售额减同期退款金额。
+          en: Sales less the refunds of the same period.
         owner: finance
         formula: sales - refunds
   - name: refund_rate
@@ -280,7 +284,9 @@ metrics:
     calibers:
       - name: standard
         level: company_standard
-        definition: 退款金额除以同期销售额。 Refunds as a share of the sales of the same period.
+        definition: |-
+          zh: 退款金额除以同期销售额。
+          en: Refunds as a share of the sales of the same period.
         owner: finance
         formula: refunds / sales
   - name: average_order_value
@@ -289,7 +295,9 @@ metrics:
     calibers:
       - name: standard
         level: company_standard
-        definition: 销售额除以订单数。 Sales per paid order.
+        definition: |-
+          zh: 销售额除以订单数。
+          en: Sales per paid order.
         owner: finance
         formula: sales / order_count
   - name: gross_margin
@@ -299,7 +307,9 @@ metrics:
     calibers:
       - name: standard
         level: company_standard
-        definition: 毛利除以销售额。 Gross profit as a share of sales.
+        definition: |-
+          zh: 毛利除以销售额。
+          en: Gross profit as a share of sales.
         owner: finance
         formula: gross_profit / sales
   - name: sales_target
@@ -308,7 +318,9 @@ metrics:
     calibers:
       - name: plan
         level: company_standard
-        definition: 年度计划中各大区、各品类的月度销售目标。 The plan's monthly sales targets, by region and category.
+        definition: |-
+          zh: 年度计划中各大区、各品类的月度销售目标。
+          en: The plan's monthly sales targets, by region and category.
         owner: finance
         dataset: targets
         aggregate: SUM(target_amount)
@@ -322,7 +334,9 @@ metrics:
     calibers:
       - name: standard
         level: company_standard
-        definition: 销售额除以整个期间的销售目标。 Sales as a share of the whole period's target.
+        definition: |-
+          zh: 销售额除以整个期间的销售目标。
+          en: Sales as a share of the whole period's target.
         owner: finance
         formula: sales / sales_target
         default_period: this year
@@ -331,7 +345,9 @@ metrics:
     calibers:
       - name: closing
         level: company_standard
-        definition: 期间内最后一次盘点的自营商品件数。 Units of self-operated goods at the period's last count.
+        definition: |-
+          zh: 期间内最后一次盘点的自营商品件数。
+          en: Units of self-operated goods at the period's last count.
         owner: supply_chain
         dataset: stock
         aggregate: SUM(stock_quantity)
@@ -343,7 +359,9 @@ metrics:
     calibers:
       - name: closing
         level: company_standard
-        definition: 期间内最后一次盘点的自营商品成本。 Self-operated goods at cost at the period's last count.
+        definition: |-
+          zh: 期间内最后一次盘点的自营商品成本。
+          en: Self-operated goods at cost at the period's last count.
         owner: supply_chain
         dataset: stock
         aggregate: SUM(stock_amount)
@@ -354,7 +372,9 @@ metrics:
     calibers:
       - name: current
         level: company_standard
-        definition: 当前的会员总数。 All present members.
+        definition: |-
+          zh: 当前的会员总数。
+          en: All present members.
         owner: marketing
         dataset: members
         aggregate: COUNT(*)
@@ -363,7 +383,9 @@ metrics:
     calibers:
       - name: completed
         level: company_standard
-        definition: 完成注册的新会员数。 New members who completed sign-up.
+        definition: |-
+          zh: 完成注册的新会员数。
+          en: New members who completed sign-up.
         owner: marketing
         dataset: traffic
         aggregate: SUM(signups)
@@ -373,7 +395,9 @@ metrics:
     calibers:
       - name: all
         level: company_standard
-        definition: 所有渠道的访问次数。 Visits through every channel.
+        definition: |-
+          zh: 所有渠道的访问次数。
+          en: Visits through every channel.
         owner: marketing
         dataset: traffic
         aggregate: SUM(visits)
@@ -383,7 +407,9 @@ metrics:
     calibers:
       - name: all
         level: company_standard
-        definition: 注册页被打开的次数。 Times that the sign-up form was opened.
+        definition: |-
+          zh: 注册页被打开的次数。
+          en: Times that the sign-up form was opened.
         owner: product
         dataset: traffic
         aggregate: SUM(form_opens)
@@ -397,29 +423,41 @@ metrics:
         level: department_standard
         department: marketing
         names: [visit conversion, 访问注册转化率]
-        definition: 注册数除以访问量，含老会员的访问。 Sign-ups per visit, returning members' visits included.
+        definition: |-
+          zh: 注册数除以访问量，含老会员的访问。
+          en: Sign-ups per visit, returning members' visits included.
         owner: marketing
         formula: signups / visits
       - name: per_form
         level: department_standard
         department: product
         names: [form conversion, 注册页转化率]
-        definition: 注册数除以注册页打开次数。 Sign-ups per opening of the sign-up form.
+        definition: |-
+          zh: 注册数除以注册页打开次数。
+          en: Sign-ups per opening of the sign-up form.
         owner: product
         formula: signups / form_opens
 
 terms:
   - names: [Yangtze River Delta, 长三角]
-    definition: 上海、江苏、浙江和安徽。 Shanghai, Jiangsu, Zhejiang and Anhui.
+    definition: |-
+      zh: 上海、江苏、浙江和安徽。
+      en: Shanghai, Jiangsu, Zhejiang and Anhui.
     where: [{dimension: province, op: in, values: [上海市, 江苏省, 浙江省, 安徽省]}]
   - names: [Jing-Jin-Ji, 京津冀]
-    definition: 北京、天津和河北。 Beijing, Tianjin and Hebei.
+    definition: |-
+      zh: 北京、天津和河北。
+      en: Beijing, Tianjin and Hebei.
     where: [{dimension: province, op: in, values: [北京市, 天津市, 河北省]}]
   - names: [FMCG, 快消品, 快消]
-    definition: 食品饮料、美妆个护和母婴用品。 Food and drink, beauty and baby care.
+    definition: |-
+      zh: 食品饮料、美妆个护和母婴用品。
+      en: Food and drink, beauty and baby care.
     where: [{dimension: category, op: in, values: [食品饮料, 美妆个护, 母婴用品]}]
   - names: [VIP members, 高价值会员]
-    definition: 银卡和金卡会员。 Silver and gold members.
+    definition: |-
+      zh: 银卡和金卡会员。
+      en: Silver and gold members.
     where: [{dimension: member_tier, op: in, values: [2, 3]}]
 
 periods:

@@ -4,6 +4,7 @@ from agents.display import show_period
 from askdata import presentation
 from askdata.chat.tables import table_rows
 from metadata.language import listed
+from metrics.definitions import in_language
 
 register = template.Library()
 register.filter(presentation.dates)
@@ -19,5 +20,6 @@ register.filter(presentation.table)
 register.filter(presentation.trust_label)
 register.filter(presentation.total)
 register.filter("period_label", show_period)
+register.filter(in_language)
 register.filter(listed)
 register.filter(table_rows)

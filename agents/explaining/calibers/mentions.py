@@ -10,6 +10,7 @@ from sqlglot.errors import SqlglotError
 
 from metadata.catalog import Catalog
 from metadata.lineage.edges import Step
+from metrics.definitions import LANGUAGE_MARK
 from metrics.drafting.comments import labels, value_names
 from metrics.reading.atoms import key_of
 from metrics.reading.inquiries import matches, without
@@ -65,7 +66,7 @@ def gist_of(step: Step, catalog: Catalog) -> Gist:
 
 
 def clauses(definition: str) -> list[str]:
-    return [clause.strip() for clause in _CLAUSE_END.split(definition) if clause.strip()]
+    return [clause.strip() for clause in _CLAUSE_END.split(LANGUAGE_MARK.sub("", definition)) if clause.strip()]
 
 
 def words_of(text: str) -> list[str]:
