@@ -22,13 +22,15 @@ class Measure(Frozen):
 class Filter(Frozen):
     """A condition on rows. With `in` a row passes if it has one of the values or meets one of the terms.
 
-    `not_in` passes all other rows, those with NULL included. The other operators take one value and no terms.
+    `not_in` passes all other rows, so those with NULL too unless `blank` is set. The other operators take one value
+    and no terms.
     """
 
     dimension: str | None = None
     op: Op = "in"
     values: tuple[Value, ...] = ()
     terms: tuple[str, ...] = Field((), description="Glossary terms, each by its first name.")
+    blank: bool = Field(False, description="With `in` and `not_in`: NULL counts as one of the values.")
 
 
 class Segment(Frozen):
@@ -88,3 +90,7 @@ class MetricQuery(Frozen):
     share: Share | None = None
     ranking: Ranking | None = None
     calibers: dict[str, str] = Field({}, description="Calibers chosen earlier, by metric. They reach into formulas.")
+
+    @property
+    def leaves_groups_out(self) -> bool:
+        return bool(self.thresholds or (self.ranking and self.ranking.limit))

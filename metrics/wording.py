@@ -23,6 +23,7 @@ def describe_value(value: Value, dimension: Dimension) -> str:
 def describe_filter(condition: Filter, definitions: Definitions) -> str:
     dimension = definitions.dimension.get(condition.dimension or "")
     values = [describe_value(value, dimension) for value in condition.values] if dimension else []
+    values += [_("(none)")] * condition.blank
     things = listed([*(definitions.term[name].label for name in condition.terms), *values])
     if dimension is None or condition.terms:
         return _("not {values}").format(values=things) if condition.op == "not_in" else things
@@ -47,7 +48,7 @@ def constraints(request: MetricQuery, definitions: Definitions) -> Iterator[tupl
         yield "period", describe_period(request.period)
     yield from (("filter", describe_filter(condition, definitions)) for condition in request.filters)
     if request.grain:
-        yield "breakdown", _by_grain(request.grain)
+        yield "breakdown", describe_grain(request.grain)
     for name in request.group_by:
         yield "breakdown", _("by {dimension}").format(dimension=definitions.dimension[name].label)
     if request.segments:
@@ -83,7 +84,7 @@ def describe_period(period: Period) -> str:
     return " – ".join(dict.fromkeys((period.start.isoformat(), period.end.isoformat())))
 
 
-def _by_grain(grain: Grain) -> str:
+def describe_grain(grain: Grain) -> str:
     return {
         Grain.DAY: _("by day"),
         Grain.WEEK: _("by week"),

@@ -43,6 +43,8 @@ def pieces_of(request: MetricQuery, said: Recognition, definitions: Definitions)
 def singles(condition: Filter) -> Iterator[Filter]:
     yield from (Filter(dimension=condition.dimension, op=condition.op, values=(value,)) for value in condition.values)
     yield from (Filter(op=condition.op, terms=(term,)) for term in condition.terms)
+    if condition.blank:
+        yield Filter(dimension=condition.dimension, op=condition.op, blank=True)
 
 
 def stated(meaning: Filter, excluded: bool) -> set[Filter]:

@@ -147,7 +147,7 @@ def _has_own_change(leader: Part, ratio: Ratio | None) -> bool:
 
 
 def _only(split: Split, part: Part) -> Filter | None:
-    """An exclusion keeps the rows with NULL, which is the one way to name them."""
+    """The rows with NULL are named by excluding the rest, which a question can say too."""
     if part.value is not None:
         return Filter(dimension=split.dimension, values=(_value(part.value),))
     others = tuple(_value(other.value) for other in split.parts if other is not part)

@@ -28,9 +28,12 @@ def passes(test: Filter, scan: Scan) -> exp.Expr:
     if test.dimension and test.values:
         own = Condition.model_construct(dimension=test.dimension, op="in" if excludes else test.op, values=test.values)
         alternatives.insert(0, (own,))
+    blank = [scan.dimension(test.dimension)] if test.dimension and test.blank else []
     if excludes:
-        return nodes.all_of(nodes.any_of(_fails(part, scan) for part in parts) for parts in alternatives)
-    return nodes.any_of(nodes.all_of(holds(part, scan) for part in parts) for parts in alternatives)
+        failing = (nodes.any_of(_fails(part, scan) for part in parts) for parts in alternatives)
+        return nodes.all_of([*failing, *map(nodes.not_null, blank)])
+    holding = (nodes.all_of(holds(part, scan) for part in parts) for parts in alternatives)
+    return nodes.any_of([*holding, *map(nodes.is_null, blank)])
 
 
 def holds(condition: Condition, scan: Scan) -> exp.Expr:
@@ -39,7 +42,7 @@ def holds(condition: Condition, scan: Scan) -> exp.Expr:
 
 def dimensions_of(test: Filter, model: SemanticModel) -> list[str]:
     in_terms = (condition.dimension for term in test.terms for condition in model.term(term).where)
-    return [*([test.dimension] if test.dimension and test.values else []), *in_terms]
+    return [*([test.dimension] if test.dimension and (test.values or test.blank) else []), *in_terms]
 
 
 def _conditions_of(name: str, scan: Scan) -> tuple[Condition, ...]:

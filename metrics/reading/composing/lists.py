@@ -65,6 +65,7 @@ def union(parts: Iterable[Segment | Filter], negated: bool = False) -> Filter:
         op="not_in" if negated else "in",
         values=tuple(dict.fromkeys(value for f in filters for value in f.values)),
         terms=tuple(dict.fromkeys(term for f in filters for term in f.terms)),
+        blank=any(f.blank for f in filters),
     )
 
 
@@ -72,5 +73,6 @@ def minus(condition: Filter, taken: Filter) -> Filter | None:
     """The list without the values and terms of `taken`, or None if nothing is left of it."""
     values = tuple(v for v in condition.values if condition.dimension != taken.dimension or v not in taken.values)
     terms = tuple(term for term in condition.terms if term not in taken.terms)
-    update = {"values": values, "terms": terms, "dimension": condition.dimension if values else None}
-    return condition.model_copy(update=update) if values or terms else None
+    dimension = condition.dimension if values or condition.blank else None
+    update = {"values": values, "terms": terms, "dimension": dimension}
+    return condition.model_copy(update=update) if dimension or terms else None
