@@ -1,0 +1,1 @@
+"""Changes to an answered turn's typed request: its chips, drilling into a row, and what to ask next."""

@@ -1,0 +1,85 @@
+"""What to ask after an answer. Each question has been compiled for this user, from that answer's request."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from agents.amending.drilling import fitting_grains, further_splits, narrowed
+from agents.amending.edits import Compare, Drill, Edit, Split, UsePeriod
+from agents.amending.parts import breakdowns
+from agents.amending.shown import Shown
+from agents.context import Question
+from agents.display import show_cell
+from agents.explaining.why import is_one_change
+from metadata.language import gettext as _
+from metadata.problems import Refusal
+from metrics.reading.outcomes import Request
+from metrics.reading.reader import read
+from metrics.wording import describe_grain
+
+_OFFERED = 3
+
+Next = tuple[str, Edit | None]  # with no edit, the words are sent as a question
+
+
+def next_questions(shown: Shown) -> list[Next]:
+    """At most one of each kind, so that they lead in different directions."""
+    if shown.request.shape != "figures" or shown.answer.options:
+        return []
+    kinds = (_why, _deeper, _compared, _over_time, _elsewhere) if shown.answer.rows else (_other_period,)
+    firsts = (next((each for each in kind(shown) if _works(shown, each[1])), None) for kind in kinds)
+    return list(islice(filter(None, firsts), _OFFERED))
+
+
+def _works(shown: Shown, edit: Edit | None) -> bool:
+    """A request with probes may still be refused once the data has been looked at."""
+    compiled = shown.compiled(edit.apply(shown) if edit else shown.request)
+    return compiled is not None and not compiled.probes
+
+
+def _why(shown: Shown) -> Iterator[Next]:
+    request, state = shown.request, shown.context.state
+    if not request.comparison or breakdowns(request) or state.asks_why or not is_one_change(request):
+        return
+    text = _("Why did it change?")
+    with suppress(Refusal):
+        outcome = read(text, shown.view.reading_context(Question(text=text, last=state.last)))
+        if isinstance(outcome, Request) and outcome.why and None not in shown.answer.rows[0]:
+            yield text, None
+
+
+def _deeper(shown: Shown) -> Iterator[Next]:
+    request, answer = shown.request, shown.answer
+    if not breakdowns(request) or request.grain:
+        yield from _elsewhere(shown, at=None)
+    elif len(breakdowns(request)) == 1:
+        value = show_cell(answer.rows[0][0], answer.columns[0])
+        for dimension in further_splits(shown, narrowed(shown, 0)):
+            text = _("Break {value} down by {dimension}").format(value=value, dimension=dimension.label)
+            yield text, Drill(row=0, split=Split(dimension=dimension.name))
+
+
+def _compared(shown: Shown) -> Iterator[Next]:
+    if shown.answer.period and not shown.request.comparison:
+        yield _("Compare with a year earlier"), Compare(against="year")
+
+
+def _over_time(shown: Shown) -> Iterator[Next]:
+    if not breakdowns(shown.request):
+        for grain in fitting_grains(shown.request.period):
+            yield _("Show the trend {by_unit}").format(by_unit=describe_grain(grain)), Split(grain=grain)
+
+
+def _elsewhere(shown: Shown, at: int | None = 0) -> Iterator[Next]:
+    """Another dimension in place of the breakdown `at`, or with none beside it."""
+    request = shown.request
+    if (at is None and not request.group_by) or (at is not None and breakdowns(request)):
+        wording = _("Split by {dimension}") if at is None else _("Show by {dimension} instead")
+        for dimension in further_splits(shown, request):
+            yield wording.format(dimension=dimension.label), Split(at=at, dimension=dimension.name)
+
+
+def _other_period(shown: Shown) -> Iterator[Next]:
+    edit = UsePeriod(words="this year")
+    if shown.request.period and edit.apply(shown).period != shown.request.period:
+        yield _("Look at this year instead"), edit

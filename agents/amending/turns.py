@@ -1,0 +1,46 @@
+"""A change that the page sent, as the question line and the typed request of a new turn."""
+
+from django.contrib.auth.models import User
+from pydantic import ValidationError
+
+from agents.amending.edits import Amendment, Edit, UseCaliber, UseDays, UsePeriod, common_periods
+from agents.amending.shown import Shown, no_such_part, shown_in
+from agents.context import Typed
+from agents.display import name_period
+from agents.typed_values import with_stored_values
+from metadata.language import speaking
+from metrics.compiler.admitting.validation import validate
+from metrics.query import MetricQuery
+from metrics.wording import constraints
+
+
+def amended(user: User, sent: str) -> tuple[str, Typed]:
+    """Pass both to `ask`. The line spells the request out, since the turn that it changes may be far above."""
+    try:
+        amendment = Amendment.model_validate_json(sent)
+    except ValidationError:
+        raise no_such_part() from None
+    shown, edit = shown_in(user, amendment.turn), amendment.edit
+    request = edit.apply(shown)
+    validate(request)
+    request = with_stored_values(request, shown.view)
+    typed = Typed(
+        source=shown.view.name,
+        request=request,
+        chosen=shown.context.state.chosen | (edit.lasting(request) if isinstance(edit, UseCaliber) else {}),
+        period_words=edit.words if isinstance(edit, UsePeriod) else "",
+        language=shown.answer.language,
+    )
+    with speaking(shown.answer.language):
+        return _line(shown, edit, request), typed
+
+
+def _line(shown: Shown, edit: Edit, request: MetricQuery) -> str:
+    """Like a follow-up, it names a period only to change it."""
+    texts = [text for kind, text in constraints(request, shown.view.definitions) if kind != "period"]
+    if isinstance(edit, UsePeriod):
+        texts.insert(len(request.measures), common_periods()[edit.words])
+    elif request.period != shown.request.period or isinstance(edit, UseDays):
+        texts.insert(len(request.measures), name_period(request.period))
+    line = " · ".join(texts)
+    return line[:1].upper() + line[1:]

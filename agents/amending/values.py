@@ -1,0 +1,29 @@
+"""The values that a filter's menu lists: only those that this user may see."""
+
+from itertools import islice
+
+from agents.source_view import SourceView
+from metrics.definitions import Dimension, Value
+from metrics.values import look_up, sees_all_values, visible_values
+
+LISTED = 50
+_CONFIRMED = 500  # at most so many are checked against a restricted user's rows
+
+
+def matching_values(view: SourceView, dimension: Dimension, search: str) -> list[Value]:
+    """Those whose stored text or any name holds `search`. One more than `LISTED` means that there are more."""
+    wanted = search.strip().casefold()
+    names = {str(value): aliases for value, aliases in dimension.values.items()}
+
+    def matches(value: Value) -> bool:
+        return any(wanted in text.casefold() for text in (str(value), *names.get(str(value), ())))
+
+    held = filter(matches, view.names.values.by_dimension.get(dimension.name, ()))
+    if sees_all_values(view.source, view.definitions, view.policy, dimension.name):
+        return list(islice(held, LISTED + 1))
+    whose = (view.source, view.definitions, view.user, dimension.name)
+    commonest = visible_values(*whose, _CONFIRMED)
+    found = list(filter(matches, commonest))
+    if len(commonest) == _CONFIRMED and len(found) <= LISTED:
+        found += look_up(*whose, islice(held, _CONFIRMED))
+    return list(dict.fromkeys(found))[: LISTED + 1]
