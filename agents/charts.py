@@ -1,21 +1,25 @@
 """The one chart spec, for the chat and the admin. It is data, never code; `templates/chart.html` draws it."""
 
 import json
+from collections.abc import Sequence
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from agents.display import EXACT, MISSING, show_number, show_unit
+from agents.display import EXACT, MISSING, show_exact, show_number
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 
 MOST_POINTS = 1000
 MOST_SERIES = 10  # as many as there are colours that can be told apart
+LARGEST = Decimal("1e290")  # a canvas takes floats, which end near 1e308; this leaves room for totals
+_MOST_FLAT = 40  # bars that may lie one under another
+_ROOM = 48  # across a phone, in bytes of UTF-8, which makes Chinese count for its greater width
 
-# A canvas takes floats, which end near 1e308.
 Amount = Annotated[Decimal, Field(allow_inf_nan=False, gt=Decimal("-1e300"), lt=Decimal("1e300"))]
 
 
@@ -41,11 +45,21 @@ class Series(Frozen):
     name: str
     values: tuple[Amount | None, ...]  # one for each label; None is a gap, not a zero
     tone: Tone | None = None
+    rows: tuple[int | None, ...] = ()  # where each value is in the answer's rows, for a click to drill down
 
 
 class Change(NamedTuple):
     text: str
     tone: Tone
+
+
+class Key(NamedTuple):
+    """A line of the legend."""
+
+    name: str
+    colour: str
+    amount: str = ""
+    share: str = ""
 
 
 class Chart(Frozen):
@@ -55,11 +69,16 @@ class Chart(Frozen):
     series: tuple[Series, ...] = Field(min_length=1, max_length=MOST_SERIES)
     unit: str = ""  # `percent` shows fractions as percentages
     higher_is_better: bool | None = None  # colours a change
+    flat: bool | None = None  # whether bars lie on their side; left out, their labels decide
+    partial: tuple[int, ...] = ()  # the labels whose bucket has only some of its days
+    notes: tuple[str, ...] = ()  # what it leaves out
 
     @model_validator(mode="after")
     def _is_drawable(self) -> Self:
         if any(len(series.values) != len(self.labels) for series in self.series):
             raise ValueError("each series needs one value for each label")
+        if any(len(series.rows) not in (0, len(self.labels)) for series in self.series):
+            raise ValueError("a series names a row for each label, or for none")
         if not self.suits(self.kind):
             raise ValueError(f"these values cannot be drawn truthfully as {self.kind}")
         return self
@@ -103,14 +122,47 @@ class Chart(Frozen):
         """Each label with its exact values: what tooltips show, and what a screen reader is given."""
         return [(label, [self._exact(s.values[at]) for s in self.series]) for at, label in enumerate(self.labels)]
 
+    @cached_property
+    def lies_flat(self) -> bool:
+        if self.flat is not None:
+            return self.flat
+        may_lie = self.kind in (ChartKind.BARS, ChartKind.WATERFALL) and len(self.labels) <= _MOST_FLAT
+        return may_lie and are_crowded(self.labels)
+
+    @property
+    def height(self) -> int:
+        """In pixels, so that the page can keep the room before anything is drawn. 0 leaves it to the style sheet."""
+        bars = 1 if self.kind is ChartKind.STACKED else len(self.series)
+        return 36 + len(self.labels) * max(30, 14 + 12 * bars) if self.lies_flat else 0
+
+    @property
+    def legend(self) -> list[Key]:
+        if self.kind is not ChartKind.SHARE:
+            keys = [Key(series.name, series.tone or str(at)) for at, series in enumerate(self.series)]
+            return keys if len(keys) > 1 else []
+        values = self.series[0].values
+        total = sum(filter(None, values), Decimal(0))
+        return [
+            Key(label, str(at), self._short(value), show_number(value and value / total, "percent"))
+            for at, (label, value) in enumerate(zip(self.labels, values, strict=True))
+        ]
+
+    @property
+    def partial_labels(self) -> list[str]:
+        return [self.labels[at] for at in self.partial]
+
     @property
     def drawing(self) -> str:
-        """What charts.js reads. Floats only place the marks: every number that it prints arrives as text."""
-        series = [self._drawn(series) for series in self.series]
-        return json.dumps({"kind": self.kind, "unit": self.unit, "labels": self.labels, "series": series})
+        """What charts.js reads. Floats only place the marks: every value that it prints arrives as text."""
+        drawing = {"kind": self.kind, "unit": self.unit, "labels": self.labels, "flat": self.lies_flat}
+        drawing |= {"partial": self.partial, "series": [self._drawn(series) for series in self.series]}
+        return json.dumps(drawing, ensure_ascii=False, separators=(",", ":"))
 
     def _drawn(self, series: Series) -> dict[str, object]:
-        drawn = {"name": series.name, "tone": series.tone, "exact": [self._exact(value) for value in series.values]}
+        drawn: dict[str, object] = {"name": series.name, "tone": series.tone, "rows": series.rows}
+        drawn["exact"] = [self._exact(value) for value in series.values]
+        if len(self.series) == 1 and self.kind in (ChartKind.BARS, ChartKind.WATERFALL):
+            drawn["short"] = self._captions(series.values) if len(self.labels) <= _MOST_FLAT else None
         if self.kind is not ChartKind.WATERFALL:
             return drawn | {"data": [None if value is None else float(value) for value in series.values]}
         first, *steps, last = (value or Decimal(0) for value in series.values)
@@ -119,17 +171,25 @@ class Chart(Frozen):
         tones = [Tone.GOOD if (step > 0) == (self.higher_is_better is not False) else Tone.BAD for step in steps]
         return drawn | {"data": bars, "tones": [Tone.QUIET, *tones, Tone.QUIET]}
 
+    def _captions(self, values: Sequence[Decimal | None]) -> list[str]:
+        steps = range(1, len(values) - 1) if self.kind is ChartKind.WATERFALL else ()
+        return ["+" * (at in steps and (value or 0) > 0) + self._short(value) for at, value in enumerate(values)]
+
+    def _short(self, value: Decimal | None) -> str:
+        return show_number(value, "percent" if self.unit == "percent" else "", compact=True)
+
     def _tone(self, step: Decimal) -> Tone:
         if not step or self.higher_is_better is None:
             return Tone.QUIET
         return Tone.GOOD if (step > 0) == self.higher_is_better else Tone.BAD
 
     def _exact(self, value: Decimal | None) -> str:
-        if value is None:
-            return MISSING
-        if self.unit == "percent":
-            return f"{EXACT.normalize(EXACT.scaleb(value, 2)):,f}%"
-        return f"{value:,f} {show_unit(self.unit)}".rstrip()
+        return MISSING if value is None else show_exact(value, self.unit)
+
+
+def are_crowded(labels: Sequence[str]) -> bool:
+    """Whether they are too many or too long to stand side by side."""
+    return len(labels) * max(6, *(len(label.encode(errors="replace")) for label in labels)) > _ROOM
 
 
 def _adds_up(values: list[Decimal]) -> bool:

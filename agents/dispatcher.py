@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from agents.answers import Answer, Intent, Route
 from agents.assembly.packing import fenced
+from agents.charting.switching import note_wish
 from agents.clarifying import ask_back, resumed
 from agents.context import Case, Errand, Pending, QueryContext, Question, State, Step
 from agents.desk import Desk
@@ -81,7 +82,11 @@ def read(context: QueryContext, desk: Desk) -> QueryContext:
         return answer_given(context, context.typed, desk)
     desk.on_step(_("Reading the question"))
     check_length(context.question)
-    errand = follow_up_errand(context.question, desk, context.state)
+    if not context.chart:  # a question that has an errand is read twice
+        context = note_wish(context, desk)
+        if context.chart and not context.without_chart:
+            return context if context.answer else _last_figures(context, desk)
+    errand = follow_up_errand(context.to_read, desk, context.state)
     context = context.but(state=context.state.but(consulted=""))
     if errand:
         return _sent_on(context, errand, desk)
@@ -90,6 +95,7 @@ def read(context: QueryContext, desk: Desk) -> QueryContext:
             return _sent_on(context, errand, desk)
         raise no_source()
     question, pending = _question(context, desk)
+    context = context.but(chart=context.chart or (pending and pending.chart))
     if pending and pending.errand and not context.errand:
         return _sent_on(context, pending.errand, desk)
     if context.errand and not context.errand.for_data:
@@ -202,10 +208,10 @@ def _question(context: QueryContext, desk: Desk) -> tuple[Question, Pending | No
     """With what was waiting, if this message settles it."""
     state = context.state
     view = desk.find(state.source)
-    waiting = resumed(state.pending, context.question, view) if state.pending and view else None
+    waiting = resumed(state.pending, context.to_read, view) if state.pending and view else None
     if waiting:
         return waiting, state.pending
-    return Question(text=context.errand.for_data if context.errand else context.question, last=state.last), None
+    return Question(text=context.errand.for_data if context.errand else context.to_read, last=state.last), None
 
 
 def _likeliest_source(question: Question, unread: Unread, view: SourceView, desk: Desk) -> SourceView:

@@ -98,8 +98,7 @@ class _Result:
     @property
     def is_cut(self) -> bool:
         """Whether groups that have figures may be missing from the rows."""
-        ranking = self.request.ranking
-        return self.figures.truncated or bool(self.request.thresholds or (ranking and ranking.limit))
+        return self.figures.truncated or self.request.leaves_groups_out
 
     @property
     def has_one_earlier_period(self) -> bool:

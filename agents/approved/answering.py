@@ -15,6 +15,7 @@ from metadata.connectors import Cancel
 from metadata.executor import Approved, Result, run_query
 from metadata.language import gettext as _
 from metadata.language import listed, sentences
+from metrics.periods.calendar import DAY
 from metrics.query import MetricQuery
 from metrics.wording import describe_value
 
@@ -56,6 +57,7 @@ def approved_reply(found: Match, result: Result, view: SourceView, release: Publ
         previous_period=days[1] if days[1:] else None,
         constraints=constraints,
         notes=(*notes, *result.notes),
+        complete_through=view.today - DAY,
         snapshot_version=result.snapshot_version,
     )
 

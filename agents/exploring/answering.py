@@ -17,6 +17,7 @@ from metadata.executor import Result
 from metadata.language import gettext as _
 from metadata.language import listed, sentences
 from metadata.problems import Code, Problem, refuse
+from metrics.periods.calendar import DAY
 from metrics.wording import constraints
 
 _MOST_CELLS = 4
@@ -67,6 +68,7 @@ def with_result(form: Answer, result: Result, days: Sequence[Days]) -> Answer:
         "truncated": result.truncated,
         "sql": result.sql,
         "notes": (*form.notes, *result.notes),
+        "complete_through": view.today - DAY,
         "snapshot_version": result.snapshot_version,
     }
     answer = form.model_copy(update=found)

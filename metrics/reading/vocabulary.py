@@ -26,6 +26,7 @@ class Vocabulary:
     gains: re.Pattern[str]
     why_words: dict[str, dict[str, str]]
     inquiries: dict[str, tuple[re.Pattern[str], ...]]
+    charts: dict[str, tuple[str, ...]]
 
     def spellings(self, kind: str, variant: str) -> tuple[str, ...]:
         return tuple(key for key, kinds in self.words.items() if kinds.get(kind) == variant)
@@ -57,6 +58,12 @@ def vocabulary() -> Vocabulary:
     def section(name: str) -> list[Any]:
         return [entry for language in languages for entry in language.get(name, [])]
 
+    def patterns(name: str) -> dict[str, tuple[str, ...]]:
+        return {
+            kind: tuple(each for language in languages for each in language.get(name, {}).get(kind, ()))
+            for kind in section(name)
+        }
+
     def words(name: str) -> dict[str, dict[str, str]]:
         found: dict[str, dict[str, str]] = defaultdict(dict)
         for language in languages:
@@ -75,12 +82,8 @@ def vocabulary() -> Vocabulary:
         re.compile("|".join(section("word_endings"))),
         re.compile("|".join(section("gains"))),
         words("why_words"),
-        {
-            kind: tuple(
-                re.compile(each) for language in languages for each in language.get("inquiries", {}).get(kind, ())
-            )
-            for kind in dict.fromkeys(section("inquiries"))
-        },
+        {kind: tuple(map(re.compile, listing)) for kind, listing in patterns("inquiries").items()},
+        patterns("charts"),
     )
 
 

@@ -1,100 +1,152 @@
 // Draws a chart spec (agents/charts.py). It is a custom element, so a chart that htmx swaps in draws itself.
-// A click on a mark raises "chart-pick" with the indexes of its label and series.
+// A click on a mark raises "chart-pick" with the index of its row in the answer, and the place of the click.
 (() => {
-  const COLOURS = ["#14a396", "#5b7fe8", "#e59a1c", "#b06ad9", "#e2678f", "#3aa7d9", "#86a832", "#d9703c", "#8b7d6b", "#8892a0"];
-  const TONES = { good: "#14a396", bad: "#e5484d", caution: "#e59a1c", quiet: "#8892a0" };
   const TYPES = { line: "line", share: "doughnut" };
-  const LONGEST_LABEL = 28;
+  const FONT_SIZE = 12;
+  const GRID = "rgb(128 128 128 / 18%)";
+  const words = new Intl.Segmenter(undefined, { granularity: "word" });
+  const ruler = document.createElement("canvas").getContext("2d");
+  const widthOf = (text) => ruler.measureText(text).width;
 
-  const shortened = (text) => {
-    const letters = [...text];
-    return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : text;
-  };
+  // At most two lines of that width. What still does not fit ends in "…"; the tooltip has it whole.
+  function fitted(text, width) {
+    if (widthOf(text) <= width) return text;
+    const lines = [""];
+    for (const { segment } of words.segment(text)) {
+      if (lines.length === 1 && lines[0] && widthOf(lines[0] + segment) > width) lines.push("");
+      lines[lines.length - 1] += segment;
+    }
+    return lines.map((line) => {
+      const letters = [...line.trim()];
+      if (widthOf(letters.join("")) <= width) return letters.join("");
+      while (letters.length > 1 && widthOf(`${letters.join("")}…`) > width) letters.pop();
+      return `${letters.join("")}…`;
+    });
+  }
 
-  // Long or many names are read more easily down the side.
-  const liesFlat = ({ kind, labels }) =>
-    kind === "bars" && labels.length <= 40 && (labels.length > 8 || labels.some((label) => label.length > 10));
-
-  function dataset({ kind, labels }, series, index) {
-    const colour = TONES[series.tone] ?? COLOURS[index];
+  function dataset({ kind, labels, partial }, series, index, style) {
+    const swatch = (name) => style.getPropertyValue(`--swatch-${name}`).trim();
+    const colour = swatch(series.tone ?? index);
+    const fill = (at) => (kind === "share" ? swatch(at) : series.tones ? swatch(series.tones[at]) : colour);
+    const fills = labels.map((_label, at) => (partial.includes(at) ? `${fill(at)}55` : fill(at)));
+    const drawn = { label: series.name, data: series.data, backgroundColor: fills, borderColor: colour };
+    if (kind === "share") return { ...drawn, borderWidth: 0, spacing: 1 };
+    if (kind !== "line") return { ...drawn, borderRadius: 2, maxBarThickness: 44, minBarLength: kind === "waterfall" ? 1 : 0 };
+    // Between two gaps there is no line, so only its point shows a value.
+    const standsAlone = (at) => (series.data[at - 1] ?? series.data[at + 1] ?? null) === null;
     return {
-      label: series.name,
-      data: series.data,
-      backgroundColor: kind === "share" ? COLOURS : (series.tones?.map((tone) => TONES[tone]) ?? colour),
-      borderColor: colour,
-      borderWidth: kind === "line" ? 2 : 0,
-      borderRadius: 2,
-      maxBarThickness: 44,
-      pointRadius: labels.length > 40 ? 1 : 3,
+      ...drawn,
+      borderWidth: 2,
+      pointRadius: labels.map((_label, at) => (labels.length <= 40 || standsAlone(at) || partial.includes(at) ? 2.5 : 0)),
+      pointHitRadius: 12,
+      segment: { borderDash: ({ p0DataIndex, p1DataIndex }) => (partial.includes(p0DataIndex) || partial.includes(p1DataIndex) ? [4, 4] : undefined) },
     };
   }
 
-  function scales(spec, color) {
+  function scales(spec, color, language) {
     const isPercent = spec.unit === "percent";
-    const style = isPercent ? { style: "percent" } : { notation: "compact" };
-    const numbers = new Intl.NumberFormat(document.documentElement.lang || "en", { ...style, maximumSignificantDigits: 4 });
+    const numbers = new Intl.NumberFormat(language, { ...(isPercent ? { style: "percent" } : { notation: "compact" }), maximumSignificantDigits: 4 });
     const stacked = spec.kind === "stacked";
     const areWhole = !isPercent && spec.series.every(({ data }) => data.flat().every((value) => Number.isInteger(value ?? 0)));
-    const names = {
-      stacked,
-      offset: true,
-      grid: { display: false },
-      ticks: { color, maxRotation: spec.labels.length > 12 ? 0 : 50, autoSkipPadding: 12, autoSkip: !liesFlat(spec) && spec.kind !== "waterfall", callback: (index) => shortened(spec.labels[index]) },
-    };
+    const showsAll = spec.flat || spec.kind === "waterfall" || spec.labels.length <= 4;
+    function name(index) {
+      const room = spec.flat ? this.chart.width * 0.36 : showsAll ? (this.chart.width - 64) / spec.labels.length - 4 : 140;
+      return fitted(spec.labels[index], room);
+    }
+    const names = { stacked, offset: true, grid: { display: false }, border: { color: GRID }, ticks: { color, maxRotation: 0, autoSkip: !showsAll, autoSkipPadding: 14, callback: name } };
     const values = {
       stacked,
       beginAtZero: true,
       border: { display: false },
-      grid: { color: "rgb(128 128 128 / 18%)" },
-      ticks: { color, maxTicksLimit: 6, precision: areWhole ? 0 : undefined, callback: (value) => numbers.format(value) },
+      grid: { color: GRID, drawTicks: false },
+      ticks: { color, padding: 6, maxRotation: 0, maxTicksLimit: 6, precision: areWhole ? 0 : undefined, callback: (value) => numbers.format(value) },
     };
-    return liesFlat(spec) ? { x: values, y: names } : { x: names, y: values };
+    return spec.flat ? { x: values, y: names } : { x: names, y: values };
   }
 
-  function options(spec, element) {
-    const { color } = getComputedStyle(element);
+  // Each bar's value, above it or to its right, where all of them fit.
+  const captions = ({ flat, series: [{ short, data }] }, color) => ({
+    id: "captions",
+    afterDatasetsDraw(chart) {
+      const { ctx, chartArea } = chart;
+      if (!short || (!flat && Math.max(...short.map(widthOf)) + 4 > chartArea.width / short.length)) return;
+      ctx.save();
+      Object.assign(ctx, { font: ruler.font, fillStyle: color, textAlign: flat ? "left" : "center", textBaseline: flat ? "middle" : "bottom" });
+      chart.getDatasetMeta(0).data.forEach(({ x, y, base }, at) => {
+        if (data[at] === null) return;
+        if (flat) ctx.fillText(short[at], Math.max(x, base) + 5, y);
+        else ctx.fillText(short[at], x, Math.min(y, base) - 3);
+      });
+      ctx.restore();
+    },
+  });
+
+  function options(spec, element, color) {
     const isShare = spec.kind === "share";
-    const indexAxis = liesFlat(spec) ? "y" : "x";
+    const indexAxis = spec.flat ? "y" : "x";
+    const { short } = spec.series[0];
     const label = ({ datasetIndex, dataIndex }) => `${spec.series[datasetIndex].name}: ${spec.series[datasetIndex].exact[dataIndex]}`;
+    const rowAt = (event, chart) => {
+      // A lone series is picked anywhere along its place on the axis, so that a short bar is no harder to hit.
+      const reach = isShare || spec.series.length > 1 ? { intersect: true } : { intersect: false, axis: indexAxis };
+      const [mark] = chart.getElementsAtEventForMode(event, "nearest", reach, false);
+      return mark ? (spec.series[mark.datasetIndex].rows[mark.index] ?? null) : null;
+    };
     return {
       animation: false,
       maintainAspectRatio: false,
       indexAxis,
-      scales: isShare ? {} : scales(spec, color),
+      layout: { padding: !short ? 2 : spec.flat ? { right: Math.max(...short.map(widthOf)) + 8 } : { top: 18 } },
+      scales: isShare ? {} : scales(spec, color, element.closest("[lang]")?.lang || "en"),
       interaction: isShare ? {} : { mode: "index", axis: indexAxis, intersect: false },
-      plugins: {
-        legend: { display: isShare || spec.series.length > 1, position: isShare ? "right" : "bottom", labels: { color, boxWidth: 10, boxHeight: 10 } },
-        tooltip: { callbacks: { label } },
-      },
+      plugins: { legend: { display: false }, tooltip: { callbacks: { label: isShare ? ({ dataIndex }) => spec.series[0].exact[dataIndex] : label } } },
+      onHover: (event, _marks, chart) => element.classList.toggle("over-a-row", rowAt(event, chart) !== null),
       onClick(event, _marks, chart) {
-        const [mark] = chart.getElementsAtEventForMode(event, "nearest", { intersect: true }, false);
-        if (mark) element.dispatchEvent(new CustomEvent("chart-pick", { bubbles: true, detail: { label: mark.index, series: mark.datasetIndex } }));
+        const detail = { row: rowAt(event, chart), x: event.native.clientX, y: event.native.clientY };
+        if (detail.row !== null) element.dispatchEvent(new CustomEvent("chart-pick", { bubbles: true, detail }));
       },
     };
   }
 
+  const nearView = new IntersectionObserver((entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && target.draw()));
+
   customElements.define("askdata-chart", class extends HTMLElement {
     connectedCallback() {
-      const spec = JSON.parse(this.dataset.drawing);
-      if (liesFlat(spec)) this.style.minHeight = `${2 + spec.labels.length * (0.8 + 0.6 * spec.series.length)}rem`;
-      this.replaceChildren(document.createElement("canvas"));
-      this.chart = new Chart(this.firstChild, {
-        type: TYPES[spec.kind] ?? "bar",
-        data: { labels: spec.labels, datasets: spec.series.map((series, index) => dataset(spec, series, index)) },
-        options: options(spec, this),
-      });
+      nearView.observe(this);
     }
 
     disconnectedCallback() {
-      this.chart.destroy();
+      nearView.unobserve(this);
+      this.erase();
+    }
+
+    draw() {
+      if (this.chart || !this.isConnected) return;
+      const spec = JSON.parse(this.dataset.drawing);
+      const style = getComputedStyle(this);
+      spec.labels = spec.labels.map((label, at) => (spec.partial.includes(at) ? `${label}*` : label));
+      Object.assign(Chart.defaults.font, { family: style.fontFamily, size: FONT_SIZE });
+      ruler.font = `${FONT_SIZE}px ${style.fontFamily}`;
+      this.chart = new Chart(this.appendChild(document.createElement("canvas")), {
+        type: TYPES[spec.kind] ?? "bar",
+        data: { labels: spec.labels, datasets: spec.series.map((series, index) => dataset(spec, series, index, style)) },
+        options: options(spec, this, style.color),
+        plugins: [captions(spec, style.color)],
+      });
+    }
+
+    erase() {
+      this.chart?.destroy();
+      this.chart = null;
+      this.querySelector("canvas")?.remove();
     }
   });
 
-  // The chat follows the system's colour scheme; the admin sets a class on the page.
-  const redraw = () => document.querySelectorAll("askdata-chart").forEach((element) => {
+  // A canvas keeps the colours and the measures of the type that it was drawn with.
+  const redraw = () => document.querySelectorAll("askdata-chart:has(canvas)").forEach((element) => {
     element.disconnectedCallback();
     element.connectedCallback();
   });
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
   new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ["class"] });
+  document.fonts.addEventListener("loadingdone", redraw);
 })();

@@ -428,3 +428,22 @@ inquiries:
     - "what (?:does (?:the|our) policy say(?: to do)?|should we do) (?:about|at|for|given) (?P<figure>.+)"
   # These say that the documents are wanted, and nothing of what to look for.
   asking_words: ["\\b(?:according to|polic(?:y|ies)|procedures?|guidelines?|rules?|documents?|handbook|says?|should|must|do|done|(?:that|this) (?:level|figure|number|result|case|situation))\\b"]
+
+# Asking for a kind of chart, as patterns. `before` and `after` are the words that may run up to the kind and follow it;
+# with `not` among the former, the kind is the one that is not wanted.
+charts:
+  figure: ['\b(?:number|kpi) (?:card|tile)s?\b', '\bas a (?:big number|kpi|card)\b']
+  line: ['\bline[ -]?(?:chart|graph|plot)s?\b', '\b(?:as|to|into) (?:a line|lines|a curve)(?=$|[,.?!]| instead| please)']
+  bars: ['\b(?:horizontal |vertical |grouped )?(?:bar|column)[ -]?(?:chart|graph|plot)s?\b', '\b(?:as|to|into|use) bars(?=$|[,.?!]| instead| please)']
+  stacked: ['\b(?:as )?stacked (?:(?:bar|column)s?(?: (?:chart|graph)s?)?|charts?|graphs?)\b', '\bstack (?:it|them|the bars)\b', '^stacked(?=$|[,.?!]| instead| please)']
+  share: ['\b(?:pie|donut|doughnut|ring)[ -]?(?:chart|graph)s?\b', '\b(?:as|to|into|make it) a (?:pie|donut|doughnut)(?=$|[,.?!]| instead| please)']
+  waterfall: ['\b(?:waterfall|bridge) (?:chart|graph)s?\b', '\b(?:as|to|into|make it) a waterfall\b']
+  table:
+    - '\b(?:as|in|into) (?:a table|table form(?:at)?)(?=$|[,.?!]| instead| please| only)'
+    - '(?:^|(?<=, ))(?:(?:show|give) (?:me )?)?(?:(?:just|only) (?:show |give )?(?:me )?(?:the |a )?table|(?:the )?table (?:only|view)|(?:switch|back) to (?:the |a )?table|(?:the|a) table)(?=$|[,.?!]| instead| please)'
+    - '\b(?:no|without (?:a|the)|(?:hide|remove|drop) the) (?:chart|graph)s?\b'
+  other: ['\b(?:scatter|radar|bubble|funnel|area|box|sankey|gantt|gauge) ?(?:chart|graph|plot|diagram)s?\b', '\b(?:as|on|in) an? (?:heat ?map|tree ?map|histogram|map)\b']
+  any: ['\b(?:chart|plot|graph|draw|visuali[sz]e) (?:it|that|this|them)(?=$|[,.?!]| please)', '\b(?:as|in|on|with) a (?:chart|graph)\b', '^(?:show (?:me )?(?:the|a)|draw a) (?:chart|graph)(?=$|[,.?!]| please| again)']
+  before: ['\b(?:an?|the|as|in|into|on|to|with|using|use|and|then|now|please|it|that|this|them|me|show|shown|draw|drawn|plot|plotted|display|make|turn|put|switch|change|convert|back|try|give|prefer)\b']
+  not: ['\b(?:not|no|instead of|rather than|don''t (?:use|want))\b']
+  after: ['\b(?:instead(?! of)|please|of|showing|for)\b']

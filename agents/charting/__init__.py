@@ -1,0 +1,1 @@
+"""Which chart an answer gets, and how the asker changes it."""
