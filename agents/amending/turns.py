@@ -8,6 +8,7 @@ from agents.amending.shown import Shown, no_such_part, shown_in
 from agents.context import Typed
 from agents.display import name_period
 from agents.typed_values import with_stored_values
+from metadata.language import gettext as _
 from metadata.language import speaking
 from metrics.compiler.admitting.validation import validate
 from metrics.query import MetricQuery
@@ -41,6 +42,6 @@ def _line(shown: Shown, edit: Edit, request: MetricQuery) -> str:
     if isinstance(edit, UsePeriod):
         texts.insert(len(request.measures), common_periods()[edit.words])
     elif request.period != shown.request.period or isinstance(edit, UseDays):
-        texts.insert(len(request.measures), name_period(request.period))
+        texts.insert(len(request.measures), name_period(request.period) if request.period else _("All time"))
     line = " · ".join(texts)
     return line[:1].upper() + line[1:]
