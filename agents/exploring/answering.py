@@ -40,6 +40,7 @@ def answered(bench: Bench, draft: Draft, reply: Reply, result: Result, completed
         rung=4,
         text="",
         source=view.name,
+        complete_through=view.today - DAY,
         columns=columns,
         calibers=tuple(map(caliber_id, expected.choices)),
         caliber_cards=tuple(map(caliber_card, expected.choices)),
@@ -68,7 +69,6 @@ def with_result(form: Answer, result: Result, days: Sequence[Days]) -> Answer:
         "truncated": result.truncated,
         "sql": result.sql,
         "notes": (*form.notes, *result.notes),
-        "complete_through": view.today - DAY,
         "snapshot_version": result.snapshot_version,
     }
     answer = form.model_copy(update=found)
