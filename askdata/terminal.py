@@ -81,7 +81,7 @@ def _blocks(answer: Answer, console: Console) -> Iterator[RenderableType]:
 def _provenance(answer: Answer) -> Iterator[Text]:
     if answer.trust:
         yield _text(presentation.trust_label(answer.trust), "bold yellow" if answer.trust == "exploratory" else "green")
-        yield _text(presentation.dates(answer), "dim")
+        yield _text(" · ".join(filter(None, [presentation.dates(answer), presentation.freshness(answer)])), "dim")
     for card in answer.caliber_cards:
         yield _text(f"{card.label} ({presentation.level_label(card.level)}): {card.definition} {card.reason}", "dim")
     if answer.citations:

@@ -47,8 +47,9 @@ def _plain(character: str) -> str:
 
 def _says_enough(key: str) -> bool:
     """One letter starts too much, and "by" or "of" is far likelier to be itself than the start of a name."""
-    kinds = vocabulary().words.get(key, ())
-    return len(key) > 1 and not kinds if key.isascii() else "glue" not in kinds
+    kinds = set(vocabulary().words.get(key, ())) - {"filler"}
+    is_slight = key.isascii() and len(key) <= (3 if kinds else 1)
+    return not is_slight and "glue" not in kinds
 
 
 def _whole_word(atoms: Sequence[str], shelves: Sequence[Shelf]) -> int:

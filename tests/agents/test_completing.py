@@ -23,6 +23,7 @@ FIRST = [  # the text, its end that is replaced, and the first entry
     ("上月单价", "单价", "客单价"),
     ("revenue by ＲＥＧ", "ＲＥＧ", "region"),
     ("last month Average  or", "Average  or", "average order value"),
+    ("sales by re", "re", "revenue"),
     ("average ", "average ", "average order value"),
     ("sales of green t", "green t", "Green Tea"),
     ("orders in lar", "lar", "large stores"),

@@ -29,7 +29,7 @@ def page(server, shop, client):
 
 @pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
 def test_completing_a_question(page):
-    field, entries = page.get_by_role("combobox"), page.get_by_role("option")
+    field, entries = page.get_by_role("combobox", name="Your question"), page.locator("#completions [role=option]")
 
     def offer(text, *expected):
         field.fill(text)
