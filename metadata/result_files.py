@@ -123,7 +123,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> Non
 def _is_held_exactly(number: int | float | Decimal, style: Style) -> bool:
     """A float is what Excel holds, and the digits of a rate are only as many as its division was given."""
     if isinstance(number, int):
-        return abs(number) < 10**_EXCEL_DIGITS
+        return len(str(abs(number))) <= _EXCEL_DIGITS
     if not math.isfinite(number):
         return False
     if isinstance(number, float) or style == "percent":

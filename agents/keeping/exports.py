@@ -86,7 +86,7 @@ def _heading(column: AnswerColumn, answer: Answer) -> Heading:
         return Heading(column.label, "percent")
     label = f"{column.label} ({show_unit(column.unit)})" if column.unit else column.label
     if column.role == "time":
-        return Heading(label, _BUCKETS.get(answer.request and answer.request.grain, "plain"))
+        return Heading(label, _BUCKETS.get(answer.request.grain if answer.request else None, "plain"))
     if column.role in ("value", "previous"):
         return Heading(label, "count" if column.type == "integer" else "amount")
     return Heading(label, "plain")

@@ -1,6 +1,6 @@
 """Exporting, sharing and pinning an answer."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 from uuid import UUID
@@ -19,15 +19,6 @@ from askdata.chat.views import framed
 from metadata.problems import Code, Refusal
 
 _STATUSES = {Code.NOT_FOUND: 404, Code.PERM_DENIED: 403, Code.RATE_LIMITED: 429}
-
-
-class _Download(FileResponse):
-    block_size = 2**16
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        """Under ASGI, Django would read the whole file into memory first."""
-        for block in cast(Iterator[bytes], self.streaming_content):
-            yield block
 
 
 def _door(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
@@ -60,7 +51,7 @@ def formats(request: HttpRequest, user: User, turn: str) -> HttpResponse:
 def download(request: HttpRequest, user: User, turn: str, suffix: Format) -> HttpResponseBase:
     name, file = export(user, turn, suffix)
     content_type = "text/csv; charset=utf-8" if suffix == "csv" else None
-    return _Download(file, as_attachment=True, filename=name, content_type=content_type)
+    return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
 
 
 @require_POST

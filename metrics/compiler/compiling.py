@@ -1,6 +1,6 @@
 """The compiler's steps, in order."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -59,7 +59,7 @@ class Compiled:
     def rows(self, found: Rows) -> tuple[tuple[Any, ...], ...]:
         return tuple(self.each_row(found))
 
-    def each_row(self, found: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+    def each_row(self, found: Iterable[Sequence[Any]]) -> Iterator[tuple[Any, ...]]:
         """The engine's rows, with the same Python types on every engine and without the ranking's own column."""
         kinds = [column.kind for column in self.columns]
         return (tuple(map(_typed, row, kinds)) for row in found)

@@ -39,8 +39,11 @@ def test_excel_holds_each_cell_as_it_was():
     write_excel(file := BytesIO(), HEADINGS, [ROW], [("SQL", "x" * 40_000)], ("结果", "来源"))
     file.seek(0)
     book = CalamineWorkbook.from_filelike(file)
-    assert book.get_sheet_by_name("结果").to_python() == [["=金额"] * len(ROW), IN_EXCEL]
-    assert "".join(text for _name, text in book.get_sheet_by_name("来源").to_python()) == "x" * 40_000
+    assert book.get_sheet_by_name("结果", load_merged_cells=False).to_python() == [["=金额"] * len(ROW), IN_EXCEL]
+    assert (
+        "".join(text for _name, text in book.get_sheet_by_name("来源", load_merged_cells=False).to_python())
+        == "x" * 40_000
+    )
 
 
 def test_csv_marks_what_excel_would_change():

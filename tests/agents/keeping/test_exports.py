@@ -19,7 +19,9 @@ def test_a_workbook_has_labels_units_dates_and_its_origin(user, asked):
     name, file = exports.export(user, asked("2026年4月华东每月各渠道销售额占比").turn, "xlsx")
     with file:
         book = CalamineWorkbook.from_filelike(file)
-        rows, origin = (book.get_sheet_by_name(sheet).to_python() for sheet in book.sheet_names)
+        rows, origin = (
+            book.get_sheet_by_name(sheet, load_merged_cells=False).to_python() for sheet in book.sheet_names
+        )
     assert name.startswith("销售额") and name.endswith("20260401-20260430.xlsx")
     assert "销售额 (元)" in rows[0]
     assert sorted(rows[1:]) == [[date(2026, 4, 1), "到店", 70, 0.35], [date(2026, 4, 1), "线上", 130, 0.65]]
@@ -52,6 +54,15 @@ def test_an_export_needs_the_turn_and_the_access_that_it_had(shop, user, asked):
     user.groups.clear()
     with pytest.raises(Refusal, match="access has changed"):
         lines(user, answer)
+
+
+def test_an_export_counts_toward_the_rate_limit(user, asked, settings):
+    settings.ASKDATA_USER_RATE_LIMIT = 2
+    answer = asked("revenue last month")
+    assert lines(user, answer)
+    with pytest.raises(Refusal) as refused:
+        lines(user, answer)
+    assert refused.value.problem.code == "RATE_LIMITED"
 
 
 def test_an_exploratory_answer(user, explored):

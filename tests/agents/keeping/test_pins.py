@@ -3,11 +3,12 @@ from datetime import date
 import pytest
 
 from agents.asking import ask
+from agents.context import Typed
 from agents.drafts import draft_parts
 from agents.keeping import links, pins
 from agents.models import SavedRequest
 from metadata.problems import Refusal
-from tests.shop import BUNDLE
+from tests.shop import BUNDLE, TODAY
 
 pytestmark = pytest.mark.one_database_is_enough
 
@@ -46,6 +47,13 @@ def test_a_relative_period_moves_on_and_a_named_one_stays(shop, user, asked, it_
         pins.unpin(user, key)
     assert found == PERIODS
     assert days(ask(user, "revenue this month vs last month").previous_period) == "05-01 05-09"
+
+
+def test_a_period_picked_from_a_chip_moves_on(user, asked):
+    april = asked("revenue in April 2026")
+    typed = Typed(source="shop", request=april.request, period_words="last month")
+    picked = ask(user, "Changed", typed=typed, conversation=april.conversation, today=TODAY)
+    assert pins.moves(user, pins.pin(user, picked.turn))
 
 
 def test_a_pin_opens_as_a_conversation_that_can_be_pinned_in_turn(user, asked, it_is):
