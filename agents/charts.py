@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from agents.display import EXACT, MISSING, show_exact, show_number
+from agents.display import EXACT, MISSING, scale_for, show_exact, show_number, show_scaled
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 
@@ -143,8 +143,8 @@ class Chart(Frozen):
         values = self.series[0].values
         total = sum(filter(None, values), Decimal(0))
         return [
-            Key(label, str(at), self._short(value), show_number(value and value / total, "percent"))
-            for at, (label, value) in enumerate(zip(self.labels, values, strict=True))
+            Key(label, str(at), short, show_number(value and value / total, "percent"))
+            for at, (label, value, short) in enumerate(zip(self.labels, values, self._short(values), strict=True))
         ]
 
     @property
@@ -173,10 +173,14 @@ class Chart(Frozen):
 
     def _captions(self, values: Sequence[Decimal | None]) -> list[str]:
         steps = range(1, len(values) - 1) if self.kind is ChartKind.WATERFALL else ()
-        return ["+" * (at in steps and (value or 0) > 0) + self._short(value) for at, value in enumerate(values)]
+        return ["+" * (at in steps and (values[at] or 0) > 0) + text for at, text in enumerate(self._short(values))]
 
-    def _short(self, value: Decimal | None) -> str:
-        return show_number(value, "percent" if self.unit == "percent" else "", compact=True)
+    def _short(self, values: Sequence[Decimal | None]) -> list[str]:
+        """On one scale, as the table's column is."""
+        if self.unit == "percent":
+            return [show_number(value, "percent") for value in values]
+        scale = scale_for(values)
+        return [show_scaled(value, scale) if scale and value else show_number(value) for value in values]
 
     def _tone(self, step: Decimal) -> Tone:
         if not step or self.higher_is_better is None:

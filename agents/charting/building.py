@@ -48,7 +48,8 @@ def _chart(kind: ChartKind, figures: Sequence[Plotted], **fields: object) -> Cha
 def _figure(grid: Grid, figure: Plotted) -> Chart:
     labels, values = [grid.slots[0].label or _when(grid)], [grid.amount(0, figure.at)]
     if figure.previous is not None:
-        labels.append(_("Earlier period"))
+        earlier = grid.answer.previous_period if len(grid.figures) == 1 else None  # it spans those of all measures
+        labels.append(name_period(earlier) if earlier else _("the earlier figure"))
         values.append(grid.amount(0, figure.previous))
     return _chart(ChartKind.FIGURE, [figure], labels=labels, series=[Series(name="", values=values)])
 

@@ -67,7 +67,7 @@ def _objection(kind: ChartKind, grid: Grid) -> str:
         case ChartKind.BARS if is_one_row and not _has_a_pair(grid.figures):
             return _("There is only one figure, so bars have nothing to compare. Ask for a breakdown.")
         case ChartKind.STACKED if not grid.is_split:
-            return _("Stacked bars need two breakdowns: one for the bars, and one for their parts.")
+            return _("Stacked bars need two breakdowns, each with several groups.")
         case ChartKind.SHARE if grid.is_split or is_one_row:
             return _("A pie needs exactly one breakdown, with several groups.")
         case ChartKind.WATERFALL if grid.is_split or grid.is_timeline or is_one_row or not _compares(grid.figures):

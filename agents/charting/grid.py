@@ -117,6 +117,7 @@ def _names(answer: Answer, keys: Sequence[int]) -> list[str]:
 
 def _categories(answer: Answer, keys: list[int]) -> list[Slot]:
     """The last key splits the others where they cross. Where they do not, as stores and cities, it joins them."""
+    keys = [at for at in keys if len({row[at] for row in answer.rows}) > 1] or keys
     labels, parts = _names(answer, keys[:-1]), _names(answer, keys[-1:])
     if len(answer.rows) in (len(set(labels)), len(set(parts))):
         labels, parts = _names(answer, keys), [""] * len(answer.rows)
@@ -153,12 +154,13 @@ def _timeline(answer: Answer, time: int, parts: list[str]) -> list[Slot]:
     while days[-1] < last and len(days) <= MOST_POINTS:
         days.append(grain.shift(days[-1], 1))
     return [
-        Slot(_bucket(day, asked), rows.get(day, {}), day in rows and _is_partial(answer, day, grain))
+        Slot(_bucket(day, grain), rows.get(day, {}), day in rows and _is_partial(answer, day, grain))
         for day in (days if len(days) <= MOST_POINTS else sorted(rows))
     ]
 
 
 def _bucket(day: date, grain: Grain | None) -> str:
+    """A week goes by its first day alone, which is short enough for an axis."""
     return day.isoformat() if grain is Grain.WEEK else show_bucket(day, grain)
 
 

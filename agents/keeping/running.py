@@ -25,6 +25,7 @@ from metadata.executor import Approved, Result, run_sql, stream
 from metadata.language import current_language
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
+from metrics.periods.calendar import DAY
 from metrics.query import MetricQuery
 from metrics.querying import stream_request
 
@@ -95,7 +96,8 @@ def _answer(recipe: Recipe, view: SourceView, release: Published) -> Answer:
         stamp = {"rung": 2, "approved": recipe.approved.key}
         return answer_match(recipe.approved, view, release).model_copy(update=stamp)
     if not recipe.request:
-        return _explored(recipe, run_sql(view.source, _explored_sql(recipe), view.user))
+        answer = _explored(recipe, run_sql(view.source, _explored_sql(recipe), view.user))
+        return answer.model_copy(update={"complete_through": view.today - DAY})
     request = _request(recipe, view)
     figures = view.run(request)
     if recipe.asks_why:

@@ -1,11 +1,22 @@
 from django import template
+from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from agents.charting.choosing import showing
+from agents.charts import Chart
+from metadata.language import Language, speaking
 from metrics.reading.drawing import View
 
 register = template.Library()
 register.filter(showing)
+
+
+@register.simple_tag
+def draw(chart: Chart, language: Language, *, has_table: bool = False) -> str:
+    """In the language of its answer, which need not be the page's."""
+    with speaking(language), translation.override("zh-hans" if language == "zh" else "en"):
+        return render_to_string("chart.html", {"chart": chart, "has_table": has_table})
 
 
 @register.filter

@@ -97,7 +97,7 @@
       maintainAspectRatio: false,
       indexAxis,
       layout: { padding: !short ? 2 : spec.flat ? { right: Math.max(...short.map(widthOf)) + 8 } : { top: 18 } },
-      scales: isShare ? {} : scales(spec, color, element.closest("[lang]")?.lang || "en"),
+      scales: isShare ? {} : scales(spec, color, element.closest("[lang]").lang),
       interaction: isShare ? {} : { mode: "index", axis: indexAxis, intersect: false },
       plugins: { legend: { display: false }, tooltip: { callbacks: { label: isShare ? ({ dataIndex }) => spec.series[0].exact[dataIndex] : label } } },
       onHover: (event, _marks, chart) => element.classList.toggle("over-a-row", rowAt(event, chart) !== null),
