@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from agents.asking import ask
-from agents.keeping import links
+from agents.keeping import links, pins
 from tests.browser import CHROMIUM
+from tests.shop import BUNDLE
 
 pytestmark = pytest.mark.one_database_is_enough
 
@@ -18,7 +19,17 @@ def test_what_is_kept_needs_a_sign_in_and_is_not_reached_by_id(shop, client):
     pages = [client.get(path) for path in paths]
     assert [page.status_code for page in pages] == [404, 403]
     assert not any("珠江店" in page.text for page in pages)
+    assert "You have shared no links." in client.get("/s/").text
     assert [client.post(f"/turns/{turn}/{act}").status_code for act in ("share", "pin")] == [404, 404]
+
+
+def test_a_card_says_that_its_caliber_has_changed_until_that_is_acknowledged(shop, client):
+    client.force_login(user := shop.user("analysts"))
+    card = f"/pins/{pins.pin(user, ask(user, 'revenue in April 2026').turn).key}/"
+    shop.load(BUNDLE.replace("SUM(price * quantity - discount)", "SUM(price * quantity - 2 * discount)"))
+    assert re.search(r"Changed since you pinned it: revenue.*235", client.get(card).text, re.DOTALL)
+    client.post(f"{card}acknowledge")
+    assert "Changed since" not in client.get(card).text
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
