@@ -16,7 +16,7 @@
   const kept = (name) => sessionStorage.getItem(slot(name));
   const keep = (name, text) => (text ? sessionStorage.setItem(slot(name), text) : sessionStorage.removeItem(slot(name)));
 
-  let socket, reconnect, stagesBefore, hadFocus;
+  let socket, reconnect, stagesBefore, hadFocus, revealing;
   let heardAt = Date.now();
   const isOpen = () => socket?.readyState === WebSocket.OPEN;
   const isBusy = () => Boolean(kept("unsent") || document.querySelector(".turn.running"));
@@ -26,6 +26,7 @@
     unsent.hidden = !message;
     unsent.querySelector("p").textContent = message?.question ?? "";
     unsent.querySelector("button").hidden = isOpen();
+    main.querySelector(".welcome")?.toggleAttribute("hidden", Boolean(message || byId("turns").firstElementChild));
     composer.querySelector(".primary").disabled = isBusy();
   }
 
@@ -41,8 +42,14 @@
     byId("announcer").replaceChildren(Object.assign(document.createElement("span"), { textContent: lines.join(" ") }));
   }
 
+  // Once a frame, since scrolling lays the page out and a quick answer moves three times.
+  function reveal(element) {
+    cancelAnimationFrame(revealing);
+    revealing = requestAnimationFrame(() => element.scrollIntoView({ block: "start" }));
+  }
+
   function keepFocus(turn) {
-    if (!hadFocus || hadFocus === document.body || (hadFocus.isConnected && hadFocus.checkVisibility())) return;
+    if (hadFocus.isConnected && !hadFocus.closest("[hidden]")) return;
     // On a touch screen the keyboard would cover the answer.
     const next = matchMedia("(pointer: fine)").matches ? field : Object.assign(turn, { tabIndex: -1 });
     next.focus({ preventScroll: true });
@@ -87,8 +94,8 @@
     }
     hadFocus = document.activeElement;
     sendUnsent();
-    keepFocus(unsent);
-    unsent.scrollIntoView();
+    keepFocus(byId("turns"));
+    reveal(unsent);
   });
 
   document.addEventListener("htmx:wsBeforeMessage", () => {
@@ -105,7 +112,7 @@
     const moved = Object.keys(now).findLast((key) => now[key] !== stagesBefore[key]);
     if (!moved) return;
     const turn = byId(`turn-${moved}`);
-    turn.scrollIntoView({ block: "start" });
+    reveal(turn);
     keepFocus(turn);
     if (now[moved] !== "running") announce(turn.querySelectorAll("[data-finding]"));
     if (!document.querySelector("#recent .editing, #recent h2:first-child + .listed [aria-current]")) htmx.trigger("#find", "refresh");
