@@ -61,7 +61,7 @@ def figures_reply(
 
 def clarification_reply(ambiguity: Ambiguity) -> Answer:
     options = tuple(Option(label=each.label, say=each.label, detail=each.detail) for each in ambiguity.alternatives)
-    return Answer(status=Status.NEEDS_CLARIFICATION, text=ambiguity.prompt, options=options)
+    return Answer(status=Status.NEEDS_CLARIFICATION, text=capitalised(ambiguity.prompt), options=options)
 
 
 def reading_notes(readings: Iterable[Reading]) -> list[str]:

@@ -197,8 +197,8 @@ def _total(result: _Result, of: Output) -> Decimal | None:
     return sum(filter(None, cells), Decimal(0)) if is_whole else None
 
 
-def _opening(result: _Result, of: Output) -> str:
-    """The total where there is one; otherwise a few rows in full, or what the rows are."""
+def _opening(result: _Result, of: Output) -> str | None:
+    """The total where there is one; otherwise a few rows in full, or what chose the rows."""
     rows, ranking = result.figures.rows, result.request.ranking
     if (total := _total(result, of)) is not None:
         sentence = _("{metric} came to {value} in total {when}.")
@@ -213,7 +213,13 @@ def _opening(result: _Result, of: Output) -> str:
     if len(rows) <= _MOST_NAMES and not result.is_cut:
         each = (result.pair(result.name(row), row, of) for row in rows)
         return _("{metric} {when}: {figures}.").format(metric=of.label, when=result.when, figures=listed(each))
-    return _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
+    return None
+
+
+def _leader_or_table(result: _Result, of: Output) -> str:
+    """Opens an answer that has no better first sentence."""
+    leader = None if result.request.thresholds else _leader(result, of, with_dates=True)
+    return leader or _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
 
 
 def _groups(result: _Result, of: Output) -> Iterator[str]:
@@ -232,8 +238,9 @@ def _groups(result: _Result, of: Output) -> Iterator[str]:
     ):
         yield leader
     else:
-        yield _opening(result, of)
-        if leader := _leader(result, of):
+        opening = _opening(result, of)
+        yield opening or _leader_or_table(result, of)
+        if (opening or request.thresholds) and (leader := _leader(result, of)):
             yield leader
     if earlier := result.figures.previous_period:
         yield _("The comparison is with {period}.").format(period=name_period(earlier))
@@ -284,7 +291,8 @@ def _share(result: _Result, row: Row, of: Output) -> Decimal | None:
 
 
 def _series(result: _Result, of: Output) -> Iterator[str]:
-    yield _opening(result, of)
+    opening = _opening(result, of)
+    yield opening or _leader_or_table(result, of)
     points = _whole_buckets(result, of)
     if points and result.request.comparison and (previous := result.cell(points[-1][0], of, "previous")) is not None:
         row, value = points[-1]
@@ -299,7 +307,7 @@ def _series(result: _Result, of: Output) -> Iterator[str]:
             end=_amount(end, of),
             movement=_movement(start, end, of),
         )
-    if finding := _outlier(result, of, points) or _leader(result, of):
+    if finding := _outlier(result, of, points) or (opening and _leader(result, of)):
         yield finding
 
 

@@ -10,7 +10,7 @@ from agents.answers import Answer, AnswerColumn, Status
 from agents.display import NUMBER_TYPES, show_cell, show_number, show_period, show_unit
 from agents.replies import level_name
 from metadata.guard.restrict import limited_note
-from metadata.language import speaking
+from metadata.language import capitalised, speaking
 from metrics.definitions import Level
 from metrics.figures import Figures
 
@@ -66,8 +66,8 @@ def is_access_note(answer: Answer, note: str) -> bool:
 
 def table(answer: Answer) -> Table:
     grain = answer.request.grain if answer.request else None
-    head = headings(answer)
     with speaking(answer.language):
+        head = [Cell(_heading(column), holds_numbers(column)) for column in answer.columns]
         rows = [
             [
                 Cell(show_cell(cell, column, grain), heading.is_number, "" if cell is None else str(cell))
@@ -79,8 +79,9 @@ def table(answer: Answer) -> Table:
 
 
 def headings(answer: Answer) -> list[Cell]:
+    """As the chat sets them."""
     with speaking(answer.language):
-        return [Cell(_heading(column), holds_numbers(column)) for column in answer.columns]
+        return [Cell(capitalised(_heading(column)), holds_numbers(column)) for column in answer.columns]
 
 
 def holds_numbers(column: AnswerColumn) -> bool:

@@ -175,3 +175,9 @@ days in two years:
   period: [2025-12-01, 2026-01-31]
   rows: [[5]]
   says: Sales came to $5.00 from Dec 1, 2025 to Jan 31, 2026.
+
+with no total, the highest comes first:
+  columns: [dimension, value]
+  value: {label: margin, unit: percent, additive: false}
+  rows: [[1, 0.4], [Retail, 0.1], [Phone, 0.2], [Post, 0.3]]
+  says: Online had the highest margin in Apr 2026, at 40%.

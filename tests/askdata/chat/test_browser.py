@@ -63,12 +63,13 @@ def answer_to(page, act):
 
 
 def ask(page, question):
-    page.get_by_role("textbox").fill(question)
+    page.locator("#composer textarea").fill(question)
     return answer_to(page, lambda: page.keyboard.press("Enter"))
 
 
 def figures(answer):
-    return [float(cell.get_attribute("title")) for cell in answer.locator("td.number").all()]
+    exact = [cell.get_attribute("title").replace(",", "") for cell in answer.locator("td.number").all()]
+    return [float(each.replace("%", "e-2")) for each in exact]
 
 
 def test_a_conversation(sign_in):
@@ -79,7 +80,7 @@ def test_a_conversation(sign_in):
     expect(top.locator(".trust")).to_have_text("Computed from approved definitions")
     expect(top.locator(".caliber")).to_contain_text("销售额")
     expect(top.locator("pre")).to_be_hidden()
-    top.locator("summary").click()
+    top.locator(".provenance summary").click()
     expect(top.locator("pre")).to_contain_text("SELECT")
 
     page.reload()
@@ -109,7 +110,7 @@ def test_on_a_phone(sign_in):
     expect(page.locator(".question").last).to_contain_text("<img src=x>")
     assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
 
-    field = page.get_by_role("textbox")
+    field = page.locator("#composer textarea")
     field.fill("huadong")
     field.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
     expect(field).to_have_value("huadong")
@@ -129,6 +130,6 @@ def test_the_admin_and_signing_out(sign_in):
     ask(page, "GMV")
     token = page.locator("[name=csrfmiddlewaretoken]").first.input_value()
     page.request.post(page.url.partition("/c/")[0] + "/sign-out/", form={"csrfmiddlewaretoken": token})
-    page.get_by_role("textbox").fill("GMV last month")
+    page.locator("#composer textarea").fill("GMV last month")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
