@@ -4,8 +4,9 @@ import pytest
 from django.contrib.auth.models import Group
 from django.urls import reverse
 
+from agents.conversation_list import delete_conversation
 from agents.documents.library import store_text
-from agents.models import Document, ReviewItem, Turn
+from agents.models import Conversation, Document, ReviewItem, Turn
 from askdata.bots import confirming
 from askdata.models import Bot, Ticket
 from metadata.access.grants import set_attributes
@@ -47,6 +48,15 @@ def test_a_conversation_for_each_sender_and_thread(shop, chat):
     second = Ticket.objects.first().answer["options"][1]["say"]
     assert (chat.say("２").answer["calibers"], str(Turn.objects.last())) == (["active_customers:ordering"], second)
     assert (chat.say(" ", is_group=True).status, "as text" in chat.texts[-1]) == ("sent", True)
+
+
+def test_a_ticket_outlives_its_conversation(shop, chat, client, owner):
+    chat.link(shop.user("analysts"))
+    ticket = chat.say(APRIL, is_group=True)
+    delete_conversation(Conversation.objects.get())
+    owner("analysts")
+    assert "255" in client.get(address(ticket)).text
+    assert "255" in chat.say(APRIL, is_group=True).reply
 
 
 def test_a_reply_to_a_group_waits_for_a_reviewer_whose_access_covers_it(shop, chat, client, owner):
