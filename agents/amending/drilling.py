@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import dropwhile
 
 from agents.amending.parts import SEGMENTS, breakdowns, item
 from agents.amending.shown import Shown, no_such_part
+from agents.amending.values import varies
 from metrics.definitions import Dimension
 from metrics.periods.calendar import Grain, Period
 from metrics.query import TIME, Comparison, Filter, MetricQuery
@@ -61,7 +63,8 @@ def further_splits(shown: Shown, request: MetricQuery) -> list[Dimension]:
         return 2 if steps(fixed, [dimension]) else 1, 0, 0  # as the owner listed them
 
     taken = {*named, *request.group_by}
-    return sorted((each for each in shown.categories if each.name not in taken and size(each) > 1), key=order)
+    splits = sorted((each for each in shown.categories if each.name not in taken and size(each) > 1), key=order)
+    return list(dropwhile(lambda each: not varies(shown.view, each), splits))  # each check may cost a query
 
 
 def fitting_grains(period: Period | None) -> list[Grain]:
@@ -80,13 +83,15 @@ def _is_one_value(test: Filter) -> bool:
 
 
 def _period_asked(shown: Shown) -> Period | None:
-    """A caliber's default period moves with the day, so it is fixed as it was when the answer was made."""
-    days = shown.answer.period
-    if shown.request.period or not days:
-        return shown.request.period
+    """As it was when the answer was made: a default period moves with the day, and more days get loaded."""
+    asked, days = shown.request.period, shown.answer.period
+    if not days:
+        return asked
     today = shown.compiled(shown.request)
     if today and today.period and (today.period.start, today.period.end) == (days.start, days.end):
         return today.request.period or today.period
+    if asked:
+        return asked.model_copy(update={"end": min(asked.end, days.end)})
     return Period(start=days.start, end=days.end)
 
 

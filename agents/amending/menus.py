@@ -11,7 +11,7 @@ from agents.amending.shown import Shown
 from agents.display import show_cell
 from agents.replies import level_name
 from metadata.language import gettext as _
-from metrics.definitions import Dimension
+from metrics.definitions import Dimension, in_language
 from metrics.query import TIME, Comparison, Measure, MetricQuery
 from metrics.wording import ConstraintKind, describe_comparison, describe_grain, describe_measure
 
@@ -117,7 +117,7 @@ def _calibers(shown: Shown, at: int) -> Iterator[Offer]:
             yield Offer(
                 f"{label if caliber.names else definitions.metric[metric].label} · {level_name(caliber.level)}",
                 UseCaliber(at=at, metric=metric, caliber=caliber.name),
-                caliber.definition,
+                in_language(caliber.definition),
                 is_current=caliber.name == named if named else shown.used(metric, caliber.name),
             )
 

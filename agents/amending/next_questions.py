@@ -26,7 +26,7 @@ def next_questions(shown: Shown) -> list[Next]:
     """At most one of each kind, so that they lead in different directions."""
     if shown.request.shape != "figures" or shown.answer.options:
         return []
-    kinds = (_why, _deeper, _compared, _over_time, _elsewhere) if shown.answer.rows else (_other_period,)
+    kinds = (_why, _split, _deeper, _compared, _over_time, _otherwise) if shown.answer.rows else (_other_period,)
     firsts = (next((each for each in kind(shown) if _works(shown, each[1])), None) for kind in kinds)
     return list(islice(filter(None, firsts), _OFFERED))
 
@@ -48,15 +48,21 @@ def _why(shown: Shown) -> Iterator[Next]:
             yield text, None
 
 
+def _split(shown: Shown) -> Iterator[Next]:
+    if not shown.request.group_by:
+        for dimension in further_splits(shown, shown.request):
+            yield _("Split by {dimension}").format(dimension=dimension.label), Split(dimension=dimension.name)
+
+
 def _deeper(shown: Shown) -> Iterator[Next]:
+    """Into the leading group, or the latest bucket of a series."""
     request, answer = shown.request, shown.answer
-    if not breakdowns(request) or request.grain:
-        yield from _elsewhere(shown, at=None)
-    elif len(breakdowns(request)) == 1:
-        value = show_cell(answer.rows[0][0], answer.columns[0])
-        for dimension in further_splits(shown, narrowed(shown, 0)):
+    row = len(answer.rows) - 1 if request.grain and not request.ranking else 0
+    if len(breakdowns(request)) == 1:
+        value = show_cell(answer.rows[row][0], answer.columns[0], request.grain)
+        for dimension in further_splits(shown, narrowed(shown, row)):
             text = _("Break {value} down by {dimension}").format(value=value, dimension=dimension.label)
-            yield text, Drill(row=0, split=Split(dimension=dimension.name))
+            yield text, Drill(row=row, split=Split(dimension=dimension.name))
 
 
 def _compared(shown: Shown) -> Iterator[Next]:
@@ -70,13 +76,13 @@ def _over_time(shown: Shown) -> Iterator[Next]:
             yield _("Show the trend {by_unit}").format(by_unit=describe_grain(grain)), Split(grain=grain)
 
 
-def _elsewhere(shown: Shown, at: int | None = 0) -> Iterator[Next]:
-    """Another dimension in place of the breakdown `at`, or with none beside it."""
+def _otherwise(shown: Shown) -> Iterator[Next]:
     request = shown.request
-    if (at is None and not request.group_by) or (at is not None and breakdowns(request)):
-        wording = _("Split by {dimension}") if at is None else _("Show by {dimension} instead")
+    if request.group_by:
+        at = breakdowns(request).index(request.group_by[-1])
         for dimension in further_splits(shown, request):
-            yield wording.format(dimension=dimension.label), Split(at=at, dimension=dimension.name)
+            text = _("Show by {dimension} instead").format(dimension=dimension.label)
+            yield text, Split(at=at, dimension=dimension.name)
 
 
 def _other_period(shown: Shown) -> Iterator[Next]:

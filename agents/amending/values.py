@@ -1,8 +1,10 @@
 """The values that a filter's menu lists: only those that this user may see."""
 
+from contextlib import suppress
 from itertools import islice
 
 from agents.source_view import SourceView
+from metadata.problems import Refusal
 from metrics.definitions import Dimension, Value
 from metrics.values import look_up, sees_all_values, visible_values
 
@@ -27,3 +29,12 @@ def matching_values(view: SourceView, dimension: Dimension, search: str) -> list
     if len(commonest) == _CONFIRMED and len(found) <= LISTED:
         found += look_up(*whose, islice(held, _CONFIRMED))
     return list(dict.fromkeys(found))[: LISTED + 1]
+
+
+def varies(view: SourceView, dimension: Dimension) -> bool:
+    """False where the user's access leaves them just one of its values, as a regional manager has one region."""
+    if sees_all_values(view.source, view.definitions, view.policy, dimension.name):
+        return True
+    with suppress(Refusal):  # too slow to tell
+        return len(visible_values(view.source, view.definitions, view.user, dimension.name, 2)) > 1
+    return True

@@ -30,7 +30,7 @@ def keep_answer(turn: Turn, writer: User) -> GoldenCase:
     asker, source = turn.conversation.user, _source_of(turn, writer)
     if policy_for(asker, source).fingerprint != turn.access:
         raise refuse(Code.INVALID, _("The asker's access has changed since this was answered."))
-    return _keep(turn, questions_up_to(turn), Answer.model_validate(turn.answer), asker_of(asker), writer)
+    return _keep(turn, _in_words(turn), Answer.model_validate(turn.answer), asker_of(asker), writer)
 
 
 def keep_correction(turn: Turn, right: Answer, writer: User, *, alone: str = "") -> GoldenCase:
@@ -38,12 +38,24 @@ def keep_correction(turn: Turn, right: Answer, writer: User, *, alone: str = "")
 
     A question that is given as `alone` stands for the whole conversation.
     """
-    return _keep(turn, [alone] if alone else questions_up_to(turn), right, asker_of(writer), writer)
+    return _keep(turn, [alone] if alone else _in_words(turn), right, asker_of(writer), writer)
 
 
 def questions_up_to(turn: Turn) -> list[str]:
+    return list(_leading_to(turn).values_list("context__question", flat=True))[::-1]
+
+
+def _leading_to(turn: Turn) -> QuerySet[Turn]:
     earlier = Turn.objects.filter(conversation_id=turn.conversation_id, pk__lte=turn.pk, source=turn.source)
-    return list(earlier.order_by("-pk").values_list("context__question", flat=True)[:MOST_TURNS])[::-1]
+    return earlier.order_by("-pk")[:MOST_TURNS]
+
+
+def _in_words(turn: Turn) -> list[str]:
+    """A case asks its questions again, and the line that is shown for a click would not ask the same."""
+    if any("typed" in context for context in _leading_to(turn).values_list("context", flat=True)):
+        message = _("A case is made of questions, and part of this conversation was made by clicks.")
+        raise refuse(Code.INVALID, message, _("Ask it in words in a new conversation."))
+    return questions_up_to(turn)
 
 
 def day_of(turn: Turn, source: Source) -> date:

@@ -27,6 +27,7 @@ LOOKS_BACK = timedelta(days=7)
 
 def replayable(until: datetime) -> QuerySet[Turn]:
     recent = Turn.objects.filter(created_at__range=(until - LOOKS_BACK, until), conversation__user__is_active=True)
+    recent = recent.exclude(context__has_key="typed")  # its line was only shown, and never read
     return recent.filter(answer__has_key="sql").exclude(answer__has_key="truncated")
 
 

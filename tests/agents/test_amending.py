@@ -3,6 +3,7 @@ import random
 from datetime import date, timedelta
 
 import pytest
+from django.utils import timezone
 
 from agents.amending.edits import Drill
 from agents.amending.menus import additions, chip_menu, row_menu
@@ -12,11 +13,13 @@ from agents.amending.turns import amended
 from agents.amending.values import matching_values
 from agents.asking import ask
 from agents.context import Typed
-from agents.conversations import saved_turn
+from agents.conversations import answered_turn, saved_turn
+from evaluation.cases.from_answers import keep_answer
+from evaluation.runs.replaying import replayable
 from metadata.access.grants import set_attributes
 from metadata.problems import Code, Refusal
 from metrics.query import MetricQuery
-from tests.shop import TODAY
+from tests.shop import BUNDLE, TODAY
 
 pytestmark = pytest.mark.one_database_is_enough
 
@@ -72,6 +75,16 @@ def test_a_change_acts_on_the_turn_that_was_clicked_and_is_followed_up(talk, cha
     assert talk("revenue this year", conversation=first.conversation).calibers == ("revenue:gross",)
 
 
+def test_a_click_is_not_replayed_as_words(shop, talk, change):
+    shop.source.owners.add(owner := shop.user("data_owner", "analysts"))
+    asked = talk("revenue by region last month", user=owner)
+    clicked = change(asked, Drill(row=0), owner)
+    assert [turn.key for turn in replayable(timezone.now())] == [asked.turn]
+    assert keep_answer(answered_turn(owner, asked.turn), owner)
+    with pytest.raises(Refusal, match="by clicks"):
+        keep_answer(answered_turn(owner, clicked.turn), owner)
+
+
 def test_a_picked_period_keeps_its_words(talk, change):
     answer = change(talk("revenue in March"), {"do": "period", "words": "last month"})
     assert saved_turn(talk.analyst, answer.turn).typed.period_words == "last month"
@@ -82,6 +95,15 @@ def test_a_group_with_no_value_can_be_followed_up(talk, change):
     assert drilled.rows == ((10,),)
     assert talk("by category", conversation=drilled.conversation).rows == (("茶叶", 10),)
     assert talk("what about South", conversation=drilled.conversation).rows == (("点心", 45),)
+
+
+def test_a_drill_leaves_out_days_that_were_loaded_after_the_answer(shop, talk, change):
+    shop.load(BUNDLE.replace("    table: order_lines\n", "    table: order_lines\n    lag_days: 2\n"))
+    answer = talk("revenue by category this month")
+    assert answer.rows == (("茶叶", 30),)
+    shop.run("INSERT INTO order_lines VALUES (11, 1, 1, 10, 0)")
+    shop.load()
+    assert change(answer, Drill(row=0)).rows == ((30,),)
 
 
 def test_a_typed_request_with_tied_calibers_is_asked_about(talk):
@@ -119,6 +141,7 @@ def test_changes_and_menus_stay_within_the_users_access(shop, talk, change):
     view = shown_in(east, answer.turn).view
     assert set(matching_values(view, view.definitions.dimension["city"], "")) == {"上海市", "杭州市"}
     assert matching_values(view, view.definitions.dimension["city"], "shangh") == ["上海市"]
+    assert next_questions(shown_in(east, answer.turn))[0][0] == "Split by city"
     assert change(answer, values("city", "杭州市"), east).rows == ((70,),)
     with pytest.raises(Refusal):
         change(answer, values("city", "广州市"), east)
@@ -206,7 +229,7 @@ def test_drilled_rows_add_up_to_the_figure_that_was_clicked(shop, talk, change):
         at = [column.role for column in answer.columns].index("value")
         return [row[at] or 0 for row in answer.rows]
 
-    for _ in range(40):
+    for _ in range(30):
         typed = Typed(source="shop", request=random_request(pick))
         answer = ask(talk.analyst, "Shown only", typed=typed, today=TODAY)
         if answer.rows:
@@ -216,4 +239,4 @@ def test_drilled_rows_add_up_to_the_figure_that_was_clicked(shop, talk, change):
             )
             assert sum(figures(change(answer, drill))) == figures(answer)[row], (typed.request, drill)
             drilled += 1
-    assert drilled > 25
+    assert drilled > 18

@@ -49,9 +49,7 @@
     else if (row && getSelection().isCollapsed) drill(row, row.dataset.row, event);
   });
 
-  let pointer = {};
-  document.addEventListener("pointerdown", (event) => (pointer = event), true);
-  document.addEventListener("chart-pick", (event) => drill(event.target, event.detail.row, pointer));
+  document.addEventListener("chart-pick", (event) => drill(event.target, event.detail.row, event.detail));
 
   document.addEventListener("keydown", (event) => {
     const menu = event.target.closest(".amend-menu");
@@ -86,8 +84,10 @@
         Object.assign(sent.edit, start ? { start: start.value, end: end.value } : { values, excludes: excludes.checked });
         amend.value = JSON.stringify(sent);
       }
-      form.closest(".amend-menu")?.hidePopover();
     },
     true,
   );
+
+  // No sooner: htmx forgets which button was pressed once that loses the focus.
+  document.addEventListener("htmx:wsConfigSend", (event) => event.target.closest(".amend-menu")?.hidePopover(), true);
 })();
