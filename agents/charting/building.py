@@ -98,7 +98,7 @@ def _parts(grid: Grid, kind: ChartKind, figure: Plotted, slots: Sequence[Slot]) 
     sizes = dict.fromkeys(grid.parts, Decimal(0))
     for slot in slots:
         for part, row in slot.rows.items():
-            sizes[part] += abs(grid.amount(row, figure.at) or 0)
+            sizes[part] += abs(grid.amount(row, figure.at) or Decimal(0))
     parts = sorted(sizes, key=lambda part: -sizes[part])
     kept = _kept(len(parts))
     series = [_series(grid, part, figure.at, [slot.rows.get(part) for slot in slots]) for part in parts[:kept]]
@@ -130,7 +130,7 @@ def _largest(
     slots: Sequence[Slot], values: Sequence[Decimal | None]
 ) -> tuple[list[str], list[Decimal | None], list[int | None]]:
     """Labels, values and rows, with the smallest folded into one."""
-    ranked = sorted(zip(slots, values, strict=True), key=lambda pair: -abs(pair[1] or 0))
+    ranked = sorted(zip(slots, values, strict=True), key=lambda pair: -abs(pair[1] or Decimal(0)))
     kept, rest = ranked[: _kept(len(ranked))], ranked[_kept(len(ranked)) :]
     marks: list[tuple[str, Decimal | None, int | None]] = [(slot.label, value, _row(slot)) for slot, value in kept]
     if rest:

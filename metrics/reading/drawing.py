@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from metrics.reading.context import ReadingContext
@@ -14,6 +15,7 @@ from metrics.text import normalise
 
 _PAUSES = " ,.;:!?。、"
 _MOST_LEADING = 60  # characters
+_MOST_KINDS = 5
 
 
 class View(StrEnum):
@@ -44,11 +46,11 @@ class _Phrase(NamedTuple):
 def find_wish(question: str, contexts: Iterator[ReadingContext]) -> Wish | None:
     """`contexts` has one for each source, and is drawn on only if the question has a chart's name in it."""
     text = normalise(question)
-    if not (found := list(_kinds().finditer(text))):
+    if not (found := list(islice(_kinds().finditer(text), _MOST_KINDS))):
         return None
     covers = [cover(question, context)[1] for context in contexts]
-    names = [span for spans in covers for span in spans if span.is_a(*NAMES, "period")]
-    if not (phrases := [phrase for match in found if (phrase := _phrase(match, names))]):
+    known = [span for spans in covers for span in spans]
+    if not (phrases := [phrase for match in found if (phrase := _phrase(match, known))]):
         return None
     view = next((phrase.view for phrase in reversed(phrases) if phrase.view), View.ANY)
     if any(all(_says_nothing(span, phrases) for span in spans) for spans in covers):
@@ -57,30 +59,30 @@ def find_wish(question: str, contexts: Iterator[ReadingContext]) -> Wish | None:
     return Wish(view, _without(phrases, typed if len(typed) == len(text) else text))
 
 
-def _phrase(kind: re.Match[str], names: Sequence[Span]) -> _Phrase | None:
+def _phrase(kind: re.Match[str], spans: Sequence[Span]) -> _Phrase | None:
     """With the words around it, which never reach into a name: 费用 does not end in "use"."""
     text, (start, end) = kind.string, kind.span()
-    if any(n.start < end and start < n.end and not _is_part(n, start, end) for n in names):
-        return None
+    names = [span for span in spans if span.is_a(*NAMES, "period")]
     floor = max([start - _MOST_LEADING, 0, *(name.end for name in names if name.end <= start)])
     ceiling = min([len(text), *(name.start for name in names if name.start >= end)])
-    lead, tail = (
-        _run_of("before", "not", ending="$").search(text, floor, start),
-        _run_of("after").match(text, end, ceiling),
-    )
+    lead = _run_of("before", "not", ending="$").search(text, floor, start)
+    tail = _run_of("after").match(text, end, ceiling)
     assert lead and tail  # either may be empty
-    opens, closes = (
-        not beside or beside in _PAUSES[1:]
-        for beside in (text[: lead.start()].strip()[-1:], text[tail.end() :].strip()[:1])
-    )
-    if not (lead[0].strip() or (opens and closes) or (names and (closes or tail[0].strip()))):
+    is_led, is_followed = bool(lead[0].strip()), bool(tail[0].strip())
+    opens, closes = text[: lead.start()].strip()[-1:] in _PAUSES, text[tail.end() :].strip()[:1] in _PAUSES
+    if any(n.start < end and start < n.end and not ((is_led or opens) and _is_part(n, start, end)) for n in names):
+        return None
+    if not (is_led or (opens and closes) or (names and (closes or is_followed))):
         return None  # the question is about charts
     is_unwanted = any(re.search(pattern, lead[0]) for pattern in vocabulary().charts["not"])
-    return _Phrase(lead.start(), tail.end(), None if is_unwanted else View(str(kind.lastgroup)))
+    # Nor do they take the end of a word that only a model can read.
+    may_end_a_word = lead[0][:1] != " " and any(s.is_a("unknown") and s.start < lead.start() <= s.end for s in spans)
+    view = None if is_unwanted else View(str(kind.lastgroup))
+    return _Phrase(start if may_end_a_word else lead.start(), tail.end(), view)
 
 
 def _is_part(name: Span, start: int, end: int) -> bool:
-    """As a dimension called "line" is of "line chart"."""
+    """As a dimension called "line" is of "a line chart"."""
     return start <= name.start and name.end <= end and name.end - name.start < end - start
 
 
@@ -104,4 +106,4 @@ def _kinds() -> re.Pattern[str]:
 @cache
 def _run_of(*kinds: str, ending: str = "") -> re.Pattern[str]:
     words = "|".join(pattern for kind in kinds for pattern in vocabulary().charts[kind])
-    return re.compile(f"(?: ?(?:{words}))* ?{ending}")
+    return re.compile(f"(?: ?(?:{words}))*+ ?{ending}")  # possessive, or some runs would take exponential time

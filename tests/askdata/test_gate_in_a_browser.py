@@ -107,5 +107,8 @@ def test_a_wrong_caliber_is_blocked_traced_fixed_published_and_rolled_back(page)
     answer.get_by_role("button", name="Save as a golden case").click()
     expect(answer).to_contain_text("Saved as the case")
     page.goto("/admin/evaluation/dashboard/")
-    drawn = "Object.values(Chart.instances).map((chart) => chart.data.datasets.at(-1).data.at(-1))"
+    for chart in page.locator("askdata-chart").all():
+        chart.scroll_into_view_if_needed()
+        expect(chart.locator("canvas")).to_be_visible()
+    drawn = "[...document.querySelectorAll('askdata-chart')].map(({chart}) => chart.data.datasets.at(-1).data.at(-1))"
     assert page.evaluate(drawn)[0] == page.evaluate(drawn)[-1] == 1  # the pass rate, and today's thumb down

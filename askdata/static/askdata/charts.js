@@ -149,4 +149,5 @@
   });
   new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ["class"] });
   document.fonts.addEventListener("loadingdone", redraw);
+  addEventListener("beforeprint", () => document.querySelectorAll("askdata-chart").forEach((element) => element.draw()));
 })();

@@ -433,8 +433,8 @@ inquiries:
 # with `not` among the former, the kind is the one that is not wanted.
 charts:
   figure: ['\b(?:number|kpi) (?:card|tile)s?\b', '\bas a (?:big number|kpi|card)\b']
-  line: ['\bline[ -]?(?:chart|graph|plot)s?\b', '\b(?:as|to|into) (?:a line|lines|a curve)(?=$|[,.?!]| instead| please)']
-  bars: ['\b(?:horizontal |vertical |grouped )?(?:bar|column)[ -]?(?:chart|graph|plot)s?\b', '\b(?:as|to|into|use) bars(?=$|[,.?!]| instead| please)']
+  line: ['\bline[ -]?(?:chart|graph|plot)s?\b', '\b(?:as|(?:switch|change|turn)(?: it| back)? (?:in)?to) (?:a line|lines|a curve)(?=$|[,.?!]| instead| please)']
+  bars: ['\b(?:horizontal |vertical |grouped )?(?:bar|column)[ -]?(?:chart|graph|plot)s?\b', '(?:\bas|^use|\b(?:switch|change|turn)(?: it| back)? (?:in)?to) bars(?=$|[,.?!]| instead| please)']
   stacked: ['\b(?:as )?stacked (?:(?:bar|column)s?(?: (?:chart|graph)s?)?|charts?|graphs?)\b', '\bstack (?:it|them|the bars)\b', '^stacked(?=$|[,.?!]| instead| please)']
   share: ['\b(?:pie|donut|doughnut|ring)[ -]?(?:chart|graph)s?\b', '\b(?:as|to|into|make it) a (?:pie|donut|doughnut)(?=$|[,.?!]| instead| please)']
   waterfall: ['\b(?:waterfall|bridge) (?:chart|graph)s?\b', '\b(?:as|to|into|make it) a waterfall\b']

@@ -1,9 +1,11 @@
 import pytest
 
+from agents.context import Question
 from agents.conversations import history, last_state
 from agents.rehearsal import Rehearsal
 from agents.releases import published
-from agents.source_view import SourceView
+from agents.source_view import SourceView, views_for
+from metrics.reading.drawing import find_wish
 from tests.shop import BUNDLE, TODAY
 
 pytestmark = pytest.mark.one_database_is_enough
@@ -61,6 +63,24 @@ def test_a_name_keeps_its_words(talk, shop):
     assert talk("上个月各品类费用饼图").rows == BY_CATEGORY
     answer = talk("revenue for pie chart last month")
     assert (answer.rows, answer.chart) == (((80,),), None)
+
+
+def test_words_that_only_look_like_a_wish_stay(talk):
+    (view,) = views_for(talk.analyst, published())
+    for question, wish in {
+        "上个月华东和华南的销售额分别用饼图": ("share", "上个月华东和华南的销售额分别"),
+        "各门店的物流费用饼图": ("share", "各门店的物流费用"),
+        "今年销售额趋势图": ("line", "今年销售额趋势"),
+        "Revenue of Lakeside as a bar chart": ("bars", "Revenue of Lakeside"),
+        "转换" * 30 + "销售额饼图": ("share", "转换" * 30 + "销售额"),
+        "转换" * 29 + "猫饼图": None,
+        "饼图的配色规范是什么": None,
+        "各门店的面积图": None,
+        "sales to bars": None,
+        "sales of apple pie": None,
+        "which table feeds revenue": None,
+    }.items():
+        assert (question, find_wish(question, iter([view.reading_context(Question(text=""))]))) == (question, wish)
 
 
 def test_there_may_be_nothing_to_draw(talk):
