@@ -35,7 +35,7 @@
   }
 
   // A table is one stop for Tab, and the arrow keys move within it.
-  htmx.onLoad(() => {
+  document.addEventListener("htmx:load", () => {
     for (const row of document.querySelectorAll(`${ROWS}:not([tabindex])`)) {
       row.tabIndex = row.previousElementSibling ? -1 : 0;
       row.setAttribute("aria-description", row.closest(".turn").querySelector(".amend").dataset.hint);

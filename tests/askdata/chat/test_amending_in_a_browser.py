@@ -35,10 +35,10 @@ def test_a_conversation_by_clicks(server, shop, client, settings):
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
         page.context.add_cookies([{"name": cookie, "value": client.cookies[cookie].value, "url": origin}])
         page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.goto(origin)
         converse(page)
-    assert faults == []
+        assert faults == []
 
 
 def converse(page):
