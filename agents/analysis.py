@@ -6,10 +6,10 @@ from agents.answers import Answer
 from agents.assembly.packing import fenced
 from agents.context import QueryContext
 from agents.desk import Desk
-from agents.display import NUMBER_TYPES, show_cell, show_period
-from agents.faithfulness import misplaced, unsupported
 from agents.gateway import Role
 from agents.prompts import prompt_version, render
+from agents.replying.display import NUMBER_TYPES, show_cell, show_period
+from agents.replying.faithfulness import misplaced, unsupported
 from agents.tracing import span
 
 _MOST_ROWS = 15

@@ -14,15 +14,15 @@ from agents.analysis import may_analyse
 from agents.answers import Answer
 from agents.charting.switching import with_wish
 from agents.context import QueryContext, State, Typed
-from agents.conversations import answered_turn, asked_anew, context_of, last_state, saved_turn
+from agents.conversations.turns import answered_turn, asked_anew, context_of, last_state, saved_turn
 from agents.desk import Desk
 from agents.explaining.running import Subject, skill_reply
 from agents.graph import flow
 from agents.graph.running import running
-from agents.releases import published
-from agents.replies import figures_reply, internal_fault, refusal_reply
+from agents.releases.current import published
+from agents.replying.replies import figures_reply, internal_fault, refusal_reply
+from agents.replying.suggestions import working_questions
 from agents.source_view import SourceView, no_source, views_for
-from agents.suggestions import working_questions
 from agents.tools import ToolContext
 from agents.tracing import Recording, traced
 from agents.typed_values import with_stored_values

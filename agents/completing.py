@@ -7,7 +7,7 @@ from time import monotonic
 
 from django.contrib.auth.models import User
 
-from agents.releases import published
+from agents.releases.current import published
 from agents.source_view import SourceView, views_for
 from metadata.problems import Refusal
 from metrics.completion.finishing import Completion, finish

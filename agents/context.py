@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import Any, Self
 
 from agents.answers import Answer, Intent, Reading, Route, Usage
+from agents.dispatching.intents import Likelihood
 from agents.exploring.state import Earlier, Progress
-from agents.intents import Likelihood
 from metadata.frozen import Frozen
 from metadata.language import Language
 from metrics.query import Measure, MetricQuery

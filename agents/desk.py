@@ -8,11 +8,11 @@ from django.contrib.auth.models import User
 
 from agents.answers import Answer, Usage
 from agents.context import QueryContext
-from agents.conversations import save_turn
+from agents.conversations.memory import Memories
+from agents.conversations.turns import save_turn
 from agents.documents.access import readable_documents
 from agents.gateway import Gateway, Message, Role
-from agents.memory import Memories
-from agents.releases import Published
+from agents.releases.current import Published
 from agents.source_view import SourceView, no_source, views_for
 from agents.tools import ToolContext
 from metadata.connectors import Cancel

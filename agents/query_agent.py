@@ -6,21 +6,21 @@ from itertools import product
 
 from agents.answers import Answer, Intent, Status
 from agents.approved import answer_match, match, sql_of
-from agents.clarifying import ask_back, confirm_plan, confirm_skipping, picked_calibers, which_caliber
 from agents.context import Planned, QueryContext, Question, Report, State, Step, Typed
+from agents.conversations.memory import describe_meaning
 from agents.desk import Desk
+from agents.dispatching.clarifying import ask_back, confirm_plan, confirm_skipping, picked_calibers, which_caliber
+from agents.dispatching.follow_ups import follows
+from agents.dispatching.recognition import Recognition, recognise
+from agents.dispatching.talking import remember_calibers
 from agents.explaining.why import is_one_change, why_reply, without_groups
 from agents.exploring.agent import explore
 from agents.exploring.state import Earlier, Task
-from agents.follow_ups import follows
-from agents.memory import describe_meaning
 from agents.planning.planner import ask_for_plan, checked
 from agents.planning.settling import known_part, settled
-from agents.recognition import Recognition, recognise
-from agents.replies import figures_reply, reading_notes, refusal_reply
+from agents.replying.replies import figures_reply, reading_notes, refusal_reply
+from agents.replying.suggestions import working_questions
 from agents.source_view import SourceView
-from agents.suggestions import working_questions
-from agents.talking import remember_calibers
 from agents.tracing import span
 from agents.typed_values import with_stored_values
 from metadata.language import gettext as _

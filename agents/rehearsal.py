@@ -8,9 +8,9 @@ from django.contrib.auth.models import User
 from agents.answers import Answer
 from agents.asking import opening, take_turn, with_analysis
 from agents.context import State
+from agents.conversations.memory import Memories
 from agents.desk import Desk
-from agents.memory import Memories
-from agents.releases import Published
+from agents.releases.current import Published
 from metadata.connectors import Cancel
 
 

@@ -11,8 +11,8 @@ from zoneinfo import ZoneInfo
 from django.contrib.auth.models import User
 
 from agents.context import Question
-from agents.memory import Memories, Remembered
-from agents.releases import Published
+from agents.conversations.memory import Memories, Remembered
+from agents.releases.current import Published
 from metadata.access.grants import groups_of, policy_for, visible_sources
 from metadata.access.policy import Policy
 from metadata.access.withholding import rows_are_withheld

@@ -7,8 +7,8 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from agents.answers import Answer, AnswerColumn, Status
-from agents.display import NUMBER_TYPES, show_cell, show_number, show_period, show_unit
-from agents.replies import level_name
+from agents.replying.display import NUMBER_TYPES, show_cell, show_number, show_period, show_unit
+from agents.replying.replies import level_name
 from metadata.guard.restrict import limited_note
 from metadata.language import capitalised, speaking
 from metrics.definitions import Level

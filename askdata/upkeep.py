@@ -9,7 +9,7 @@ from agents.documents.embedding import embed_documents
 from agents.gateway import Gateway, Role
 from agents.gateway.ledger import forget_old_calls
 from agents.models import Document, Release
-from agents.releases import published
+from agents.releases.current import published
 from agents.tracing import forget_old_traces
 from askdata.bots.scheduling import resume_stalled
 from askdata.demo.nightly import keep_demo_current

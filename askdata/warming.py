@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from agents.asking import read_periods
 from agents.completing import shared_shelves
-from agents.releases import published
+from agents.releases.current import published
 from agents.retrieval import search
 from agents.source_view import views_for
 from metadata.problems import Refusal

@@ -21,7 +21,7 @@ def main() -> None:
 
     from agents.asking import ask
     from agents.rehearsal import Rehearsal
-    from agents.releases import Published, published
+    from agents.releases.current import Published, published
     from askdata.demo.install import ensure_demo
     from askdata.management.base import prepare_home
     from tests.model_server import ModelServer

@@ -50,7 +50,7 @@ def write_source(folder: Path, name: str, datasets: int, rows: int) -> Path:
 
 
 def measure(folder: Path, name: str, datasets: int, rows: int) -> None:
-    from agents.releases import published
+    from agents.releases.current import published
     from evaluation.publishing import publish
     from metadata.sources import add_source
     from metrics.admin.status import problems_of

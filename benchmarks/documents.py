@@ -24,8 +24,8 @@ def lines(path: Path) -> list[dict[str, str]]:
 
 
 def route(url: str, **models: str) -> None:
-    from agents.drafts import draft_parts
     from agents.models import ModelEndpoint, ModelRoute
+    from agents.releases.drafts import draft_parts
     from evaluation.publishing import publish
 
     endpoint, _new = ModelEndpoint.objects.get_or_create(name="local", url=url)
@@ -63,7 +63,7 @@ class Library:
     def search(self, question: str, without: str = "") -> list[str]:
         from agents.documents.searching import search_documents
         from agents.gateway import Gateway
-        from agents.releases import published
+        from agents.releases.current import published
         from agents.tools import ToolContext
 
         release = published()
@@ -122,7 +122,7 @@ def speed(size: int) -> None:
     from agents.documents.library import store_text
     from agents.documents.searching import search_documents
     from agents.models import Document, Passage
-    from agents.releases import published
+    from agents.releases.current import published
     from agents.tools import ToolContext
     from benchmarks.search import CHINESE, LATIN, report, words
 

@@ -38,7 +38,7 @@ def edges() -> list[dict[str, str]]:
 def main(folder: Path) -> None:
     os.environ.update(ASKDATA_HOME=str(folder / "home"), DJANGO_SETTINGS_MODULE="askdata.settings")
     django.setup()
-    from agents.releases import published
+    from agents.releases.current import published
     from agents.tools import ToolContext
     from agents.tools.lineage import get_field_lineage
     from askdata.accounts.users import ensure_user

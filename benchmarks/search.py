@@ -54,10 +54,10 @@ def measure(size: int) -> None:
     from pydantic import TypeAdapter
 
     from agents.approved import match
-    from agents.releases import Content, Published
+    from agents.releases.current import Content, Published
+    from agents.releases.saved import Template
     from agents.retrieval import Kind as Found
     from agents.retrieval import search
-    from agents.saved import Template
     from agents.source_view import no_definitions, views_for
     from metadata.access.written import AccessEntry
     from metadata.models import Source

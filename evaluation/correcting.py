@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 
 from agents.answers import Answer, AnswerColumn, Status
 from agents.rehearsal import Rehearsal
-from agents.releases import published
+from agents.releases.current import published
 from metadata import rate
 from metadata.cells import to_json
 from metadata.executor import run_sql

@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from filelock import FileLock
 
-from agents.releases import Content, Published, activate, published
+from agents.releases.current import Content, Published, activate, published
 from evaluation.changes import apply_changes, pending_changes, require_authority
 from evaluation.gate.checking import Findings, check_candidate, without_deleted_sources
 from evaluation.gate.rulings import Ruling, is_overridden, record, require_clear, save_accepted
@@ -64,7 +64,7 @@ def publish(
     note: str = "",
     ruling: Ruling | None = None,
 ) -> Publication:
-    """Publish these sources' definitions and these `parts` (see `agents.drafts`), and keep the rest as it is.
+    """Publish these sources' definitions and these `parts` (see `agents.releases.drafts`), and keep the rest as it is.
 
     This, like the next two, runs the cases here and now. A Refusal leaves the release as it was.
     """

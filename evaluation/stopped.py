@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from agents.releases import published
+from agents.releases.current import published
 from metadata.models import Source
 from metadata.problems import Problem
 from metrics.admin.status import drift_of

@@ -18,7 +18,7 @@ import pytest
 from django.core.cache import cache
 from pydantic import BaseModel
 
-from agents.tokens import count_tokens
+from agents.assembly.tokens import count_tokens
 
 
 @dataclass

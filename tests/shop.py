@@ -223,7 +223,7 @@ class Shop:
 
     @property
     def definitions(self):
-        from agents.releases import published
+        from agents.releases.current import published
 
         return published().definitions["shop"]
 

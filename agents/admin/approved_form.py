@@ -12,8 +12,8 @@ from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 from agents.approved.phrasings import bare
 from agents.approved.writing import checked, request_meant, require_period_gap, with_gaps
 from agents.models import ApprovedQuery, SavedRequest
-from agents.releases import published
-from agents.saved import Template
+from agents.releases.current import published
+from agents.releases.saved import Template
 from agents.source_view import SourceView, no_definitions
 from metadata.models import Source
 from metadata.problems import Code, Problem, Refusal

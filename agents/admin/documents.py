@@ -20,7 +20,7 @@ from agents.documents.reading.limits import MAX_MEGABYTES, MAX_PAGES
 from agents.documents.report import Outcome, Report, missing_pages
 from agents.documents.searching import search_documents
 from agents.models import Document
-from agents.releases import published
+from agents.releases.current import published
 from agents.tools.registry import ToolContext
 from metadata.admin.pages import admin_page, viewer
 from metadata.language import listed

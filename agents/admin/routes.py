@@ -19,8 +19,8 @@ from agents.gateway.calling import settings_route
 from agents.gateway.probing import probe
 from agents.models import ModelEndpoint, ModelRoute
 from agents.models.routes import ROLES
-from agents.releases import published
-from agents.routes import Features, Role, Route
+from agents.releases.current import published
+from agents.releases.routes import Features, Role, Route
 from metadata.admin.history import HistoryAdmin
 from metadata.language import listed
 from metadata.problems import Refusal

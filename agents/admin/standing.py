@@ -4,7 +4,7 @@ from django.contrib.admin.views.main import ChangeList
 from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 
-from agents.releases import published
+from agents.releases.current import published
 
 
 class BesideTheRelease(ModelAdmin):

@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from rapidfuzz import fuzz
 
-from agents import teaching
+from agents.curating import teaching
 from agents.models import UnreadWord
 from metadata.admin.owned import OwnedSourceFilter
 from metadata.admin.pages import admin_page, viewer

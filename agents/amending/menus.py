@@ -8,8 +8,8 @@ from agents.amending.drilling import fitting_grains, further_splits, narrowed
 from agents.amending.edits import Compare, Drill, Edit, Rank, Remove, Split, UseCaliber, UsePeriod, common_periods
 from agents.amending.parts import breakdowns, item
 from agents.amending.shown import Shown
-from agents.display import show_cell
-from agents.replies import level_name
+from agents.replying.display import show_cell
+from agents.replying.replies import level_name
 from metadata.language import gettext as _
 from metrics.definitions import Dimension, in_language
 from metrics.query import TIME, Comparison, Measure, MetricQuery

@@ -9,8 +9,8 @@ from agents.amending.edits import Compare, Drill, Edit, Split, UsePeriod
 from agents.amending.parts import breakdowns
 from agents.amending.shown import Shown
 from agents.context import Question
-from agents.display import show_cell
 from agents.explaining.why import is_one_change
+from agents.replying.display import show_cell
 from metadata.language import gettext as _
 from metadata.problems import Refusal
 from metrics.reading.outcomes import Request

@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 
 from agents.answers import Answer
 from agents.context import QueryContext
-from agents.conversations import answered_turn, context_of
-from agents.releases import published
+from agents.conversations.turns import answered_turn, context_of
+from agents.releases.current import published
 from agents.source_view import SourceView, views_for
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from agents.amending.edits import Amendment, Edit, UseCaliber, UseDays, UsePeriod, common_periods
 from agents.amending.shown import Shown, no_such_part, shown_in
 from agents.context import Typed
-from agents.display import name_period
+from agents.replying.display import name_period
 from agents.typed_values import with_stored_values
 from metadata.language import gettext as _
 from metadata.language import speaking

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from agents.answers import Answer, AnswerColumn, Constraint, Days, Status
 from agents.approved.gaps import gap_named
 from agents.approved.matching import filled_in
-from agents.display import show_period, show_value
-from agents.releases import Published
-from agents.replies import figures_reply
-from agents.saved import Match, Template
+from agents.releases.current import Published
+from agents.releases.saved import Match, Template
+from agents.replying.display import show_period, show_value
+from agents.replying.replies import figures_reply
 from agents.source_view import SourceView
 from metadata.cells import to_json
 from metadata.connectors import Cancel

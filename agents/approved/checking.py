@@ -9,7 +9,7 @@ from sqlglot import exp
 from agents.approved.filling import PERIOD_PLACEHOLDER, Unfit, fill_request, fill_sql
 from agents.approved.gaps import Gap, gap_named, gaps_in
 from agents.approved.skeletons import BLANK, DATE
-from agents.saved import GAP, Fill, Template
+from agents.releases.saved import GAP, Fill, Template
 from metadata.access.policy import Policy
 from metadata.catalog import Catalog, Kind
 from metadata.guard import check

@@ -8,7 +8,7 @@ from decimal import Decimal
 from sqlglot import exp
 
 from agents.approved.gaps import Gap
-from agents.saved import Fill
+from agents.releases.saved import Fill
 from metadata.catalog import Engine
 from metadata.verbatim import parse
 from metrics.compiler import nodes

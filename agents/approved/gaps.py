@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from agents.saved import GAP, Fill
+from agents.releases.saved import GAP, Fill
 from metadata.catalog import Catalog, Column, Table
 from metrics.definitions import Definitions
 from metrics.reading.context import ReadingContext

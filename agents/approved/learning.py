@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from agents.approved.skeletons import Completion, skeleton_of
 from agents.models import SavedRequest
+from agents.releases.saved import GAP
 from agents.retrieval.terms import keywords
-from agents.saved import GAP
 from agents.source_view import SourceView
 from metadata.problems import Refusal
 

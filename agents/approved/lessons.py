@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from agents.approved.learning import keep
 from agents.approved.skeletons import blank_literals, printed, scrubbed, tables_in
 from agents.models import Lesson
-from agents.releases import Published
+from agents.releases.current import Published
 from agents.retrieval.needs import Permissions
 from agents.retrieval.terms import terms_of
 from agents.source_view import SourceView

@@ -10,9 +10,9 @@ from agents.approved.filling import Unfit, fill_request, fill_sql
 from agents.approved.gaps import Gap, gap_named
 from agents.approved.phrasings import Filled, Token, exact_pattern, line_up, loose_pattern, period_moved, said_in
 from agents.context import Question
-from agents.recent import Recent
-from agents.releases import Published
-from agents.saved import Fill, Match, Template
+from agents.releases.current import Published
+from agents.releases.recent import Recent
+from agents.releases.saved import Fill, Match, Template
 from agents.source_view import SourceView
 from metadata.executor import run_query
 from metadata.problems import Refusal

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 
 from agents.approved.gaps import Gap, fill_from, gap_named
-from agents.saved import GAP, Fill
+from agents.releases.saved import GAP, Fill
 from metrics.definitions import Definitions
 from metrics.reading.atoms import ATOM
 from metrics.reading.context import ReadingContext

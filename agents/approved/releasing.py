@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from agents.approved.checking import template_problems
 from agents.models import Lesson, SavedRequest
-from agents.releases import Content, published
-from agents.saved import Advice, Template
+from agents.releases.current import Content, published
+from agents.releases.saved import Advice, Template
 from agents.source_view import no_definitions
 from metadata.models import Source
 from metadata.problems import Code, Problem

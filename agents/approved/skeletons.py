@@ -16,8 +16,8 @@ from sqlglot import exp
 from agents.approved.filling import Unfit, fill_request, operand_of, period_literal
 from agents.approved.gaps import Gap, fill_from
 from agents.context import Question
+from agents.releases.saved import Fill
 from agents.retrieval.needs import mentions
-from agents.saved import Fill
 from agents.source_view import SourceView
 from metadata.catalog import Catalog, Kind, Table
 from metadata.snapshots import catalog_of

@@ -3,8 +3,8 @@
 from agents.approved.checking import example, has_moving_period, template_problems
 from agents.approved.skeletons import phrasing_for, skeleton_of, tables_in
 from agents.context import Question
+from agents.releases.saved import GAP, Template
 from agents.retrieval.terms import keywords
-from agents.saved import GAP, Template
 from agents.source_view import SourceView
 from metadata.executor import SYSTEM, dry_run
 from metadata.language import gettext as _

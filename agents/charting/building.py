@@ -5,8 +5,8 @@ from decimal import Decimal
 from functools import reduce
 
 from agents.charting.grid import Grid, Plotted, Slot
-from agents.charts import Chart, ChartKind, Series, Tone, are_crowded
-from agents.display import EXACT, name_period, show_period, show_unit
+from agents.charting.spec import Chart, ChartKind, Series, Tone, are_crowded
+from agents.replying.display import EXACT, name_period, show_period, show_unit
 from metadata.language import gettext as _
 from metadata.language import listed
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from agents.answers import Answer
 from agents.charting.building import MOST_PANELS, build
 from agents.charting.grid import Grid, Plotted, grid_of, is_cut
-from agents.charts import Chart, ChartKind
+from agents.charting.spec import Chart, ChartKind
 from metadata.language import gettext as _
 from metadata.language import speaking
 from metrics.reading.drawing import View

@@ -9,8 +9,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from agents.answers import Answer, AnswerColumn
-from agents.charts import LARGEST, MOST_POINTS
-from agents.display import NUMBER_TYPES, as_decimal, show_bucket, show_cell
+from agents.charting.spec import LARGEST, MOST_POINTS
+from agents.replying.display import NUMBER_TYPES, as_decimal, show_bucket, show_cell
 from metrics.periods.calendar import Grain
 
 _KEY_ROLES = ("time", "dimension", "segment")

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 
 from agents.answers import Answer, Intent, Status
 from agents.context import QueryContext, Question
-from agents.conversations import answered_turn, context_of, own_turns
+from agents.conversations.turns import answered_turn, context_of, own_turns
 from agents.desk import Desk
 from agents.models import Turn
 from metadata.language import gettext as _

@@ -2,7 +2,7 @@
 
 from agents.gateway import Gateway, Role
 from agents.models import Passage
-from agents.releases import published
+from agents.releases.current import published
 from metadata import jobs
 from metadata.models import JobKind
 

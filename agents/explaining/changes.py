@@ -5,9 +5,9 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from functools import reduce
 
-from agents.charts import Chart, ChartKind, Series
-from agents.display import EXACT, show_number, show_value
+from agents.charting.spec import Chart, ChartKind, Series
 from agents.explaining.form import Section, Statement, warning
+from agents.replying.display import EXACT, show_number, show_value
 from metadata.language import gettext as _
 from metadata.language import listed, sentences
 from metrics.attribution.parts import ZERO, Move, Part

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from agents.charts import Chart
+from agents.charting.spec import Chart
 from metadata.frozen import Frozen
 from metadata.problems import Code
 

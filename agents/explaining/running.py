@@ -12,8 +12,8 @@ from agents.explaining.form import Explanation, Section, SkillRecord, StepRecord
 from agents.outside.form import OutsideReply, is_outside
 from agents.outside.showing import clipped, failed, notes_on, section_of
 from agents.prompts.texts import skill_of
-from agents.replies import options_of, refusal_reply
-from agents.skills import Skill, Step, ToolCall
+from agents.releases.skills import Skill, Step, ToolCall
+from agents.replying.replies import options_of, refusal_reply
 from agents.tools import ToolContext, call_tool
 from agents.tools.arguments import Levels
 from agents.tracing import span

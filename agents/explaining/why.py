@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import partial
 
 from agents.answers import Answer
-from agents.display import show_number
 from agents.explaining.changes import ChangeWording
 from agents.explaining.form import Explanation, Section, Statement, warning
 from agents.explaining.loads import empty_days, tasks_behind, troubled_loads
-from agents.replies import figures_reply, options_of
+from agents.replying.display import show_number
+from agents.replying.replies import figures_reply, options_of
 from agents.source_view import SourceView
 from agents.tools import ToolContext
 from agents.tools.reports import published_footprints

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from agents.answers import Answer, AnswerColumn, Constraint, Days, Reading, Status
-from agents.display import show_cell, show_period
 from agents.exploring.bench import Bench
 from agents.exploring.briefing import caliber_id
 from agents.exploring.checks import Draft
 from agents.exploring.state import Earlier, Exploration, Reply, WordReading
-from agents.replies import caliber_card, reading_notes, refusal_reply
+from agents.replying.display import show_cell, show_period
+from agents.replying.replies import caliber_card, reading_notes, refusal_reply
 from metadata.cells import to_json
 from metadata.connectors import ResultColumn
 from metadata.executor import Result

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from agents.context import Question
 from agents.desk import Desk
+from agents.dispatching.recognition import SaidMeasure
 from agents.exploring.aligning import align
 from agents.exploring.expectations import Expectations
 from agents.exploring.layout import Layout, layout_of
 from agents.exploring.state import Task, WordReading
-from agents.recognition import SaidMeasure
 from agents.source_view import SourceView
 from agents.tools import ToolContext
 from metadata.access.policy import Policy

@@ -5,8 +5,8 @@ from datetime import date
 
 from sqlglot import exp
 
+from agents.dispatching.recognition import Recognition
 from agents.exploring.state import WordReading
-from agents.recognition import Recognition
 from metrics.compiler.days.windows import Window
 from metrics.figures import Choice
 from metrics.periods.calendar import Period

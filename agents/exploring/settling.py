@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from agents.dispatching.recognition import Recognition
 from agents.exploring.state import Task
 from agents.planning.settling import settled
-from agents.recognition import Recognition
 from metadata.language import gettext as _
 from metrics.compiler.days.windows import Offset
 from metrics.periods.calendar import EARLIEST, Grain, Period

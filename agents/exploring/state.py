@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from agents.answers import Answer
 from agents.assembly import Need, Part
-from agents.recognition import Recognition
+from agents.dispatching.recognition import Recognition
 from metadata.frozen import Frozen
 from metadata.problems import Problem
 from metrics.query import MetricQuery

@@ -1,7 +1,7 @@
 """The one way to a model: any OpenAI-compatible endpoint, by role."""
 
+from agents.assembly.tokens import count_tokens
 from agents.gateway.calling import Gateway, Message
-from agents.routes import Role
-from agents.tokens import count_tokens
+from agents.releases.routes import Role
 
 __all__ = ["Gateway", "Message", "Role", "count_tokens"]

@@ -15,8 +15,8 @@ from agents.gateway import ledger, reading, requests
 from agents.gateway.link import Link
 from agents.gateway.requests import Message as Message
 from agents.gateway.wire import EndpointError, Reply, Request, Trouble
-from agents.releases import Published
-from agents.routes import Role, Route
+from agents.releases.current import Published
+from agents.releases.routes import Role, Route
 from agents.tracing import span
 from metadata.connectors.stopping import Cancel
 from metadata.language import gettext as _

@@ -11,10 +11,10 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
+from agents.assembly.tokens import count_tokens
 from agents.gateway.wire import Counts, Reply, Request
 from agents.models import ModelAllowance, ModelCall
-from agents.routes import Role, Route
-from agents.tokens import count_tokens
+from agents.releases.routes import Role, Route
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 

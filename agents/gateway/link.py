@@ -13,7 +13,7 @@ from django.core.cache import cache
 from agents.gateway.requests import plainer
 from agents.gateway.wire import Address, EndpointError, Reply, Request, Trouble
 from agents.models import ModelEndpoint
-from agents.routes import Route
+from agents.releases.routes import Route
 from metadata.connectors.stopping import Cancel
 from metadata.language import gettext as _
 

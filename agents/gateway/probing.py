@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from agents.gateway import reading, requests
 from agents.gateway.link import Link
 from agents.gateway.wire import EndpointError, Reply, Request, Trouble
-from agents.routes import Features, Role, Route
+from agents.releases.routes import Features, Role, Route
 from metadata.problems import Code, Refusal, refuse
 
 _GREETING = [{"role": "user", "content": "Reply with the one word OK."}]

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from agents.gateway.wire import Json, Request
-from agents.routes import Features, Route
+from agents.releases.routes import Features, Route
 
 Message = Mapping[str, str]  # role and content
 

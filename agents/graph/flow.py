@@ -3,15 +3,16 @@
 import logging
 from collections.abc import Callable
 
-from agents import analysis, asides, dispatcher, query_agent
+from agents import analysis, query_agent
 from agents.answers import Route
-from agents.clarifying import which_caliber
 from agents.context import QueryContext, Step
 from agents.desk import Desk
+from agents.dispatching import asides, dispatcher
+from agents.dispatching.clarifying import which_caliber
 from agents.explaining.chat import add_caliber
 from agents.graph.running import model_seat
 from agents.knowledge.agent import consult
-from agents.replies import internal_fault
+from agents.replying.replies import internal_fault
 from agents.tracing import span
 from metadata.problems import Refusal
 from metrics.calibers import TiedCalibers

@@ -14,7 +14,7 @@ from langsmith import tracing_context
 
 from agents.context import QueryContext, Step
 from agents.desk import Desk
-from agents.dispatcher import next_step
+from agents.dispatching.dispatcher import next_step
 
 Execute = Callable[[Step, QueryContext, Desk], QueryContext]
 _DISPATCH = "dispatch"

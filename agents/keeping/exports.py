@@ -13,11 +13,11 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from agents.answers import Answer, AnswerColumn
-from agents.display import show_period, show_unit, show_value
 from agents.keeping.recipes import recipe_of, view_of
 from agents.keeping.running import streamed
-from agents.releases import published
-from agents.replies import level_name
+from agents.releases.current import published
+from agents.replying.display import show_period, show_unit, show_value
+from agents.replying.replies import level_name
 from metadata import rate
 from metadata.cells import to_json
 from metadata.connectors import Row

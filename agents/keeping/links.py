@@ -13,7 +13,7 @@ from agents.answers import Answer
 from agents.keeping.recipes import Recipe, matched, recipe_of, view_of
 from agents.keeping.running import run, start_conversation
 from agents.models import SavedRequest
-from agents.releases import Published, published
+from agents.releases.current import Published, published
 from agents.source_view import SourceView
 from agents.typed_values import with_stored_values
 from metadata import rate

@@ -18,8 +18,8 @@ from agents.keeping.dating import Said, Wording, wording_of
 from agents.keeping.recipes import Recipe, day_of, recipe_of, view_of
 from agents.keeping.running import require_defined, run, start_conversation, template_of
 from agents.models import SavedRequest, Turn
-from agents.releases import Published, published
-from agents.saved import Fill
+from agents.releases.current import Published, published
+from agents.releases.saved import Fill
 from agents.source_view import SourceView
 from metadata import rate
 from metadata.language import gettext as _

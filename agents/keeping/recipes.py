@@ -10,13 +10,13 @@ from django.contrib.auth.models import User
 from agents.answers import Answer, Status
 from agents.approved import match
 from agents.context import QueryContext, State
-from agents.conversations import answered_turn, context_of
+from agents.conversations.turns import answered_turn, context_of
 from agents.exploring.state import Earlier
 from agents.keeping.dating import Wording
 from agents.models import Turn
-from agents.releases import Published
-from agents.replies import reading_notes
-from agents.saved import Match
+from agents.releases.current import Published
+from agents.releases.saved import Match
+from agents.replying.replies import reading_notes
 from agents.source_view import SourceView, no_source, views_for
 from metadata.frozen import Frozen
 from metadata.language import gettext as _

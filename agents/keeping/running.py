@@ -10,13 +10,13 @@ from agents.answers import Answer
 from agents.approved import answer_match, sql_of
 from agents.approved.answering import approved_reply
 from agents.context import QueryContext
-from agents.conversations import save_turn
+from agents.conversations.turns import save_turn
 from agents.explaining.why import why_reply, without_groups
 from agents.exploring.answering import with_result
 from agents.keeping.recipes import Recipe
-from agents.releases import Published
-from agents.replies import figures_reply
-from agents.saved import Template
+from agents.releases.current import Published
+from agents.releases.saved import Template
+from agents.replying.replies import figures_reply
 from agents.source_view import SourceView
 from agents.tools import ToolContext
 from agents.tracing import traced

@@ -9,16 +9,16 @@ from functools import partial
 from django.db import connections
 
 from agents.answers import Answer, Intent, Option, Route, Status
-from agents.asides import declining
 from agents.context import Errand, QueryContext
 from agents.desk import Desk
+from agents.dispatching.asides import declining
+from agents.dispatching.understanding import SPELLING
 from agents.knowledge.confirmed import confirmed_passages
 from agents.knowledge.finding import clearly_answer, passages_for
 from agents.knowledge.joining import joined, with_note
 from agents.knowledge.wording import answer_from, quoted
-from agents.replies import internal_fault, refusal_reply, unread_reply
+from agents.replying.replies import internal_fault, refusal_reply, unread_reply
 from agents.tracing import span
-from agents.understanding import SPELLING
 from metadata.language import gettext as _
 from metadata.language import sentences
 from metadata.problems import Code, Refusal

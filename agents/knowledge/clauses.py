@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from agents.answers import Route
-from agents.intents import asks_rules, names_rules, says
-from agents.recognition import Recognition
+from agents.dispatching.intents import asks_rules, names_rules, says
+from agents.dispatching.recognition import Recognition
 from metrics.reading.inquiries import without
 from metrics.reading.vocabulary import vocabulary
 from metrics.text import normalise

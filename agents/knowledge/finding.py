@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from agents.answers import Answer, Citation
 from agents.desk import Desk
-from agents.display import NUMBER_TYPES, show_cell
+from agents.dispatching.intents import Likelihood, says
 from agents.documents.searching import search_documents
 from agents.gateway import Role
-from agents.intents import Likelihood, says
+from agents.replying.display import NUMBER_TYPES, show_cell
 from agents.retrieval.terms import keywords, terms_of
 from agents.tools import ToolContext
 from agents.tracing import span

@@ -10,12 +10,12 @@ from agents.answers import Intent, Route
 from agents.assembly.packing import fenced
 from agents.context import Errand, Question, State
 from agents.desk import Desk
+from agents.dispatching.intents import intent_by_rules, names_rules, says, wants_figure
+from agents.dispatching.recognition import Recognition, SaidPeriod, recognise
 from agents.gateway import Role
 from agents.graph.running import model_seat
-from agents.intents import intent_by_rules, names_rules, says, wants_figure
 from agents.knowledge.clauses import Clause, Recognise, Split, clauses_of, held_against_rules, split_at, split_by_rules
 from agents.prompts import render
-from agents.recognition import Recognition, SaidPeriod, recognise
 from agents.source_view import SourceView
 from agents.tracing import span
 from metadata.frozen import Frozen

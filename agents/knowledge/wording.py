@@ -7,10 +7,10 @@ from agents.analysis import facts_of
 from agents.answers import Answer, Citation, Intent, Route, Status
 from agents.assembly.packing import fenced
 from agents.desk import Desk
-from agents.faithfulness import invented
 from agents.gateway import Role
 from agents.graph.running import model_seat
 from agents.prompts import prompt_version, render
+from agents.replying.faithfulness import invented
 from agents.tracing import span
 from metadata.language import current_language
 from metadata.language import gettext as _

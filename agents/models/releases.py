@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 class Release(models.Model):
     number = models.PositiveIntegerField(_("number"), unique=True)
-    content = models.JSONField(_("content"))  # an `agents.releases.Content`
+    content = models.JSONField(_("content"))  # an `agents.releases.current.Content`
     digest = models.CharField(max_length=64)
     note = models.TextField(_("note"), blank=True)
     author = models.ForeignKey(

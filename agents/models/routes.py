@@ -12,7 +12,7 @@ from django_stubs_ext import StrOrPromise
 from simple_history.models import HistoricalRecords
 
 from agents.models.keys import Keyed, is_plain_url
-from agents.routes import Features, Role, Route
+from agents.releases.routes import Features, Role, Route
 
 ROLES = [
     (Role.DISPATCH.value, _("Dispatch")),

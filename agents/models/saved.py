@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from agents.saved import Advice, Template
+from agents.releases.saved import Advice, Template
 from metadata.models import Source
 
 

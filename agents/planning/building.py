@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from agents.dispatching.recognition import Recognition
 from agents.planning.form import TERM, Plan, Where, unfaithful
-from agents.recognition import Recognition
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.definitions import Dimension, Value

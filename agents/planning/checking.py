@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from agents.answers import Reading
+from agents.dispatching.recognition import Cue, Recognition
 from agents.planning.building import days_of
 from agents.planning.form import Word, unfaithful
 from agents.planning.pieces import Piece, pieces_of, singles, stated
-from agents.recognition import Cue, Recognition
 from metadata.problems import Refusal
 from metrics.compiler.admitting.validation import filters_of, validate
 from metrics.definitions import Value

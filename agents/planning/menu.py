@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from agents.assembly import Aspect, Package, Part, Section, assemble
 from agents.assembly.parts import REQUIRED
+from agents.assembly.tokens import count_tokens
+from agents.dispatching.recognition import Recognition
 from agents.planning.form import TERM
-from agents.recognition import Recognition
 from agents.retrieval.terms import question_terms, terms_of
 from agents.source_view import SourceView
-from agents.tokens import count_tokens
 from metrics.compiler.directory import ListedMetric
 from metrics.definitions import Dimension
 from metrics.query import MetricQuery

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from agents.dispatching.recognition import Recognition
 from agents.planning.building import days_of
 from agents.planning.form import TERM
-from agents.recognition import Recognition
 from metadata.language import gettext as _
 from metrics.compiler.admitting.validation import filters_of
 from metrics.definitions import Definitions

@@ -4,7 +4,8 @@ from functools import partial
 
 from agents.context import Planned, Question
 from agents.desk import Desk
-from agents.follow_ups import follows
+from agents.dispatching.follow_ups import follows
+from agents.dispatching.recognition import Recognition
 from agents.gateway import Role, count_tokens
 from agents.planning.building import Builder
 from agents.planning.checking import account_for
@@ -12,7 +13,6 @@ from agents.planning.form import Plan
 from agents.planning.menu import menu
 from agents.planning.settling import settled
 from agents.prompts import prompt_version, render
-from agents.recognition import Recognition
 from agents.source_view import SourceView
 from agents.tracing import span
 from metrics.query import MetricQuery

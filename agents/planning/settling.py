@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agents.recognition import Recognition, SaidMeasure, SaidValue
+from agents.dispatching.recognition import Recognition, SaidMeasure, SaidValue
 from metrics.query import Measure, MetricQuery
 from metrics.reading.composing.draft import Draft
 from metrics.reading.context import ReadingContext

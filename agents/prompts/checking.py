@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from agents.explaining.wordings import SLOTS, is_sound
 from agents.outside.form import is_outside
 from agents.prompts.texts import read_skill, shipped_prompts
-from agents.skills import Skill
+from agents.releases.skills import Skill
 from agents.tools import tools
 from metadata.language import gettext as _
 from metadata.language import listed

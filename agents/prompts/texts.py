@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from agents.releases import EditedText, Published
-from agents.skills import Skill
+from agents.releases.current import EditedText, Published
+from agents.releases.skills import Skill
 from metadata.language import gettext as _
 from metadata.problems import Code, did_you_mean, refuse
 

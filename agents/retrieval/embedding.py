@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from agents.gateway import Gateway, Role
 from agents.models import Embedding
-from agents.releases import Published
+from agents.releases.current import Published
 from agents.retrieval.hits import Kind
 from agents.retrieval.shelves import digest, shelf_of
 from agents.retrieval.vectors import Vectors

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from agents.releases.saved import GAP, Template
 from agents.retrieval.needs import Need
 from agents.retrieval.terms import mark, terms_of
-from agents.saved import GAP, Template
 from metadata.catalog import Catalog, Kind, Table
 from metadata.models import Source, TableProfile
 from metadata.notes import columns_of

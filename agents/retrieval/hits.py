@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from agents.saved import Template
+from agents.releases.saved import Template
 
 
 class Kind(StrEnum):

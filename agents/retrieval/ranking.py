@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from agents.gateway import Gateway, Role
-from agents.releases import Published
+from agents.releases.current import Published
+from agents.releases.saved import Template
 from agents.retrieval.entries import template_entries
 from agents.retrieval.hits import Hit, Kind
 from agents.retrieval.shelves import Seen, Shelf, shelf_of
 from agents.retrieval.vectors import Vectors
-from agents.saved import Template
 from agents.source_view import SourceView
 from metadata.problems import Code, Refusal
 from metadata.search.bm25 import Floats, best, term_scores

@@ -8,10 +8,10 @@ from django.contrib.auth.models import User
 from agents.context import Question
 from agents.gateway import Gateway
 from agents.models import SavedRequest
-from agents.releases import Published, published
+from agents.releases.current import Published, published
+from agents.releases.saved import Template
 from agents.retrieval.hits import Hit, Kind
 from agents.retrieval.terms import mark, question_terms
-from agents.saved import Template
 from agents.source_view import SourceView, views_for
 from metadata.models import Source
 from metadata.problems import Refusal

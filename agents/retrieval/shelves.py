@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 
-from agents.recent import Recent
+from agents.releases.recent import Recent
+from agents.releases.saved import Template
 from agents.retrieval.entries import Entry, Join, caliber_entries, joins_of, table_entries, template_entries
 from agents.retrieval.hits import Kind
 from agents.retrieval.needs import Need, Permissions
-from agents.saved import Template
 from agents.source_view import SourceView
 from metadata.access.withholding import rows_are_withheld
 from metadata.models import Source

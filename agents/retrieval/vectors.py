@@ -14,7 +14,7 @@ from pgvector import HalfVector, Vector
 from pgvector.django import CosineDistance, HalfVectorField
 
 from agents.models import Embedding
-from agents.recent import Recent
+from agents.releases.recent import Recent
 
 _LONGEST_INDEXED = 4000  # HNSW's limit at half precision; longer vectors are compared one by one
 _MANY = 2000

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from agents.gateway import Gateway
 from agents.outside.form import is_outside
-from agents.releases import Published
+from agents.releases.current import Published
 from agents.tracing import span
 from metadata.access.withholding import require_rows
 from metadata.connectors import Cancel

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.models import ReviewItem, Turn, UnreadWord
-from agents.releases import published
+from agents.releases.current import published
 from askdata.models import Identity, Ticket
 from evaluation.admin.waiting import Waiting
 from evaluation.stopped import stopped_calibers

@@ -11,7 +11,7 @@ from agents.asking import answer_with_skill
 from agents.explaining.chat import EXPLAIN, IMPACT, TRACE
 from agents.explaining.running import Subject
 from agents.prompts import skills_of
-from agents.releases import published
+from agents.releases.current import published
 from metadata.access.grants import visible_sources
 from metadata.admin.pages import admin_page, viewer
 from metadata.problems import Refusal

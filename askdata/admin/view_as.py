@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
-from agents.conversations import for_reader
+from agents.conversations.turns import for_reader
 from agents.rehearsal import Rehearsal
-from agents.releases import published
+from agents.releases.current import published
 from agents.source_view import views_for
 from evaluation.cases.askers import evaluation_account, stand_in
 from evaluation.cases.form import Asker

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from agents import asking
 from agents.answers import Answer
-from agents.feedback import LONGEST_COMMENT, give_feedback
+from agents.conversations.feedback import LONGEST_COMMENT, give_feedback
 from agents.graph import running
 from agents.tools import Scope
 from agents.tools.arguments import Today

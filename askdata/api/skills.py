@@ -6,7 +6,7 @@ from agents import asking
 from agents.answers import Answer
 from agents.explaining.running import Name, Subject
 from agents.prompts.texts import skill_of, skills_of
-from agents.releases import published
+from agents.releases.current import published
 from agents.tools import Scope
 from agents.tools.arguments import Today
 from askdata.api.endpoints import endpoint

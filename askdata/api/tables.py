@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from pydantic import Field
 
 from agents.gateway import Gateway
-from agents.releases import published
+from agents.releases.current import published
 from agents.retrieval import Kind, search
 from agents.tools import Scope
 from askdata.api.endpoints import SourceName, endpoint

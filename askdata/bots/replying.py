@@ -9,9 +9,9 @@ from django.db import transaction
 from agents.answers import Answer
 from agents.answers import Status as Outcome
 from agents.asking import ask
-from agents.conversations import own_turns
+from agents.conversations.turns import own_turns
+from agents.curating.review import submit
 from agents.models import ReviewItem
-from agents.review import submit
 from askdata.bots.interface import Outgoing, platform_of
 from askdata.bots.scheduling import start_next
 from askdata.bots.visibility import Onlooker

@@ -3,8 +3,8 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from agents.curating.review import resolve
 from agents.models import ReviewItem
-from agents.review import resolve
 from askdata.bots.scheduling import start, start_next
 from askdata.bots.visibility import Onlooker
 from askdata.models import Ticket

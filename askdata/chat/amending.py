@@ -17,7 +17,7 @@ from agents.amending.next_questions import next_questions
 from agents.amending.parts import item
 from agents.amending.shown import Shown, no_such_part, shown_in
 from agents.amending.values import LISTED, matching_values
-from agents.display import show_value
+from agents.replying.display import show_value
 from metadata.language import speaking
 from metadata.problems import Refusal
 from metrics.definitions import Dimension, Value

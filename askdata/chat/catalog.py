@@ -10,9 +10,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from agents.releases import published
+from agents.releases.current import published
+from agents.replying.suggestions import examples_of
 from agents.source_view import SourceView, views_for
-from agents.suggestions import examples_of
 from askdata.chat.views import framed
 from metadata.notes import source_owners
 from metadata.problems import Refusal

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from agents.conversations import latest_history
+from agents.conversations.turns import latest_history
 from evaluation.cases.from_answers import case_sources
 from metadata.problems import Refusal
 

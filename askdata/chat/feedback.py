@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from agents.conversations import answered_turn
-from agents.feedback import give_feedback
+from agents.conversations.feedback import give_feedback
+from agents.conversations.turns import answered_turn
 from evaluation.cases.from_answers import keep_answer
 from metadata.problems import Refusal
 

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from agents.answers import Answer
-from agents.conversations import own_turns, saved_turn
+from agents.conversations.turns import own_turns, saved_turn
 from agents.graph.running import is_running
 from evaluation.cases.from_answers import case_sources
 

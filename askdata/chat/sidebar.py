@@ -19,8 +19,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from agents.conversation_list import delete_conversation, find_conversations, rename_conversation
-from agents.conversations import conversations_of
+from agents.conversations.listing import delete_conversation, find_conversations, rename_conversation
+from agents.conversations.turns import conversations_of
 from agents.models import Conversation
 from metadata.problems import Refusal
 

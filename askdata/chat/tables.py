@@ -6,7 +6,7 @@ from html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from agents.answers import Answer, AnswerColumn, Cell
-from agents.display import NUMBER_TYPES, Scale, as_decimal, scale_for, show_cell, show_exact, show_scaled
+from agents.replying.display import NUMBER_TYPES, Scale, as_decimal, scale_for, show_cell, show_exact, show_scaled
 from askdata.presentation import holds_numbers
 from metadata.language import speaking
 from metrics.periods.calendar import Grain

@@ -13,9 +13,9 @@ from agents.amending.turns import amended
 from agents.answers import Answer
 from agents.asking import analyse, ask
 from agents.context import QueryContext
-from agents.conversations import saved_turn
+from agents.conversations.turns import saved_turn
 from agents.graph.running import is_running
-from agents.replies import internal_fault, refusal_reply
+from agents.replying.replies import internal_fault, refusal_reply
 from askdata.chat.screen import Screen, Stage
 from askdata.middleware import core_language
 from metadata.language import speaking

@@ -10,9 +10,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from agents.asking import starter_questions
-from agents.conversations import conversations_of
+from agents.conversations.memory import forget, memories_of
+from agents.conversations.turns import conversations_of
 from agents.graph.running import stop
-from agents.memory import forget, memories_of
 from askdata.accounts.roles import may_enter_admin
 from askdata.chat.earlier import latest_turns
 from askdata.chat.sidebar import listing

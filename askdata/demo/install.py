@@ -9,7 +9,7 @@ from filelock import FileLock
 from agents.documents.access import Readers
 from agents.documents.folders import open_folder
 from agents.documents.loading import load_folder
-from agents.releases import published
+from agents.releases.current import published
 from askdata.accounts.roles import Role
 from askdata.accounts.users import ensure_group, ensure_user
 from askdata.demo import BUSINESS_USER, DATA_OWNER, HEAD_OFFICE, LEAD, REGION, REGION_SALES, SOURCE

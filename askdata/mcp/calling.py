@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from agents.answers import Answer, Status
 from agents.gateway import Gateway
-from agents.releases import published
+from agents.releases.current import published
 from agents.tools import ToolContext, call_tool
 from agents.tracing import traced
 from askdata.api.errors import error_body

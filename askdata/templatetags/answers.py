@@ -1,6 +1,6 @@
 from django import template
 
-from agents.display import show_period
+from agents.replying.display import show_period
 from askdata import presentation
 from askdata.chat.tables import table_rows
 from metadata.language import listed

@@ -4,7 +4,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from agents.charting.choosing import showing
-from agents.charts import Chart
+from agents.charting.spec import Chart
 from metadata.language import Language, speaking
 from metrics.reading.drawing import View
 

@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.admin.case_form import CaseForm, asker_fields
 from evaluation.cases.askers import asker_of
 from evaluation.cases.guarding import require_changeable

@@ -11,9 +11,9 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from agents.charts import Chart, ChartKind, Series, Tone
-from agents.display import MISSING, show_bucket, show_number, show_value
-from agents.releases import published
+from agents.charting.spec import Chart, ChartKind, Series, Tone
+from agents.releases.current import published
+from agents.replying.display import MISSING, show_bucket, show_number, show_value
 from evaluation.cases.visibility import Viewer
 from evaluation.changes import Change, apply_changes, pending_changes
 from evaluation.changes.describing import describe

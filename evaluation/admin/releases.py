@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from agents.models import Release
-from agents.releases import Content, content_of
+from agents.releases.current import Content, content_of
 from evaluation.admin.effects import effect_page
 from evaluation.admin.rollback import RollingBack
 from evaluation.admin.waiting import Waiting, by_source

@@ -13,8 +13,8 @@ from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from agents.answers import Answer
+from agents.curating.review import resolve
 from agents.models import ApprovedQuery, ReviewItem, Turn
-from agents.review import resolve
 from evaluation.cases.from_answers import day_of, keep_answer, keep_correction, questions_up_to
 from evaluation.cases.visibility import Viewer
 from evaluation.correcting import corrected

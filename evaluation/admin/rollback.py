@@ -11,7 +11,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from agents.models import Release
-from agents.releases import content_of, published
+from agents.releases.current import content_of, published
 from evaluation.changes import changes_between
 from evaluation.changes.describing import describe
 from evaluation.gate.rollback import previous_release, roll_back, told

@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.admin.waiting import Waiting
 from evaluation.changes import apply_changes
 from evaluation.dashboards.report import Report

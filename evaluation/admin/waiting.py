@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from django.utils.translation import gettext as _
 
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.changes import Change, apply_changes, pending_changes
 from evaluation.changes.authority import Authority
 from evaluation.changes.describing import Edit, describe, last_edits

@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from agents.answers import Answer, Status
-from agents.releases import Published
+from agents.releases.current import Published
 from evaluation.cases.form import Case, Expect
 from evaluation.comparing import compare
 from evaluation.models import GoldenCase

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from agents.answers import Answer, Status
 from agents.models import Turn
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.cases.askers import asker_of
 from evaluation.cases.expecting import confirmed, expecting, with_fixed_rows
 from evaluation.cases.form import MOST_TURNS, Asker, Case, Expect

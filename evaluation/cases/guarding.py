@@ -4,7 +4,7 @@ from django.contrib.admin.models import ADDITION, LogEntry
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.models import GoldenCase, Verdict
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse

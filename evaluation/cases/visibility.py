@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from agents.documents.access import may_read_all
 from agents.explaining.form import Explanation
 from agents.outside.access import may_see_replies
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.cases.askers import stand_in
 from evaluation.cases.form import Asker
 from evaluation.cases.guarding import require_changeable

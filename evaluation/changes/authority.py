@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django.contrib.auth.models import User
 
-from agents.releases import Content
+from agents.releases.current import Content
 from evaluation.changes.places import Place
 from evaluation.changes.values import Change, changes_between
 from metadata.frozen import Frozen

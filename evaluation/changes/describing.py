@@ -9,9 +9,9 @@ from typing import Any
 from django.db.models import Max
 from django.urls import reverse
 
-from agents.drafts import PARTS
 from agents.models import Prompt, Skill
-from agents.releases import Content
+from agents.releases.current import Content
+from agents.releases.drafts import PARTS
 from evaluation.changes.places import PART_FIELDS, Place, rebuild
 from evaluation.changes.values import Change
 from metrics import models

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from agents.display import EXACT, as_decimal
+from agents.replying.display import EXACT, as_decimal
 from evaluation.changes.values import Change
 from evaluation.comparing import compare
 from metadata.executor import MOST_ROWS

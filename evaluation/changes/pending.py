@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from agents.drafts import draft_parts
-from agents.releases import published
+from agents.releases.current import published
+from agents.releases.drafts import draft_parts
 from evaluation.changes.values import Change, changes_between
 from metadata.models import Source
 from metrics.drafts import drafts_of

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from agents.releases import Content
+from agents.releases.current import Content
 from metadata.frozen import Frozen
 from metrics.definitions import Definitions
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Literal
 
-from agents.releases import Content
+from agents.releases.current import Content
 from evaluation.changes.places import PART_FIELDS, Place, flatten, rebuild
 from metadata.frozen import Frozen
 from metadata.language import gettext as _

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.answers import Status
-from agents.charts import Chart, ChartKind, Series, Tone
+from agents.charting.spec import Chart, ChartKind, Series, Tone
 from agents.models import Turn
 from evaluation.dashboards.measures import Measure
 from evaluation.dashboards.releases import rung_name

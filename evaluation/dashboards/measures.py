@@ -8,8 +8,8 @@ from django.contrib.admin.utils import label_for_field
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from agents.charts import Chart, ChartKind, Series
-from agents.display import show_number
+from agents.charting.spec import Chart, ChartKind, Series
+from agents.replying.display import show_number
 from evaluation.dashboards.tallies import ModelWork, Rate, Tally
 from evaluation.models import Result, Verdict
 

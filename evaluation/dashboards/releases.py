@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from agents.assembly import Aspect
-from agents.charts import Chart, ChartKind, Series, Tone
+from agents.charting.spec import Chart, ChartKind, Series, Tone
 from agents.models import Release
 from evaluation.dashboards.measures import Measure, measures_of
 from evaluation.dashboards.tallies import ModelWork, Rate, Tally, light

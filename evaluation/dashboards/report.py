@@ -7,8 +7,8 @@ from functools import cached_property
 
 from django.core.paginator import Page, Paginator
 
-from agents.charts import Chart
-from agents.releases import Content
+from agents.charting.spec import Chart
+from agents.releases.current import Content
 from evaluation.cases.visibility import Viewer
 from evaluation.changes import Change, changes_between
 from evaluation.changes.describing import Edit, describe, last_edits

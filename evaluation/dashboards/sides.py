@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from agents.answers import Answer
-from agents.display import show_value
+from agents.replying.display import show_value
 
 MOST_ROWS = 10
 Rows = Sequence[Sequence[object]]

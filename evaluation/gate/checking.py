@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from agents.drafts import PARTS
-from agents.releases import Content, Published
+from agents.releases.current import Content, Published
+from agents.releases.drafts import PARTS
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Problem, Refusal

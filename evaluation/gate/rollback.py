@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from agents.models import Release
-from agents.releases import activate, content_of, published
+from agents.releases.current import activate, content_of, published
 from evaluation.gate.checking import without_deleted_sources
 from evaluation.gate.rulings import require_lead, undo_accepted
 from evaluation.models import Decision

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 from django.db.models import F
 
-from agents.releases import Published
+from agents.releases.current import Published
 from evaluation.cases.expecting import confirmed, expecting
 from evaluation.cases.form import LABELS, Case
 from evaluation.cases.visibility import Viewer

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from agents.answers import Answer
 from agents.models import Release
-from agents.releases import Content
+from agents.releases.current import Content
 from evaluation.models.cases import GoldenCase
 from metadata.language import current_language
 from metadata.models import Job, JobStatus, Source

@@ -10,7 +10,7 @@ from agents.answers import Answer
 from agents.assembly.packing import fenced
 from agents.gateway import Gateway, Message, Role
 from agents.prompts import render
-from agents.releases import Published
+from agents.releases.current import Published
 from evaluation.models import Verdict
 from evaluation.runs.scoring import Scores
 from metadata.language import gettext as _

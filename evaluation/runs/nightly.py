@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from agents.models import Release
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.models import Run, RunKind
 from evaluation.runs.replaying import replayable
 from evaluation.runs.running import cases_for

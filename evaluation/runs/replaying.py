@@ -10,7 +10,7 @@ from agents.answers import Answer, Status
 from agents.context import QueryContext
 from agents.models import Turn
 from agents.rehearsal import Rehearsal
-from agents.releases import Published
+from agents.releases.current import Published
 from evaluation.cases.from_answers import day_of
 from evaluation.comparing import compare
 from evaluation.models import Result, Run, Verdict

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from agents.gateway import Gateway, Role
 from agents.models import Release
-from agents.releases import Content, Published, content_of, published
+from agents.releases.current import Content, Published, content_of, published
 from evaluation.cases.askers import TrialGrants
 from evaluation.models import GoldenCase, Result, Run, RunKind, Verdict
 from evaluation.runs.trying import Examiner

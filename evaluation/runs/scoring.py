@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from agents.answers import Answer, Intent, Status
-from agents.display import show_cell
+from agents.replying.display import show_cell
 from evaluation.cases.form import Case, Expect
 from evaluation.comparing import Rows, compare
 from evaluation.models import Verdict

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from agents.releases import Content, published
+from agents.releases.current import Content, published
 from evaluation.changes import require_authority
 from evaluation.gate.checking import check_candidate
 from evaluation.models import Run, RunKind, RunStatus

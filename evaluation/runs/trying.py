@@ -11,8 +11,8 @@ from agents.answers import Answer
 from agents.gateway import Gateway, Role
 from agents.models import ModelCall
 from agents.rehearsal import Rehearsal
-from agents.releases import Published
-from agents.replies import refusal_reply
+from agents.releases.current import Published
+from agents.replying.replies import refusal_reply
 from evaluation.cases.askers import TrialGrants, evaluation_account, stand_in
 from evaluation.cases.form import Case, Expect
 from evaluation.models import GoldenCase, Result, Verdict

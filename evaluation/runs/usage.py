@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from agents.answers import Answer, Status
-from agents.releases import Content
+from agents.releases.current import Content
 from evaluation.changes import Change
 from evaluation.changes.places import Place
 from evaluation.models import Result

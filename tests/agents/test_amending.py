@@ -13,7 +13,7 @@ from agents.amending.turns import amended
 from agents.amending.values import matching_values
 from agents.asking import ask
 from agents.context import Typed
-from agents.conversations import answered_turn, saved_turn
+from agents.conversations.turns import answered_turn, saved_turn
 from evaluation.cases.from_answers import keep_answer
 from evaluation.runs.replaying import replayable
 from metadata.access.grants import set_attributes

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from agents import dispatcher
 from agents.asking import answer_request, ask, starter_questions
+from agents.dispatching import dispatcher
 from agents.models import UnreadWord
 from metadata.language import speaking
 from metadata.problems import Code, Refusal

@@ -8,7 +8,7 @@ from django.contrib.auth.models import Group
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from agents.releases import published
+from agents.releases.current import published
 from agents.tools import ToolContext, call_tool
 from evaluation.impact import get_change_impact
 from metadata.lineage.loading import Script, load_scripts

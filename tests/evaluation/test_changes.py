@@ -4,7 +4,7 @@ import pytest
 import yaml
 from django.contrib.auth.models import Group
 
-from agents.releases import Content, EditedText
+from agents.releases.current import Content, EditedText
 from evaluation.changes import apply_changes, changes_between, require_authority
 from metadata.problems import Refusal
 from metrics.definitions import Definitions

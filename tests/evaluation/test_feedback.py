@@ -3,8 +3,8 @@
 import pytest
 
 from agents.asking import ask
-from agents.conversations import history
-from agents.feedback import give_feedback
+from agents.conversations.feedback import give_feedback
+from agents.conversations.turns import history
 from agents.models import ApprovedQuery, ReviewItem
 from askdata.models import ApiToken
 from evaluation.models import GoldenCase

@@ -5,7 +5,7 @@ from django.urls import reverse
 from agents.asking import ask
 from agents.models import ModelEndpoint, ModelRoute
 from agents.prompts.texts import shipped_prompts
-from agents.releases import EditedText, published
+from agents.releases.current import EditedText, published
 from evaluation.cases.loading import save_cases
 from evaluation.models import Decision, GoldenCase, Run, RunKind, RunStatus
 from evaluation.publishing import Ruling, overrule, publish, start_publishing, with_pending

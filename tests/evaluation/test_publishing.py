@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from agents.models import Release
-from agents.releases import activate, published
+from agents.releases.current import activate, published
 from evaluation.publishing import publish
 from metadata.problems import Refusal
 from metrics.bundle.loading import dump_bundle

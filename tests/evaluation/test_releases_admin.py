@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse, reverse_lazy
 
 from agents.models import ApprovedQuery, Release
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.admin import waiting as waiting_module
 from evaluation.models import GoldenCase
 from metadata.snapshots import sync

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from agents.asking import ask
 from agents.models import Conversation, Memory, Release, SavedRequest, Turn, UnreadWord
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.changes import changes_between
 from evaluation.models import Run, RunKind, RunStatus
 from evaluation.publishing import with_pending

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from agents.display import as_decimal, show_number, show_period
 from agents.explaining.calibers.further import read_further
 from agents.explaining.calibers.study import Studied, Study
 from agents.explaining.form import Section, Statement, warning
+from agents.replying.display import as_decimal, show_number, show_period
 from agents.tools import Scope, ToolContext, tool
 from agents.tools.reports import DailyValues, get_metric_daily_value
 from metadata.connectors import Cancel

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from agents.dispatching.talking import describe_caliber
 from agents.explaining.calibers.checking import is_skipped
 from agents.explaining.calibers.study import Studied, Study, about_table, place_name
 from agents.explaining.form import Section, Statement, warning
 from agents.explaining.loads import about_task, tasks_behind
-from agents.talking import describe_caliber
 from agents.tools import Scope, ToolContext, tool
 from agents.tools.reports import list_related_reports
 from metadata.language import gettext as _

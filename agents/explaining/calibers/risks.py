@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from agents.context import Question
-from agents.display import show_number, show_period
+from agents.dispatching.recognition import recognise
 from agents.explaining.calibers.checking import Seconds, affordable, is_skipped, recent
 from agents.explaining.calibers.mentions import Gist, clauses, gist_of, is_within, speaks_of, verdicts, words_of
 from agents.explaining.calibers.study import Studied, Study
 from agents.explaining.form import Section, Statement, warning
-from agents.recognition import recognise
+from agents.replying.display import show_number, show_period
 from agents.tools import Scope, ToolContext, tool
 from metadata.connectors import Cancel
 from metadata.connectors.stopping import time_limit

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from agents.releases import published
+from agents.releases.current import published
 from agents.tools import ToolContext
 from agents.tools.lineage import get_field_lineage, sight_of
 from agents.tools.reports import list_related_reports

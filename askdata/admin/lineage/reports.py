@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from unfold.admin import TabularInline
 
-from agents.releases import published
+from agents.releases.current import published
 from agents.tools import ToolContext
 from agents.tools.reports import places_of, shows_values
 from askdata.admin.lineage.forms import NamedAdmin, TableNames, short

@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from agents.curating.naming import with_model_names
 from agents.gateway import Gateway
-from agents.naming import with_model_names
-from agents.releases import published
+from agents.releases.current import published
 from askdata.admin.onboarding.pages import own_source, page, sealed, unsealed
 from metadata.models import Source
 from metadata.problems import Refusal

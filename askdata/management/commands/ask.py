@@ -9,7 +9,7 @@ from django.core.management import CommandError
 
 from agents.answers import Answer, Status
 from agents.asking import ask
-from agents.releases import published
+from agents.releases.current import published
 from agents.source_view import views_for
 from askdata.accounts.users import get_user, operator
 from askdata.management.base import HomeCommand

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from agents.curating.naming import with_model_names
 from agents.gateway import Gateway
-from agents.naming import with_model_names
-from agents.releases import published
+from agents.releases.current import published
 from askdata.management.base import HomeCommand
 from metadata.sources import get_source
 from metrics.bundle.reading import FORMAT, Bundle

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from agents.releases import published as published_release
+from agents.releases.current import published as published_release
 from askdata.management.base import HomeCommand
 from evaluation.models import Run, RunKind, Verdict
 from evaluation.publishing import with_pending

@@ -1,4 +1,4 @@
-// Draws a chart spec (agents/charts.py). It is a custom element, so a chart that htmx swaps in draws itself.
+// Draws a chart spec (agents/charting/spec.py). It is a custom element, so a chart that htmx swaps in draws itself.
 // A click on a mark raises "chart-pick" with the index of its row in the answer, and the place of the click.
 (() => {
   const TYPES = { line: "line", share: "doughnut" };

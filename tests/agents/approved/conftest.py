@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from agents.drafts import draft_parts
-from agents.releases import published
+from agents.releases.current import published
+from agents.releases.drafts import draft_parts
 from agents.source_view import SourceView, views_for
 from evaluation.publishing import publish
 from tests.shop import TODAY

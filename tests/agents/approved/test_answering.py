@@ -7,9 +7,9 @@ from agents.approved.filling import fill_sql
 from agents.approved.gaps import Gap
 from agents.approved.skeletons import printed
 from agents.models import ApprovedQuery
-from agents.releases import published
+from agents.releases.current import published
+from agents.releases.saved import Fill
 from agents.retrieval import Kind, search
-from agents.saved import Fill
 from metadata.catalog import Catalog, Engine
 from metadata.verbatim import parse
 from metrics.periods.calendar import Period

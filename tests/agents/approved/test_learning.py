@@ -1,10 +1,10 @@
 from django.urls import reverse
 
 from agents.approved import learn_lesson, learn_template, lessons_for
-from agents.drafts import draft_parts
-from agents.memory import Memories
+from agents.conversations.memory import Memories
 from agents.models import ApprovedQuery, Lesson, SavedRequest
-from agents.releases import published
+from agents.releases.current import published
+from agents.releases.drafts import draft_parts
 from agents.retrieval import Kind, search, search_in
 from evaluation.publishing import publish
 from metadata.problems import Code, Problem

@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from agents.drafts import draft_parts
 from agents.models import ApprovedQuery
+from agents.releases.drafts import draft_parts
 from evaluation.publishing import publish
 from metadata.problems import Refusal
 from metadata.sources import refresh

@@ -1,9 +1,9 @@
 import pytest
 
 from agents.context import Question
-from agents.conversations import history, last_state
+from agents.conversations.turns import history, last_state
 from agents.rehearsal import Rehearsal
-from agents.releases import published
+from agents.releases.current import published
 from agents.source_view import SourceView, views_for
 from metrics.reading.drawing import find_wish
 from tests.shop import BUNDLE, TODAY

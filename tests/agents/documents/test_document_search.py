@@ -7,9 +7,9 @@ from agents.documents import index
 from agents.documents.embedding import SHELF, UNRELATED, embed_documents, queue_embedding
 from agents.documents.library import remove_text, store_text
 from agents.documents.searching import search_documents
-from agents.drafts import draft_parts
 from agents.models import Embedding, ModelEndpoint, ModelRoute
-from agents.releases import published
+from agents.releases.current import published
+from agents.releases.drafts import draft_parts
 from agents.tools import ToolContext, call_tool
 from askdata import upkeep
 from evaluation.publishing import publish

@@ -7,7 +7,7 @@ from sqlglot import select
 from agents.explaining.calibers import checking
 from agents.explaining.running import Subject, run_skill
 from agents.prompts.texts import shipped_skills
-from agents.releases import EditedText, Published, published
+from agents.releases.current import EditedText, Published, published
 from agents.tools import ToolContext
 from askdata.models import ApiToken
 from metadata.lineage.loading import Script, load_scripts

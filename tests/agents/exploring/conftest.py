@@ -4,10 +4,10 @@ import pytest
 
 from agents.context import QueryContext, Question
 from agents.desk import Desk
+from agents.dispatching.recognition import recognise
 from agents.exploring.agent import explore
 from agents.exploring.state import Task
-from agents.recognition import recognise
-from agents.releases import published
+from agents.releases.current import published
 from metadata.problems import Refusal
 from tests.shop import TODAY
 

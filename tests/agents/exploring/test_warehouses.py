@@ -3,8 +3,8 @@
 import pytest
 
 from agents.asking import ask
-from agents.drafts import draft_parts
 from agents.models import SavedRequest
+from agents.releases.drafts import draft_parts
 from evaluation.publishing import publish
 from tests.shop import Shop
 

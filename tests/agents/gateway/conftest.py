@@ -2,8 +2,8 @@ import pytest
 
 from agents.gateway import Gateway
 from agents.models import ModelEndpoint
-from agents.releases import Content, Published
-from agents.routes import Route
+from agents.releases.current import Content, Published
+from agents.releases.routes import Route
 
 
 @pytest.fixture

@@ -2,12 +2,12 @@ import pytest
 from django.contrib.auth.models import Group
 from django.urls import reverse
 
-from agents.drafts import draft_parts
 from agents.gateway import Gateway, Role
 from agents.gateway.probing import probe
 from agents.models import ModelEndpoint, ModelRoute, Prompt, Release
-from agents.releases import published
-from agents.routes import Features, Route
+from agents.releases.current import published
+from agents.releases.drafts import draft_parts
+from agents.releases.routes import Features, Route
 from askdata.accounts.roles import install_roles
 from evaluation.publishing import publish
 from tests.admin_pages import address, publish_ticked, submit, waiting

@@ -8,7 +8,7 @@ from agents.answers import Usage
 from agents.gateway import Gateway, Role
 from agents.gateway.link import Link
 from agents.models import ModelCall, ModelEndpoint, Trace
-from agents.releases import published
+from agents.releases.current import published
 from agents.tracing import traced
 from metadata.connectors import Cancel
 from metadata.problems import Code, Refusal

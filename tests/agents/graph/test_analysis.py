@@ -2,8 +2,8 @@ import pytest
 
 from agents.analysis import misplaced_in
 from agents.asking import analyse
-from agents.conversations import history
-from agents.faithfulness import unsupported
+from agents.conversations.turns import history
+from agents.replying.faithfulness import unsupported
 from metadata.models import Source
 from metadata.problems import Refusal
 from tests.model_server import Fail

@@ -5,8 +5,8 @@ import pytest
 from agents.asking import ask
 from agents.models import Memory, ReviewItem, SavedRequest, Trace, Turn, UnreadWord
 from agents.rehearsal import Rehearsal
-from agents.releases import Published, activate, published
-from agents.saved import Template
+from agents.releases.current import Published, activate, published
+from agents.releases.saved import Template
 from metadata.notes import columns_of
 from metadata.sources import refresh
 from tests.agents.graph.test_planning import WITH_MANY_METRICS

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 
 from agents.asking import ask
-from agents.conversations import history
+from agents.conversations.turns import history
 from agents.graph.running import stop
 from agents.models import Turn
 from metadata.problems import Code, Refusal

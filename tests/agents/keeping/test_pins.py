@@ -4,9 +4,9 @@ import pytest
 
 from agents.asking import ask
 from agents.context import Typed
-from agents.drafts import draft_parts
 from agents.keeping import links, pins
 from agents.models import SavedRequest
+from agents.releases.drafts import draft_parts
 from metadata.problems import Refusal
 from tests.shop import BUNDLE, TODAY
 

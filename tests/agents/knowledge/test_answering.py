@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.template.loader import render_to_string
 
-from agents.conversations import history
+from agents.conversations.turns import history
 from agents.documents.library import store_text
 from agents.knowledge import agent
 from agents.models import Turn

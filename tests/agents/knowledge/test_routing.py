@@ -9,7 +9,7 @@ from agents.asking import opening
 from agents.context import Question, State
 from agents.desk import Desk
 from agents.knowledge.routing import errand_for
-from agents.releases import published
+from agents.releases.current import published
 from tests.model_server import Fail
 from tests.shop import TODAY
 

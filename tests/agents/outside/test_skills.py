@@ -6,8 +6,7 @@ from django.template.loader import render_to_string
 
 from agents.answers import Status
 from agents.asking import analyse, ask
-from agents.conversations import history
-from agents.drafts import PARTS, draft_parts
+from agents.conversations.turns import history
 from agents.explaining.running import Subject, run_skill
 from agents.explaining.wordings import is_sound, slots_in
 from agents.graph.running import _seats, stop
@@ -16,7 +15,8 @@ from agents.outside.access import may_see_replies
 from agents.outside.tools import refresh
 from agents.prompts.checking import skill_problems
 from agents.prompts.texts import shipped_skills
-from agents.releases import EditedText, Published, published
+from agents.releases.current import EditedText, Published, published
+from agents.releases.drafts import PARTS, draft_parts
 from agents.tools import ToolContext, tools
 from evaluation.cases.askers import stand_in
 from evaluation.cases.form import Asker

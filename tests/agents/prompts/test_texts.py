@@ -3,11 +3,11 @@
 import pytest
 from django.urls import reverse
 
-from agents.drafts import draft_parts
 from agents.models import Prompt, Skill
 from agents.prompts import prompt_version, render, skills_of, texts
 from agents.prompts.checking import prompt_problems, skill_problems
-from agents.releases import published
+from agents.releases.current import published
+from agents.releases.drafts import draft_parts
 from agents.tools import Scope, Tool
 from evaluation.publishing import publish
 from metadata.problems import Code, Refusal

@@ -2,10 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from agents.drafts import draft_parts
 from agents.gateway import Gateway
 from agents.models import Embedding, ModelEndpoint, ModelRoute
-from agents.releases import published
+from agents.releases.current import published
+from agents.releases.drafts import draft_parts
 from agents.retrieval import Kind, search
 from agents.retrieval.embedding import embed_source
 from agents.retrieval.vectors import Vectors

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import Group
 from django.urls import reverse
 
-from agents.conversation_list import delete_conversation
+from agents.conversations.listing import delete_conversation
 from agents.documents.library import store_text
 from agents.models import Conversation, Document, ReviewItem, Turn
 from askdata.bots import confirming

@@ -7,8 +7,8 @@ from django.apps import apps
 from django.utils import timezone
 
 from agents.asking import ask
-from agents.conversation_list import delete_conversation, find_conversations
-from agents.feedback import give_feedback
+from agents.conversations.feedback import give_feedback
+from agents.conversations.listing import delete_conversation, find_conversations
 from agents.models import Conversation, ReviewItem, Turn
 from askdata.chat.sidebar import PAGE
 from metadata.problems import Refusal

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from agents.asking import ask
-from agents.memory import Memories, memories_of
+from agents.conversations.memory import Memories, memories_of
 from metrics.query import Measure
 
 

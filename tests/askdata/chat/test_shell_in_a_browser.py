@@ -6,9 +6,9 @@ import threading
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from agents import dispatcher
 from agents.asking import ask
 from agents.context import Step
+from agents.dispatching import dispatcher
 from agents.graph import flow
 from agents.models import Conversation, Turn
 from tests.browser import CHROMIUM

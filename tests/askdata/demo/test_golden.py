@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from agents.releases import published
+from agents.releases.current import published
 from askdata.demo.golden import KINDS, demo_cases
 from askdata.demo.install import ensure_demo
 from evaluation.models import GoldenCase, Run

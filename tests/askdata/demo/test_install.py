@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from agents.asking import ask
 from agents.documents.access import readable_documents
-from agents.releases import published
+from agents.releases.current import published
 from askdata.demo import BUSINESS_USER, DATA_OWNER, LEAD, SOURCE, USERS, install
 from askdata.demo.dictionary import FOLDER
 from askdata.demo.install import ensure_demo

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from agents.releases import published
+from agents.releases.current import published
 from askdata import tasks
 from askdata.accounts.roles import Role
 from askdata.accounts.users import ensure_user

@@ -4,7 +4,7 @@ from decimal import Decimal
 from django.utils import timezone
 
 from agents.asking import ask
-from agents.feedback import give_feedback
+from agents.conversations.feedback import give_feedback
 from agents.models import Trace, Turn
 from evaluation.dashboards.tallies import ModelWork, Tally
 from evaluation.gate.rollback import roll_back

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from agents.releases import published
+from agents.releases.current import published
 from evaluation.publishing import start_publishing, with_pending
 from evaluation.runs.starting import run_now, start_run
 from tests.shop import BUNDLE

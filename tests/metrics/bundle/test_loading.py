@@ -6,7 +6,7 @@ import pytest
 from django.contrib.auth.models import Group
 from django.core.management import CommandError, call_command
 
-from agents.releases import published
+from agents.releases.current import published
 from metrics.access import grant_entries
 from metrics.bundle.loading import dump_bundle
 from metrics.bundle.reading import read_bundle

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
-from agents.conversations import TITLE_LENGTH, conversations_of
+from agents.conversations.turns import TITLE_LENGTH, conversations_of
 from agents.models import Conversation, Turn
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse

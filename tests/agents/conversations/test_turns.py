@@ -1,6 +1,6 @@
 import pytest
 
-from agents.conversations import conversations_of, history
+from agents.conversations.turns import conversations_of, history
 from metadata.access.grants import set_attributes
 from metadata.problems import Code, Refusal
 

@@ -2,9 +2,9 @@
 
 from agents.answers import Intent
 from agents.context import Question
+from agents.dispatching.intents import intent_by_rules
+from agents.dispatching.recognition import Recognition, recognise
 from agents.exploring.state import Earlier
-from agents.intents import intent_by_rules
-from agents.recognition import Recognition, recognise
 from agents.source_view import SourceView
 from metadata.problems import Refusal
 from metrics.query import MetricQuery

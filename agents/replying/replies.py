@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from agents.answers import Answer, AnswerColumn, CaliberCard, Constraint, Days, Error, Option, Reading, Status
+from agents.replying.summary import summarise
 from agents.source_view import SourceView
-from agents.summary import summarise
 from metadata.cells import to_json
 from metadata.language import capitalised, current_language, listed, sentences
 from metadata.language import gettext as _

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from agents.answers import Status
 from agents.context import Question
-from agents.memory import Memories
+from agents.conversations.memory import Memories
 from agents.models import Turn, UnreadWord
 from agents.source_view import SourceView
 from metadata.access.grants import policy_for

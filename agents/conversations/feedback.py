@@ -3,9 +3,9 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from agents.conversations import answered_turn
+from agents.conversations.turns import answered_turn
+from agents.curating.review import submit
 from agents.models import ReviewItem
-from agents.review import submit
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, refuse

@@ -5,26 +5,26 @@ from contextlib import suppress
 from agents.answers import Answer, Intent, Route
 from agents.assembly.packing import fenced
 from agents.charting.switching import note_wish
-from agents.clarifying import ask_back, resumed
 from agents.context import Case, Errand, Pending, QueryContext, Question, State, Step
+from agents.curating.unread import count_unread
 from agents.desk import Desk
+from agents.dispatching.clarifying import ask_back, resumed
+from agents.dispatching.follow_ups import is_fragment, restated
+from agents.dispatching.intents import intent_by_rules
+from agents.dispatching.recognition import Recognition, recognise
+from agents.dispatching.talking import talk_reply
+from agents.dispatching.understanding import understand
 from agents.explaining.chat import answer_wording, find_inquiry, find_wording, inquire
-from agents.follow_ups import is_fragment, restated
 from agents.gateway import Role
-from agents.intents import intent_by_rules
 from agents.knowledge.agent import start_beside
 from agents.knowledge.routing import errand_for, follow_up_errand
 from agents.planning.form import Routing
 from agents.prompts import render
 from agents.query_agent import answer_approved, answer_given, answer_typed
-from agents.recognition import Recognition, recognise
-from agents.replies import refusal_reply, unread_reply
+from agents.replying.replies import refusal_reply, unread_reply
+from agents.replying.suggestions import working_questions
 from agents.retrieval import Kind, search_in
 from agents.source_view import SourceView, no_source
-from agents.suggestions import working_questions
-from agents.talking import talk_reply
-from agents.understanding import understand
-from agents.unread import count_unread
 from metadata.language import gettext as _
 from metadata.language import sentences
 from metadata.problems import Code, Refusal

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from agents.answers import Answer
 from agents.context import Pending, Planned, Question, State
-from agents.replies import clarification_reply, reading_notes
+from agents.dispatching.understanding import SPELLING
+from agents.replying.replies import clarification_reply, reading_notes
 from agents.source_view import SourceView
-from agents.understanding import SPELLING
 from metadata.language import gettext as _
 from metadata.language import listed, sentences
 from metrics.calibers import TiedCalibers

@@ -1,6 +1,6 @@
 import pytest
 
-from agents.memory import forget, memories_of
+from agents.conversations.memory import forget, memories_of
 
 TIED = "active customers in 2026"
 

@@ -7,7 +7,7 @@ from decimal import Decimal, localcontext
 from statistics import median
 from typing import Any
 
-from agents.display import (
+from agents.replying.display import (
     EXACT,
     Number,
     as_decimal,

@@ -2,12 +2,12 @@
 
 from agents.answers import Answer, Intent, Option, Status
 from agents.context import QueryContext
+from agents.curating.review import submit
 from agents.desk import Desk
+from agents.dispatching.talking import talk_reply
 from agents.models import ReviewItem
-from agents.replies import options_of
-from agents.review import submit
-from agents.suggestions import working_questions
-from agents.talking import talk_reply
+from agents.replying.replies import options_of
+from agents.replying.suggestions import working_questions
 from metadata.language import gettext as _
 from metadata.language import sentences
 from metrics.reading.outcomes import Talk

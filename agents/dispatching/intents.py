@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from agents.answers import Intent
-from agents.recognition import Recognition, SaidDimension, SaidMeasure, SaidValue
+from agents.dispatching.recognition import Recognition, SaidDimension, SaidMeasure, SaidValue
 from metrics.reading.inquiries import matches
 
 Likelihood = Literal["hardly", "maybe", "surely"]

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from agents.gateway import Gateway
 from agents.prompts import render
-from agents.releases import Published
-from agents.routes import Role
+from agents.releases.current import Published
+from agents.releases.routes import Role
 from metadata.language import gettext as _
 from metadata.problems import Refusal
 from metrics.definitions import Definitions, Dimension, Metric

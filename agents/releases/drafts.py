@@ -12,8 +12,8 @@ from agents.models import ModelRoute, Prompt, Skill
 from agents.models.prompts import ShippedText
 from agents.prompts.checking import prompt_problems, skill_problems
 from agents.prompts.texts import shipped_prompts, shipped_skills
-from agents.releases import Content, EditedText
-from agents.routes import Route
+from agents.releases.current import Content, EditedText
+from agents.releases.routes import Route
 from metadata.problems import Problem
 
 Described = dict[str, dict[str, str]]  # each entry's fields by their labels, under its title

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.answers import AnswerColumn, Days
-from agents.display import show_bucket, show_cell, show_number, show_period
+from agents.replying.display import show_bucket, show_cell, show_number, show_period
 from metadata.language import speaking
 from metrics.periods.calendar import EARLIEST, Grain
 

@@ -11,8 +11,8 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
 from agents.models import Release
-from agents.routes import Route
-from agents.saved import Advice, Template
+from agents.releases.routes import Route
+from agents.releases.saved import Advice, Template
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse

@@ -4,7 +4,7 @@ import pytest
 from django.template.loader import render_to_string
 from pydantic import ValidationError
 
-from agents.charts import Chart, Series
+from agents.charting.spec import Chart, Series
 
 
 def chart(kind, *values, **more):

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from agents.answers import Answer, Status
 from agents.context import State
 from agents.models import Memory
-from agents.replies import level_name, options_of
+from agents.replying.replies import level_name, options_of
+from agents.replying.suggestions import working_questions
 from agents.source_view import SourceView
-from agents.suggestions import working_questions
 from metadata.language import gettext as _
 from metadata.language import listed, sentences
 from metadata.problems import Code, refuse

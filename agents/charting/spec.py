@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from agents.display import EXACT, MISSING, scale_for, show_exact, show_number, show_scaled
+from agents.replying.display import EXACT, MISSING, scale_for, show_exact, show_number, show_scaled
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from agents.summary import summarise
+from agents.replying.summary import summarise
 from metadata.catalog import Kind
 from metrics.definitions import Definitions, Dimension
 from metrics.figures import Figures, Output

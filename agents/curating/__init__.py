@@ -1,0 +1,1 @@
+"""What waits for data owners, and what helps them to mend it."""

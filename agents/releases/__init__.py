@@ -1,0 +1,1 @@
+"""The published release, and the values that it holds beside the definitions."""

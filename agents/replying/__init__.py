@@ -1,0 +1,1 @@
+"""Results, doubts and refusals in words."""
