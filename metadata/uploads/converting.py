@@ -15,7 +15,7 @@ from metadata.uploads.sheets import Sheet
 from metadata.uploads.spellings import BLANKS, CURRENCY, ISO_MOMENT, PLAIN_NUMBER, ColumnType, tidy
 
 # Most columns are plain already, and one match over all their cells is several times faster than reading each.
-_ALL_PLAIN, _ALL_ISO = (re.compile(f"(?:(?:{one.pattern})?+\n)*+", re.ASCII) for one in (PLAIN_NUMBER, ISO_MOMENT))
+_ALL_PLAIN, _ALL_ISO = (re.compile(f"(?>(?:{one.pattern})?\n)*", re.ASCII) for one in (PLAIN_NUMBER, ISO_MOMENT))
 _NOT_MIDNIGHT = re.compile(r"[ T](?!00:00:00\n)")
 
 

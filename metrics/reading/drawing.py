@@ -106,4 +106,5 @@ def _kinds() -> re.Pattern[str]:
 @cache
 def _run_of(*kinds: str, ending: str = "") -> re.Pattern[str]:
     words = "|".join(pattern for kind in kinds for pattern in vocabulary().charts[kind])
-    return re.compile(f"(?: ?(?:{words}))*+ ?{ending}")  # possessive, or some runs would take exponential time
+    # Atomic, or some runs would take exponential time. `*+` would say the same, but is faulty before Python 3.11.5.
+    return re.compile(f"(?>(?> ?(?:{words}))*) ?{ending}")

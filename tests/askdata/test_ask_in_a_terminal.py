@@ -15,8 +15,9 @@ pty = pytest.importorskip("pty", reason="this system has no pseudo-terminals")
 UP, LINE_START, CTRL_C, CTRL_D = "\x1b[A", "\x01", "\x03", "\x04"
 PROMPT = "\x1b[?2004h"  # a line editor turns bracketed paste on when it starts to read
 PROGRAM = """
-import os
+import os, signal
 from askdata.cli import run
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 os.login_tty(os.dup(0))
 run(["add_source", "shop", {url!r}])
 run(["load_bundle", "bundle.yaml", "--publish"])
