@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("agents", "0001_initial"),
+        ("metadata", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -94,6 +95,27 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SignInLink",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("hint", models.CharField(editable=False, max_length=12, verbose_name="starts with")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("expires_at", models.DateTimeField(blank=True, null=True, verbose_name="expires")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL, verbose_name="user"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "sign-in link",
+                "verbose_name_plural": "sign-in links",
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Identity",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -129,27 +151,7 @@ class Migration(migrations.Migration):
                 "verbose_name": "chat identity",
                 "verbose_name_plural": "chat identities",
                 "ordering": ["-pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="SignInLink",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
-                ("hint", models.CharField(editable=False, max_length=12, verbose_name="starts with")),
-                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
-                ("expires_at", models.DateTimeField(blank=True, null=True, verbose_name="expires")),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL, verbose_name="user"
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "sign-in link",
-                "verbose_name_plural": "sign-in links",
-                "default_permissions": (),
+                "constraints": [models.UniqueConstraint(fields=("bot", "sender"), name="one_identity_a_sender")],
             },
         ),
         migrations.CreateModel(
@@ -207,12 +209,56 @@ class Migration(migrations.Migration):
                         verbose_name="confirmed answer",
                     ),
                 ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="metadata.job"
+                    ),
+                ),
+                (
+                    "review",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="agents.reviewitem",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
+                (
+                    "turn",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="agents.turn"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="asked by",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "ticket",
                 "verbose_name_plural": "tickets",
                 "ordering": ["-pk"],
                 "default_permissions": ["view", "change"],
+                "indexes": [
+                    models.Index(fields=["bot", "sender", "chat", "thread"], name="askdata_tic_bot_id_2be09c_idx")
+                ],
+                "constraints": [models.UniqueConstraint(fields=("bot", "message_id"), name="one_ticket_a_message")],
             },
         ),
     ]

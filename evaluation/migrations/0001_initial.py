@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("metadata", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -86,11 +87,83 @@ class Migration(migrations.Migration):
                 ("why", models.TextField(blank=True, verbose_name="note")),
                 ("is_enabled", models.BooleanField(default=True, verbose_name="in use")),
                 ("is_confined", models.BooleanField(default=False, editable=False)),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="cases",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "golden case",
                 "verbose_name_plural": "golden cases",
                 "ordering": ["source", "key"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("gate", "Before publishing"),
+                            ("manual", "On request"),
+                            ("nightly", "Nightly"),
+                            ("baseline", "For comparison"),
+                            ("replay", "Replay of real questions"),
+                        ],
+                        max_length=10,
+                        verbose_name="kind",
+                    ),
+                ),
+                ("candidate", models.JSONField(null=True)),
+                ("digest", models.CharField(db_index=True, max_length=64)),
+                ("base", models.PositiveIntegerField(null=True)),
+                ("release", models.PositiveIntegerField(db_index=True, null=True, verbose_name="release")),
+                ("grants", models.JSONField(default=dict)),
+                ("is_from_bundle", models.BooleanField(default=False)),
+                (
+                    "repeats",
+                    models.PositiveSmallIntegerField(default=3, verbose_name="tries of a case that a model got wrong"),
+                ),
+                ("note", models.TextField(blank=True, verbose_name="note")),
+                ("language", models.CharField(default=metadata.language.current_language, max_length=2)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="started")),
+                ("finished_at", models.DateTimeField(null=True, verbose_name="finished")),
+                ("is_cancelled", models.BooleanField(default=False)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="started by",
+                    ),
+                ),
+                (
+                    "baseline",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="evaluation.run"
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="metadata.job"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "evaluation run",
+                "verbose_name_plural": "evaluation runs",
+                "ordering": ["-pk"],
+                "default_permissions": ["view", "add"],
             },
         ),
         migrations.CreateModel(
@@ -141,53 +214,45 @@ class Migration(migrations.Migration):
                 ("model_calls", models.PositiveIntegerField(default=0, verbose_name="model calls")),
                 ("tokens", models.PositiveBigIntegerField(default=0, verbose_name="tokens")),
                 ("cost", models.DecimalField(decimal_places=10, default=0, max_digits=20, verbose_name="cost")),
+                (
+                    "before",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="evaluation.result",
+                    ),
+                ),
+                (
+                    "case",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="results",
+                        to="evaluation.goldencase",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="metadata.source",
+                        verbose_name="source",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="results", to="evaluation.run"
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "result of a case",
                 "verbose_name_plural": "results of cases",
                 "ordering": ["pk"],
                 "default_permissions": ["view"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Run",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("gate", "Before publishing"),
-                            ("manual", "On request"),
-                            ("nightly", "Nightly"),
-                            ("baseline", "For comparison"),
-                            ("replay", "Replay of real questions"),
-                        ],
-                        max_length=10,
-                        verbose_name="kind",
-                    ),
-                ),
-                ("candidate", models.JSONField(null=True)),
-                ("digest", models.CharField(db_index=True, max_length=64)),
-                ("base", models.PositiveIntegerField(null=True)),
-                ("release", models.PositiveIntegerField(db_index=True, null=True, verbose_name="release")),
-                ("grants", models.JSONField(default=dict)),
-                ("is_from_bundle", models.BooleanField(default=False)),
-                (
-                    "repeats",
-                    models.PositiveSmallIntegerField(default=3, verbose_name="tries of a case that a model got wrong"),
-                ),
-                ("note", models.TextField(blank=True, verbose_name="note")),
-                ("language", models.CharField(default=metadata.language.current_language, max_length=2)),
-                ("started_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="started")),
-                ("finished_at", models.DateTimeField(null=True, verbose_name="finished")),
-                ("is_cancelled", models.BooleanField(default=False)),
-            ],
-            options={
-                "verbose_name": "evaluation run",
-                "verbose_name_plural": "evaluation runs",
-                "ordering": ["-pk"],
-                "default_permissions": ["view", "add"],
             },
         ),
         migrations.CreateModel(
@@ -221,6 +286,16 @@ class Migration(migrations.Migration):
                         verbose_name="decided by",
                     ),
                 ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="decisions",
+                        to="evaluation.run",
+                        verbose_name="evaluation run",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "release decision",
@@ -228,5 +303,26 @@ class Migration(migrations.Migration):
                 "ordering": ["-pk"],
                 "default_permissions": ["view"],
             },
+        ),
+        migrations.CreateModel(
+            name="Dashboard",
+            fields=[],
+            options={
+                "verbose_name": "quality dashboard",
+                "verbose_name_plural": "quality dashboard",
+                "proxy": True,
+                "default_permissions": ["view"],
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("evaluation.run",),
+        ),
+        migrations.AddConstraint(
+            model_name="goldencase",
+            constraint=models.UniqueConstraint(fields=("source", "key"), name="one_case_with_an_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="result",
+            constraint=models.UniqueConstraint(fields=("run", "source", "key"), name="one_result_a_case"),
         ),
     ]
