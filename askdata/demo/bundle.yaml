@@ -182,7 +182,7 @@ metrics:
         aggregate: SUM(list_amount)
         time: order_date
   - name: sales
-    names: [sales, 销售额, revenue, 销售金额, 营收, 收入, 营业额]
+    names: [sales, 销售额, revenue, 销售金额, 营收, 收入, 营业额, 业绩, 卖得, 卖了多少钱, selling]
     unit: CNY
     better: higher
     calibers:
@@ -211,7 +211,7 @@ metrics:
         filter: orders.order_status = 1
         time: order_date
   - name: units_sold
-    names: [units sold, 销量, sales volume, 销售量, 销售件数]
+    names: [units sold, 销量, sales volume, 销售量, 销售件数, 卖了多少件]
     better: higher
     calibers:
       - name: paid
@@ -328,7 +328,7 @@ metrics:
         whole_period: true
         default_period: this year
   - name: target_attainment
-    names: [target attainment, 目标完成率, attainment, 完成率, 达成率]
+    names: [target attainment, 目标完成率, attainment, 完成率, 达成率, 目标完成, 目标达成]
     unit: percent
     better: higher
     calibers:

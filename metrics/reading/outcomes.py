@@ -56,10 +56,11 @@ class Unread(Exception):
     measures: tuple[Measure, ...] = ()  # what was recognised, or else was being discussed
     dimensions: frozenset[str] = frozenset()
     asks_why: bool = False  # no model may take it over, since a model could only supply causes of its own
+    whole_words: tuple[tuple[int, int], ...] = ()  # the places as a person would cut them, where that differs
 
     @property
     def words(self) -> list[str]:
-        return list(dict.fromkeys(self.text[start:end] for start, end in self.places))
+        return list(dict.fromkeys(self.text[start:end] for start, end in self.whole_words or self.places))
 
 
 class Meaning(Frozen):

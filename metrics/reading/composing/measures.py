@@ -133,6 +133,10 @@ def _check_not_a_test(draft: Draft) -> None:
     sentence = draft.sentence
     if sentence.find("rank", "sort", "bounds", "growth", "share"):
         return
+    calibers_read = [caliber for measure in draft.measure_at.values() for caliber in draft.aggregates(measure)]
+    if calibers_read and all(caliber.whole_period for caliber in calibers_read):
+        # "Did we hit the target" is not answered by the target's size.
+        draft.reject(*(word for word in sentence.spans if word.is_a("attains")))
     for span in draft.measure_at:
         subject = sentence.before(span)
         if subject.is_a("group") and subject["group"].how != "each" and not sentence.before(subject).is_a("selection"):

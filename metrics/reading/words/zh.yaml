@@ -1,4 +1,4 @@
-# Chinese, in simplified characters. The kinds are those of en.yaml. Long lists are in pinyin order. Long lists are in pinyin order. Long lists are in pinyin order.
+# Chinese, in simplified characters. The kinds are those of en.yaml. Long lists are in pinyin order.
 
 count_names: ['(.+?) (?:总 数|数 量|个 数|笔 数|次 数|人 数|单 数|数|量)', '(.+) 数']
 
@@ -188,7 +188,7 @@ words:
     any: [变动, 变动率, 变化, 变化率, "(高|低|多|少|差)(了|)多少", 增幅, 增减, 增速, 增长率,
       "(涨|增长|上升)(了|)还是(跌|降|下降)", 涨跌, 涨跌幅, 涨幅]
     rise: [增长, 增加, 上涨, 上升, 涨, 提升, 提高, 多了]
-    fall: [跌, 跌幅, 负增长, 减少, 降, 降低, 降幅, 少了, 下跌, 下滑, 下降]
+    fall: [掉得, 跌, 跌幅, 负增长, 减少, 降, 降低, 降幅, 少了, 下跌, 下滑, 下降]
   gap: ["(高|低|多|少|差)(了|)多少"] # between two periods, or two values
   comparative: ["(更|比较|)(高|多|大|低|少|小)(一些|一点|些|点|)"]
   absolute: [增加, 减少, 绝对值, 增量, 增长额, 增长量]

@@ -65,6 +65,10 @@ metrics:
     names: [wallet balance, 储值余额]
     unit: CNY
     calibers: [{name: closing, level: company_standard, dataset: wallets, aggregate: SUM(amount), time: wallet_date, over_time: last}]
+  - name: quota
+    names: [quota, 任务额]
+    calibers:
+      - {name: plan, level: company_standard, dataset: bookings, aggregate: SUM(fee), time: visit_date, whole_period: true}
 terms:
   - {names: [coast, 沿海], definition: Clubs by the sea., where: [{dimension: city, op: in, values: [大连市, 青岛市]}]}
   - {names: [inland, 内陆], where: [{dimension: city, op: in, values: [西安市]}]}
