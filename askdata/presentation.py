@@ -58,6 +58,12 @@ def is_headline(answer: Answer) -> bool:
     )
 
 
+def is_blank(answer: Answer) -> bool:
+    """Whether there is no cell to show. A total over no facts is one row of nothing."""
+    is_total = all(column.role in ("value", "previous", "growth", "share") for column in answer.columns)
+    return not answer.rows or (is_total and len(answer.rows) == 1 and set(answer.rows[0]) == {None})
+
+
 def is_access_note(answer: Answer, note: str) -> bool:
     """Whether the note is the one that every answer to a limited asker has, and so no cause for alarm."""
     with speaking(answer.language):
@@ -95,14 +101,6 @@ def dates(answer: Answer) -> str:
             period=period, earlier=show_period(answer.previous_period)
         )
     return _("Dates: {period}").format(period=period)
-
-
-def trust_label(trust: str) -> str:
-    return {
-        "governed": _("Computed from approved definitions"),
-        "verified": _("From a query that its owner approved"),
-        "exploratory": _("Written by a model and not approved. Check it before you rely on it."),
-    }[trust]
 
 
 def freshness(answer: Answer) -> str:

@@ -14,10 +14,11 @@ SIGNS = {"gt": ">", "gte": "≥", "lt": "<", "lte": "≤", "eq": "="}
 
 
 def describe_value(value: Value, dimension: Dimension) -> str:
-    """Text stays as it is stored where it is in the current language. A code shows its name."""
+    """Text stays as it is stored where it is in the current language. A code or a stub ("web") shows its name."""
     aliases = next((names for stored, names in dimension.values.items() if str(stored) == str(value)), ())
     is_code = not isinstance(value, str) or value.isdigit()
-    return label_among(aliases if is_code else (str(value), *aliases), str(value))
+    is_stub = str(value).isascii() and str(value).islower() and label_among(aliases, "").lower().startswith(str(value))
+    return label_among(aliases if is_code or is_stub else (str(value), *aliases), str(value))
 
 
 def describe_filter(condition: Filter, definitions: Definitions) -> str:

@@ -7,8 +7,8 @@ from functools import reduce
 from agents.charting.grid import Grid, Plotted, Slot
 from agents.charting.spec import Chart, ChartKind, Series, Tone, are_crowded
 from agents.replying.display import EXACT, name_period, show_period, show_unit
+from metadata.language import capitalised, listed
 from metadata.language import gettext as _
-from metadata.language import listed
 
 MOST_PANELS = 4
 MOST_BARS = 20
@@ -83,7 +83,7 @@ def _partial(slots: Sequence[Slot]) -> list[int]:
 
 def _measure(grid: Grid, figure: Plotted, slots: Sequence[Slot]) -> list[Series]:
     rows = [slot.rows.get(grid.parts[0]) for slot in slots]
-    series = [_series(grid, figure.column.label, figure.at, rows)]
+    series = [_series(grid, capitalised(figure.column.label), figure.at, rows)]
     if figure.previous is not None:
         series.append(_series(grid, grid.answer.columns[figure.previous].label, figure.previous, rows, Tone.QUIET))
     return series

@@ -179,6 +179,8 @@ class Chart(Frozen):
         """On one scale, as the table's column is."""
         if self.unit == "percent":
             return [show_number(value, "percent") for value in values]
+        if self.kind is ChartKind.WATERFALL:  # its totals dwarf its steps, so no one scale suits both
+            return [show_number(value, compact=True) for value in values]
         scale = scale_for(values)
         return [show_scaled(value, scale) if scale and value else show_number(value) for value in values]
 

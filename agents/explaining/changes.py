@@ -97,9 +97,9 @@ class ChangeWording:
             "weight": _percent(sum((part.weight for part in leaders), ZERO)),
         }
         if split.overlaps or moved * split.change <= 0:
-            text = _("By {dimension}, what stands out is {groups}: {amount}, from a weight of {weight}.")
+            text = _("By {dimension}, what stands out is {groups}: {amount}, on {weight} of the base.")
         else:
-            text = _("By {dimension}, {groups} gave {amount}: {share} of the change, from a weight of {weight}.")
+            text = _("By {dimension}, {groups} accounted for {amount}: {share} of the change, on {weight} of the base.")
             values["share"] = _percent(moved / split.change)
         doubt = [] if split.is_clear else [_("This may be chance.")]
         return Statement(text=sentences([text.format(**values), *doubt]), queries=split.queries)

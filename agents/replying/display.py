@@ -88,7 +88,8 @@ def name_period(period: _HasDays) -> str:
         return _("through {day}").format(day=name_day(period.end))
     if period.start == period.end:
         return name_day(period.start)
-    return name_whole_unit(period) or _("{start} to {end}").format(**name_ends(period))
+    first, last = name_ends(period).values()  # named days, which Chinese joins with no spaces
+    return name_whole_unit(period) or _("{first} to {last}").format(first=first, last=last)
 
 
 def name_whole_unit(period: _HasDays) -> str | None:

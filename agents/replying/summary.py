@@ -243,7 +243,21 @@ def _groups(result: _Result, of: Output) -> Iterator[str]:
         if (opening or request.thresholds) and (leader := _leader(result, of)):
             yield leader
     if earlier := result.figures.previous_period:
-        yield _("The comparison is with {period}.").format(period=name_period(earlier))
+        period = name_period(earlier)
+        yield _largest_change(result, of, period) or _("The comparison is with {period}.").format(period=period)
+
+
+def _largest_change(result: _Result, of: Output, period: str) -> str | None:
+    """Of the rows in hand, since a group that has no facts any more is not among them."""
+    ranking, rows = result.request.ranking, result.figures.rows
+    sizes = [abs(change) for row in rows if (change := result.aspect(row, of, "change")) is not None]
+    is_said = ranking and ranking.on in ("growth", "change")
+    if is_said or not result.has_one_earlier_period or not 1 < len(sizes) == len(rows) or sizes.count(max(sizes)) > 1:
+        return None
+    row = rows[sizes.index(max(sizes))]
+    before, after = _amount(result.cell(row, of, "previous"), of), result.amount(row, of)
+    sentence = _("Against {period}, the largest change shown is for {name}, from {before} to {after}.")
+    return sentence.format(period=period, name=result.name(row), before=before, after=after)
 
 
 def _leader(result: _Result, of: Output, with_dates: bool = False) -> str | None:

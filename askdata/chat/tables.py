@@ -1,5 +1,6 @@
 """The rows of an answer's table as HTML. A template's loop would take several times as long over a thousand rows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -31,11 +32,19 @@ def _cells(column: AnswerColumn, cells: Sequence[Cell], scale: Scale | None, gra
     unit = "percent" if column.role in ("growth", "share") or column.unit == "percent" else ""
     for cell, order in zip(cells, _orders(column, cells), strict=True):
         text, marks = escape(show_cell(cell, column, grain)), ' class="number"' * is_figure
+        if is_figure and unit and len(cells) > 1:
+            text = _with_two_decimals(text)
         if is_figure and column.role != "detail" and (number := as_decimal(cell)) is not None:
             marks += f' title="{show_exact(number, unit)}"'
             if scale:
                 text = f'<span aria-hidden="true">{show_scaled(number, scale)}</span><span class="unseen">{text}</span>'
         yield f"<td{marks}{order}>{text}</td>"
+
+
+def _with_two_decimals(percentage: str) -> str:
+    """So that a column's digits line up."""
+    found = re.fullmatch(r"([-+\d,]+)\.?(\d?)%", percentage)
+    return f"{found[1]}.{found[2]:0<2}%" if found else percentage
 
 
 def _orders(column: AnswerColumn, cells: Sequence[Cell]) -> list[str]:

@@ -1,9 +1,10 @@
 from django import template
 
 from agents.replying.display import show_period
+from agents.replying.replies import trust_label
 from askdata import presentation
 from askdata.chat.tables import table_rows
-from metadata.language import listed
+from metadata.language import capitalised, listed
 from metrics.definitions import in_language
 
 register = template.Library()
@@ -12,14 +13,16 @@ register.filter(presentation.finding)
 register.filter(presentation.freshness)
 register.filter(presentation.headings)
 register.filter(presentation.is_access_note)
+register.filter(presentation.is_blank)
 register.filter(presentation.is_headline)
 register.filter(presentation.lead)
 register.filter(presentation.level_label)
 register.filter(presentation.steps)
 register.filter(presentation.table)
-register.filter(presentation.trust_label)
+register.filter(trust_label)
 register.filter(presentation.total)
 register.filter("period_label", show_period)
+register.filter(capitalised)
 register.filter(in_language)
 register.filter(listed)
 register.filter(table_rows)

@@ -66,6 +66,22 @@ a ranking by growth:
   columns: [dimension, value, previous, growth]
   rows: [[Retail, 4, 2, 1.0], [1, 110, 100, 0.1]]
   says: Retail had the highest Sales growth in Apr 2026, at 100%. The comparison is with Mar 2026.
+a comparison names the largest change:
+  request: {comparison: {against: previous}}
+  previous_period: [2026-03-01, 2026-03-31]
+  columns: [dimension, value, previous, growth]
+  rows: [[1, 6, 5, 0.2], [Retail, 4, 8, -0.5]]
+  says: >-
+    Sales came to $10.00 in total in Apr 2026. Online had the highest Sales, at $6.00 (60% of the total). Against Mar 2026,
+    the largest change shown is for Retail, from $8.00 to $4.00.
+no largest change beside a group that is new:
+  request: {comparison: {against: previous}}
+  previous_period: [2026-03-01, 2026-03-31]
+  columns: [dimension, value, previous, growth]
+  rows: [[1, 6, null, null], [Retail, 4, 8, -0.5]]
+  says: >-
+    Sales came to $10.00 in total in Apr 2026. Online had the highest Sales, at $6.00 (60% of the total). The comparison is
+    with Mar 2026.
 no total past a threshold:
   request: {thresholds: [{op: lt, value: 9}]}
   columns: [dimension, value]

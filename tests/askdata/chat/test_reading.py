@@ -36,11 +36,20 @@ def seen(html):
         (["9999"], "en", {}, ["9,999.00"]),
         ([20260105], "zh", {"role": "detail", "type": "integer"}, ["20260105"]),
         ([0.25], "en", {"role": "growth"}, ["+25%"]),
+        ([0.25, -0.131, 0.3815, None], "en", {"role": "growth"}, ["+25.00%", "-13.10%", "+38.15%", "–"]),
         ([1], "en", {"role": "dimension", "value_labels": {"1": "<b>"}}, ["&lt;b&gt;"]),
     ],
 )
 def test_a_column_has_one_scale(cells, language, column, shown):
     assert seen(column_of(cells, language, **column)) == shown
+
+
+@pytest.mark.parametrize(
+    ("cell", "role", "is_blank"), [(None, "value", True), (0, "value", False), (None, "detail", False)]
+)
+def test_a_total_over_no_facts_has_no_table(cell, role, is_blank):
+    columns = [AnswerColumn(name="x", label="x", type="decimal", role=role)]
+    assert presentation.is_blank(Answer(status="answered", text="", columns=columns, rows=[[cell]])) is is_blank
 
 
 def test_every_digit_is_kept_for_hovering_and_for_sorting():
