@@ -113,7 +113,7 @@ def take_turn(context: QueryContext, desk: Desk) -> tuple[Answer, QueryContext]:
         assert context.answer
         stamp = context.model_dump(include={"conversation", "turn", "language"})
         stamp["release"] = context.answer.release or context.release  # a result that is only redrawn keeps its own
-        stamp["answered_at"] = timezone.now()
+        stamp["answered_at"] = context.answer.answered_at or timezone.now()
         answer = context.answer.model_copy(update=stamp | {"usage": desk.usage, "trace_id": trace.id})
         _note(trace, answer, desk.access_to(answer.source))
         context = context.but(

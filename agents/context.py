@@ -46,7 +46,7 @@ class Typed(_Changing):
     source: str
     request: MetricQuery
     chosen: dict[str, str] = {}  # calibers, by metric, that outlast it
-    period_words: str = ""  # what its period was read from, such as "last month"; empty for fixed days
+    period_words: str = ""  # such as "last month" or "April 2026"; empty where the period is that of an earlier turn
     language: Language | None = None
 
 

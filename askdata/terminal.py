@@ -14,6 +14,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from agents.answers import Answer
+from agents.replying.replies import trust_label
 from askdata import presentation
 from metadata.language import speaking
 from metadata.problems import Refusal
@@ -80,7 +81,7 @@ def _blocks(answer: Answer, console: Console) -> Iterator[RenderableType]:
 
 def _provenance(answer: Answer) -> Iterator[Text]:
     if answer.trust:
-        yield _text(presentation.trust_label(answer.trust), "bold yellow" if answer.trust == "exploratory" else "green")
+        yield _text(trust_label(answer.trust), "bold yellow" if answer.trust == "exploratory" else "green")
         yield _text(" · ".join(filter(None, [presentation.dates(answer), presentation.freshness(answer)])), "dim")
     for card in answer.caliber_cards:
         yield _text(f"{card.label} ({presentation.level_label(card.level)}): {card.definition} {card.reason}", "dim")

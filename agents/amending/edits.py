@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from agents.amending.drilling import narrowed
 from agents.amending.parts import breakdowns, changed, item, lifting, replacing, without
@@ -88,6 +88,8 @@ class UseDays(Frozen):
 
 
 class UseValues(Frozen):
+    model_config = ConfigDict(allow_inf_nan=False)
+
     do: Literal["values"] = "values"
     at: int | None = None  # the filter to replace
     dimension: str

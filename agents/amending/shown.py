@@ -78,7 +78,7 @@ def shown_in(user: User, turn: str) -> Shown:
     answer = context.answer
     if not (answer and answer.request and answer.source):
         raise refuse(Code.UNANSWERABLE, _("This answer cannot be changed here. Ask in your own words instead."))
-    (view,) = views_for(user, published(), answer.source, context.today)
+    (view,) = views_for(user, published(), answer.source)
     if not view.knows(answer.request):
         raise refuse(Code.UNANSWERABLE, _("The definitions have changed since this was answered. Ask again."))
     return Shown(context, answer, answer.request, view)

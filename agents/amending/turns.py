@@ -25,23 +25,30 @@ def amended(user: User, sent: str) -> tuple[str, Typed]:
     request = edit.apply(shown)
     validate(request)
     request = with_stored_values(request, shown.view)
-    typed = Typed(
+    with speaking(shown.answer.language):
+        period = _new_period(shown, edit, request)
+        line = _line(shown, request, period)
+    return line, Typed(
         source=shown.view.name,
         request=request,
         chosen=shown.context.state.chosen | (edit.lasting(request) if isinstance(edit, UseCaliber) else {}),
-        period_words=edit.words if isinstance(edit, UsePeriod) else "",
+        period_words=edit.words if isinstance(edit, UsePeriod) else period,
         language=shown.answer.language,
     )
-    with speaking(shown.answer.language):
-        return _line(shown, edit, request), typed
 
 
-def _line(shown: Shown, edit: Edit, request: MetricQuery) -> str:
-    """Like a follow-up, it names a period only to change it."""
-    texts = [text for kind, text in constraints(request, shown.view.definitions) if kind != "period"]
+def _new_period(shown: Shown, edit: Edit, request: MetricQuery) -> str:
+    """Like a follow-up, an edit names a period only to change it."""
     if isinstance(edit, UsePeriod):
-        texts.insert(len(request.measures), common_periods()[edit.words])
-    elif request.period != shown.request.period or isinstance(edit, UseDays):
-        texts.insert(len(request.measures), name_period(request.period) if request.period else _("All time"))
+        return common_periods()[edit.words]
+    if request.period == shown.request.period and not isinstance(edit, UseDays):
+        return ""
+    return name_period(request.period) if request.period else _("All time")
+
+
+def _line(shown: Shown, request: MetricQuery, period: str) -> str:
+    texts = [text for kind, text in constraints(request, shown.view.definitions) if kind != "period"]
+    if period:
+        texts.insert(len(request.measures), period)
     line = " · ".join(texts)
     return line[:1].upper() + line[1:]

@@ -13,11 +13,12 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from agents.answers import Answer, AnswerColumn
-from agents.keeping.recipes import recipe_of, view_of
-from agents.keeping.running import streamed
-from agents.releases.current import published
+from agents.keeping.recipes import Recipe, recipe_of, view_of
+from agents.keeping.running import run, streamed
+from agents.releases.current import Published, published
 from agents.replying.display import show_period, show_unit, show_value
-from agents.replying.replies import level_name
+from agents.replying.replies import level_name, trust_label
+from agents.source_view import SourceView
 from metadata import rate
 from metadata.cells import to_json
 from metadata.connectors import Row
@@ -49,6 +50,7 @@ def export(user: User, key: str, suffix: Format) -> Export:
     rate.spend(user)
     view = view_of(user, release, recipe.source, recipe.day)
     with speaking(shown.language), TemporaryFile() as spool, ExitStack() as unless_whole:
+        _require_as_shown(shown, recipe, view, release)
         # The rows are set aside first, so that the source is not kept waiting and too many are refused at once.
         with streamed(recipe, view, release, MOST_EXPORTED) as (answer, found):
             count = _set_aside(found, spool)
@@ -64,6 +66,16 @@ def export(user: User, key: str, suffix: Format) -> Export:
         file.seek(0)
         unless_whole.pop_all()
     return Export(f"{_name(str(turn), answer)}.{suffix}", file)
+
+
+def _require_as_shown(shown: Answer, recipe: Recipe, view: SourceView, release: Published) -> None:
+    """Rows may have been corrected since. But a file of another query's figures would pass for the answer's own."""
+    if recipe.form:  # its SQL is stored
+        return
+    now = run(recipe, view, release)
+    if now.sql != shown.sql and (now.truncated or now.rows != shown.rows):
+        message = _("The definitions, the loaded days or your access have changed since this was answered.")
+        raise refuse(Code.UNANSWERABLE, message, _("Ask again, and export the new answer."))
 
 
 def _set_aside(rows: Iterator[Row], spool: IO[bytes]) -> int:
@@ -114,7 +126,7 @@ def _origin(question: str, answer: Answer, user: User, count: int, release: int 
     yield _("Question"), question
     if answer.request:
         yield _("Read as"), " · ".join(each.text for each in answer.constraints)
-    yield _("Trust"), _trust(answer)
+    yield _("Trust"), trust_label(answer.trust) if answer.trust else ""
     for card in answer.caliber_cards:
         about = filter(None, [card.metric, card.label != card.metric and card.label, level_name(Level(card.level))])
         yield _("Caliber"), "\n".join(filter(None, [" · ".join(map(str, about)), card.definition]))
@@ -130,12 +142,6 @@ def _origin(question: str, answer: Answer, user: User, count: int, release: int 
     yield _("Exported at"), timezone.localtime().isoformat(" ", "seconds")
     yield _("Long numbers"), _("A number with more than 15 digits is written as text, since Excel would round it.")
     yield "SQL", answer.sql or ""
-
-
-def _trust(answer: Answer) -> str:
-    if answer.trust == "exploratory":
-        return _("Written by a model and not approved. Check it before you rely on it.")
-    return _("Computed from approved definitions") if answer.request else _("From a query that its owner approved")
 
 
 def _name(question: str, answer: Answer) -> str:

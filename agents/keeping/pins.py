@@ -145,18 +145,25 @@ def _said(turn: Turn, view: SourceView) -> Iterator[Said]:
     previous = None
     for each in Turn.objects.filter(conversation=turn.conversation_id, id__lte=turn.id).defer("answer"):
         context = QueryContext.model_validate(each.context)
-        words = context.typed.period_words if context.typed else ""
-        yield Said(words or context.question, day_of(each, context, view), previous)
+        words = context.typed.period_words if context.typed else context.question
+        yield Said(words, day_of(each, context, view), previous)
         previous = context.state.last.period if context.state.last else None
 
 
 def _title(recipe: Recipe, view: SourceView) -> str:
-    """With the period as it was worded, where that alone says it."""
+    """Dates that move are named as they were worded, or not at all where those words alone do not say them."""
     if not recipe.request:
         return recipe.earlier.question if recipe.earlier else ""
-    parts, wording = list(constraints(recipe.request, view.definitions)), recipe.wordings.get("period")
-    phrase = wording.phrase if wording and not wording.after and wording.moves(recipe.day, view.definitions) else ""
-    return " · ".join(phrase if phrase and kind == "period" else text for kind, text in parts)
+    moving = {
+        name: "" if wording.after else wording.phrase
+        for name, wording in recipe.wordings.items()
+        if wording.moves(recipe.day, view.definitions)
+    }
+    worded = {"period": moving.get("period"), "comparison": moving.get("period2")}
+    if worded["comparison"]:
+        worded["comparison"] = _("against {period}").format(period=worded["comparison"])
+    parts = constraints(recipe.request, view.definitions)
+    return " · ".join(filter(None, (text if worded.get(kind) is None else worded[kind] for kind, text in parts)))
 
 
 def _marks(recipe: Recipe, view: SourceView, release: Published) -> dict[str, str]:

@@ -96,6 +96,14 @@ def options_of(questions: Iterable[str]) -> tuple[Option, ...]:
     return tuple(Option(label=question, say=question) for question in questions)
 
 
+def trust_label(trust: str) -> str:
+    return {
+        "governed": _("Computed from approved definitions"),
+        "verified": _("From a query that its owner approved"),
+        "exploratory": _("Written by a model and not approved. Check it before you rely on it."),
+    }[trust]
+
+
 def level_name(level: Level) -> str:
     return {
         Level.COMPANY: _("company standard"),

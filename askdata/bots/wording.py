@@ -7,6 +7,7 @@ from typing import get_args
 from django.utils import translation
 
 from agents.answers import Answer
+from agents.replying.replies import trust_label
 from askdata import presentation
 from metadata.language import Language, speaking
 from metadata.language import gettext as _
@@ -83,7 +84,7 @@ def _cell(cell: presentation.Cell) -> str:
 
 def _foot(answer: Answer) -> Iterator[str]:
     if answer.trust:
-        yield from (presentation.trust_label(answer.trust), presentation.dates(answer))
+        yield from (trust_label(answer.trust), presentation.dates(answer))
     yield from answer.notes
     for card in answer.caliber_cards:
         yield _("Caliber: {name} ({level}). {definition}").format(

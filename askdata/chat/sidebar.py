@@ -1,6 +1,6 @@
 """The conversation list in the sidebar."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Any, cast
 from uuid import UUID
@@ -9,6 +9,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -25,11 +26,12 @@ from agents.models import Conversation
 from metadata.problems import Refusal
 
 PAGE = 30
+_IN_ANY_ZONE = [MinValueValidator(datetime(2, 1, 1, tzinfo=UTC)), MaxValueValidator(datetime(9999, 1, 1, tzinfo=UTC))]
 
 
 class _Wanted(forms.Form):
     q = forms.CharField(required=False, max_length=200)
-    time = forms.DateTimeField(required=False)  # with `last`, where the page before ended
+    time = forms.DateTimeField(required=False, validators=_IN_ANY_ZONE)  # with `last`, where the page before ended
     last = forms.UUIDField(required=False)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from agents.asking import ask
+from agents.source_view import SourceView
 from tests.shop import TODAY
 
 
@@ -17,3 +18,17 @@ def talk(shop):
 
     converse.analyst = shop.user("analysts")
     return converse
+
+
+@pytest.fixture
+def it_is(monkeypatch):
+    """Sets the day for whatever names none."""
+    begin = SourceView.__init__
+
+    def set_day(day):
+        def on_the_day(self, user, source, definitions, today, memories=None):
+            begin(self, user, source, definitions, today or day, memories)
+
+        monkeypatch.setattr(SourceView, "__init__", on_the_day)
+
+    return set_day

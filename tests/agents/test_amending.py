@@ -24,6 +24,11 @@ from tests.shop import BUNDLE, TODAY
 pytestmark = pytest.mark.one_database_is_enough
 
 
+@pytest.fixture(autouse=True)
+def _on_the_day(it_is):
+    it_is(TODAY)
+
+
 @pytest.fixture
 def change(talk):
     """Sends an edit of an answer as the page would, and gives the new answer."""

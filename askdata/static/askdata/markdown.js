@@ -8,9 +8,7 @@
   const line = (cells) => `| ${cells.join(" | ")} |`;
 
   function table({ rows: [head, ...body] }) {
-    // A ratio has no last digit, so a percentage is copied as it is shown.
-    const value = (cell) => (cell.title && !cell.title.endsWith("%") ? cell.title : cell.textContent);
-    const cells = (row) => line([...row.cells].map((cell) => plain(value(cell))));
+    const cells = (row) => line([...row.cells].map((cell) => plain(cell.title || cell.textContent)));
     const rule = line([...head.cells].map((cell) => (cell.matches(".number") ? "---:" : "---")));
     return [cells(head), rule, ...body.map(cells)].join("\n");
   }

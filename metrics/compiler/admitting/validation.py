@@ -46,7 +46,7 @@ def _is_endless(period: Period | None) -> bool:
 def _faults_of_filter(test: Filter) -> Iterator[str]:
     if not (test.values or test.terms or test.blank):
         yield _("A filter needs a value or a glossary term.")
-    if (test.values or test.blank) and test.dimension is None:
+    if (test.values or test.blank) and not test.dimension:
         yield _("A filter with values needs a dimension.")
     if test.op not in ("in", "not_in") and (test.terms or test.blank or len(test.values) != 1):
         yield _("The operator {op} takes exactly one value.").format(op=test.op)

@@ -1,11 +1,13 @@
 from datetime import date
 
 import pytest
+from django.core.cache import cache
 from python_calamine import CalamineWorkbook
 
 from agents.keeping import exports
 from metadata.models import AuditEntry
 from metadata.problems import Refusal
+from tests.shop import BUNDLE
 
 pytestmark = pytest.mark.one_database_is_enough
 
@@ -73,3 +75,27 @@ def test_an_approved_answer_for_someone_who_may_not_run_sql(shop, asked, approve
     approve("the estate", "SELECT name, area FROM stores ORDER BY id")
     east = shop.user("regional", region="华东")
     assert lines(east, asked("the estate", by=east)) == ["name,area", "外滩店,120", "西湖店,60"]
+
+
+def test_an_export_is_refused_where_a_new_release_would_change_its_figures(shop, user, asked):
+    revenue, orders = asked("revenue last month"), asked("orders last month")
+    shop.load(BUNDLE.replace("SUM(price * quantity - discount)", "SUM(price * quantity - 2 * discount)"))
+    assert lines(user, orders)[1] == "4"
+    with pytest.raises(Refusal, match="Ask again"):
+        lines(user, revenue)
+
+
+def test_an_export_has_the_caliber_that_was_chosen(user, asked):
+    assert lines(user, asked("active customers by region in April 2026", "ordering customers"))[1] == "East,3"
+
+
+def test_an_export_does_not_take_in_days_that_were_loaded_since(shop, user, asked):
+    answer = asked("revenue this month vs last month")
+    assert (answer.period.end, lines(user, answer)[1][:8]) == (date(2026, 5, 12), "110,130,")
+    shop.run(
+        "INSERT INTO orders VALUES (12, 1, 1, 1, 'paid', '2026-05-13 08:00:00', 0);"
+        "INSERT INTO order_lines VALUES (12, 1, 1, 10, 0)"
+    )
+    cache.clear()
+    with pytest.raises(Refusal, match="Ask again"):
+        lines(user, answer)

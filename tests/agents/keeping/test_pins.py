@@ -1,11 +1,13 @@
+import json
 from datetime import date
 
 import pytest
 
+from agents.amending.turns import amended
 from agents.asking import ask
 from agents.context import Typed
 from agents.keeping import links, pins
-from agents.models import SavedRequest
+from agents.models import SavedRequest, Turn
 from agents.releases.drafts import draft_parts
 from metadata.problems import Refusal
 from tests.shop import BUNDLE, TODAY
@@ -125,3 +127,50 @@ def test_neither_a_pin_nor_a_link_is_approved_or_learned(user, explored, shop_ow
     for page in ("approvedquery", "draftquery"):
         assert shop_owner.get(f"/admin/agents/{page}/").context["cl"].result_count == 0
     assert not any(draft_parts(["approved"])["approved"].values())
+
+
+def changed(user, answer, **edit):
+    line, typed = amended(user, json.dumps({"turn": answer.turn, "edit": edit}))
+    return ask(user, line, typed=typed, conversation=answer.conversation)
+
+
+@pytest.mark.parametrize(
+    ("question", "edit", "period", "earlier"),
+    [
+        ("revenue last month vs last year", {"do": "split", "dimension": "region"}, "05-01 05-31", "05-01 05-31"),
+        ("revenue last month vs 3 months ago", {"do": "split", "dimension": "region"}, "05-01 05-31", "03-01 03-31"),
+        ("revenue this month vs last month", {"do": "split", "dimension": "region"}, "06-01 06-09", "05-01 05-09"),
+        ("revenue by month this year", {"do": "drill", "row": 1}, "04-01 04-30", None),
+        ("本月销售额", {"do": "days", "start": "2026-05-01", "end": "2026-05-13"}, "05-01 05-13", None),
+        ("2026年3月销售额环比", {"do": "period", "words": "last month"}, "05-01 05-31", "04-01 04-30"),
+    ],
+)
+def test_a_click_changes_how_a_pin_moves_only_by_changing_its_dates(shop, user, it_is, question, edit, period, earlier):
+    shop.run("INSERT INTO orders VALUES (12, 1, 1, 1, 'paid', '2026-06-09 08:00:00', 0)")
+    it_is(TODAY)
+    turn = changed(user, ask(user, question), **edit).turn
+    Turn.objects.update(created_at="2026-05-13T04:00Z")
+    key = pins.pin(user, turn).key
+    it_is(JUNE)
+    answer = pins.card_of(user, key).answer
+    assert (days(answer.period), days(answer.previous_period)) == (period, earlier)
+
+
+@pytest.mark.parametrize(
+    "questions", [["revenue last month vs 3 months ago"], ["revenue last month", "the month before"]]
+)
+def test_a_pins_title_has_no_dates_that_it_will_leave_behind(user, asked, questions):
+    assert "2026" not in pins.pin(user, asked(*questions).turn).question
+    assert "2026" in pins.pin(user, asked("revenue last month", "vs February 2026").turn).question
+
+
+def test_a_chip_counts_from_today_under_an_answer_of_long_ago(user, asked, it_is):
+    link = links.share(user, asked("revenue in March 2026").turn)
+    it_is(JUNE)
+    answer = changed(user, links.continue_link(user, link.key), do="period", words="last month")
+    assert days(answer.period) == "05-01 05-31"
+
+
+def test_a_result_that_is_only_redrawn_keeps_the_time_when_it_was_computed(user, asked):
+    first = asked("revenue by month")
+    assert ask(user, "as a line chart", conversation=first.conversation).answered_at == first.answered_at
