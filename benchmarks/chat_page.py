@@ -1,6 +1,6 @@
 """What a person waits for in the chat, in Chromium on the demo: `uv run python -m benchmarks.chat_page`.
 
-Times are taken inside the page, up to the first frame that has been painted with the answer in it.
+Times are taken inside the page, up to the first frame that has been painted with the answer and its chart in it.
 """
 
 import os
@@ -21,10 +21,11 @@ TIME_THE_NEXT_ANSWER = f"""() => {{
   let began;
   addEventListener("keydown", (event) => (began = event.timeStamp), {{ once: true, capture: true }});
   window.took = new Promise((done) => new MutationObserver(async (_, observer) => {{
-    if (count() === before) return;
+    const chart = document.querySelector(".turn:last-child askdata-chart");
+    if (count() === before || (chart && !chart.querySelector("canvas"))) return;
     observer.disconnect();
     done((await {PAINTED}) - began);
-  }}).observe(document.getElementById("turns"), {{ childList: true }}));
+  }}).observe(document.getElementById("turns"), {{ childList: true, subtree: true }}));
 }}"""
 
 

@@ -27,6 +27,7 @@ SIGNED_OUT = 4401  # chat.js knows these two codes
 GONE = 4404
 UNREADABLE = 1003
 BEAT_SECONDS = 3
+QUICK_SECONDS = 0.15  # a turn that ends so soon is sent all at once, and the page is not drawn for each of its steps
 _incoming: TypeAdapter[Message | Watch] = TypeAdapter(Message | Watch)
 _tasks: set[asyncio.Task[None]] = set()  # the loop holds its tasks only weakly
 
@@ -38,6 +39,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
         self._outbox: asyncio.Queue[str] = asyncio.Queue()
         self._screen = Screen(lambda html: self._loop.call_soon_threadsafe(self._outbox.put_nowait, html))
         self._is_asking = False
+        self._may_send = asyncio.Event()
+        self._may_send.set()
         self.groups: list[str] = []  # Channels leaves these when the socket closes
         chores = [_start(self._deliver()), _start(self._beat())]
         try:
@@ -89,7 +92,10 @@ class ChatConsumer(AsyncWebsocketConsumer):
                 self._loop.call_soon_threadsafe(lambda: _start(self._analyse(user, message.turn)))
 
         self._is_asking = True
+        self._may_send.clear()
+        self._loop.call_later(QUICK_SECONDS, self._may_send.set)
         await self._as_user(answer)
+        self._may_send.set()
         self._is_asking = False
         await self._listen()
 
@@ -115,6 +121,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
     async def _deliver(self) -> None:
         while True:
             fragment = await self._outbox.get()
+            await self._may_send.wait()
             with suppress(OSError, RuntimeError):  # the browser has gone, and will catch up when it is back
                 await self.send(fragment)
 

@@ -13,7 +13,7 @@ from agents.conversations.turns import latest_history
 from evaluation.cases.from_answers import case_sources
 from metadata.problems import Refusal
 
-MOST_TURNS = 10
+MOST_TURNS = 5
 MOST_CELLS = 5000
 
 
