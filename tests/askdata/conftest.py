@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -9,8 +10,13 @@ from contextlib import contextmanager
 import pytest
 import uvicorn
 from django.db import connection
+from playwright.sync_api import sync_playwright
 
 from askdata.models import ApiToken
+from tests.browser import CHROMIUM
+
+# Logged where a test leaves the page, or goes offline, while a part loads. Chromium logs other failures itself.
+ABANDONED = re.compile(r"^htmx:(afterRequest|sendAbort|sendError)|ERR_INTERNET_DISCONNECTED")
 
 
 @pytest.fixture
@@ -63,3 +69,48 @@ def program():
                 process.kill()
 
     return start
+
+
+@pytest.fixture
+def open_window(monkeypatch, tmp_path):
+    """`open_window(origin, **device)` gives a page in Chromium. Screenshots are left in the test's temporary folder.
+
+    The test fails on a script error, a failed request, a breach of the CSP or a request to another host.
+    """
+    if not CHROMIUM:
+        pytest.skip("chromium is not on PATH")
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs a loop on this thread
+    faults = []
+
+    def note(message):
+        if message.type == "error" and not ABANDONED.search(message.text):
+            faults.append(f"{message.text} {message.location['url']}")
+
+    def open_(origin, **device):
+        window = browser.new_context(base_url=origin, **device)
+        window.on("weberror", lambda error: faults.append(error.error))
+        window.on("console", note)
+        window.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        return window.new_page()
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield open_
+        for number, page in enumerate(page for window in browser.contexts for page in window.pages):
+            page.screenshot(path=tmp_path / f"last-{number}.png")
+    assert faults == []
+
+
+@pytest.fixture
+def visit(server, open_window, client, settings):
+    """`visit(user, path, **device)` opens a page of `server`, signed in."""
+
+    def open_(user, path="/", **device):
+        client.force_login(user)
+        origin, name = f"http://{server}", settings.SESSION_COOKIE_NAME
+        page = open_window(origin, **device)
+        page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": origin}])
+        page.goto(path)
+        return page
+
+    return open_

@@ -3,9 +3,8 @@
 import json
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.browser import CHROMIUM
 from tests.shop import BUNDLE, DATA, TODAY
 from tests.sources import run_script
 
@@ -20,12 +19,10 @@ run("create_token", "lead", "--group", "lead", "--group", "analysts")
 run("sign_in_link", "lead")
 """
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
-
 
 @pytest.fixture
-def page(program, tmp_path):
-    """Signed in as a lead. The test fails on a script error or a breach of the CSP."""
+def page(program, open_window, tmp_path):
+    """Signed in as a lead."""
     run_script(tmp_path / "shop.sqlite", DATA)
     (tmp_path / "bundle.yaml").write_text(BUNDLE, encoding="utf-8")
     case = {"today": str(TODAY), "user": {"groups": ["analysts"]}}
@@ -34,19 +31,17 @@ def page(program, tmp_path):
     with program(tmp_path / "home", "shell", "-c", SET_UP.format(folder=tmp_path)) as set_up:
         printed, errors = set_up.communicate()
         assert set_up.returncode == 0, errors
-    with program(tmp_path / "home", "serve", "--port", "0") as server, sync_playwright() as playwright:
+    with program(tmp_path / "home", "serve", "--port", "0") as server:
         origin = next((word for line in server.stdout for word in line.split() if word.startswith("http://")), None)
         assert origin, server.stderr.read()
-        page, faults = playwright.chromium.launch(executable_path=CHROMIUM).new_page(base_url=origin), []
+        page = open_window(origin)
         page.set_default_timeout(60_000)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.goto(printed[printed.rindex("/sign-in/") :].strip())
         yield page
         page.screenshot(path=tmp_path / "last.png", full_page=True)
+        page.close()
         server.terminate()  # so that it stops its worker
         server.wait()
-    assert faults == []
 
 
 def save_aggregate(page, aggregate):

@@ -4,16 +4,13 @@ import re
 from itertools import count
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.browser import CHROMIUM
 from tests.shop import DATA
 from tests.sources import run_script
 
 PASSWORD = "tea-for-two-42"
 PATIENCE = 60_000
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
 
 
 class Owner:
@@ -48,24 +45,20 @@ class Owner:
 
 
 @pytest.fixture
-def owner(program, tmp_path):
-    """The first administrator of a new install. A script error fails the test."""
-    faults = []
-    with program(tmp_path / "home", "serve", "--port", "0") as server, sync_playwright() as playwright:
+def owner(program, open_window, tmp_path):
+    """The first administrator of a new install."""
+    with program(tmp_path / "home", "serve", "--port", "0") as server:
         url = re.search(r"http://\S+", server.stdout.readline())[0]
         with program(tmp_path / "home", "sign_in_link", "admin", "--superuser", "--url", url) as command:
-            page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(
-                viewport={"width": 1440, "height": 900}
-            )
+            page = open_window(url, viewport={"width": 1440, "height": 900})
             link = command.stdout.read().strip()
         page.set_default_timeout(PATIENCE)
-        page.on("pageerror", faults.append)
         page.goto(link)
         yield (owner := Owner(page, tmp_path))
         owner.look("last")
+        page.close()
         server.terminate()  # so that it stops its worker
         print(server.communicate()[1])  # the log, which pytest shows after a failure
-    assert faults == []
 
 
 def test_the_whole_job_with_clicks_alone(owner, tmp_path):

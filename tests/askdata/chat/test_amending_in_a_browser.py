@@ -1,8 +1,7 @@
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from agents.asking import ask
-from tests.browser import CHROMIUM
 
 pytestmark = pytest.mark.one_database_is_enough
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -25,23 +24,10 @@ def test_a_menu_that_does_not_exist_says_so(shop, client, query):
     assert "does not fit" in client.get(f"/turns/{ask(user, 'revenue').turn}/chip?{query}").text
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
-def test_a_conversation_by_clicks(server, shop, client, settings):
+def test_a_conversation_by_clicks(shop, visit):
     shop.run(f"UPDATE stores SET city = '{MARKUP}' WHERE id = 2")
     shop.load()
-    client.force_login(shop.user("analysts"))
-    origin, cookie, faults = f"http://{server}", settings.SESSION_COOKIE_NAME, []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-        page.context.add_cookies([{"name": cookie, "value": client.cookies[cookie].value, "url": origin}])
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.goto(origin)
-        converse(page)
-        assert faults == []
-
-
-def converse(page):
+    page = visit(shop.user("analysts"))
     menu = page.get_by_role("dialog", name="Change this answer")
 
     def answer(number, *rows):

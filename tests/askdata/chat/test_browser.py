@@ -1,16 +1,16 @@
-"""`askdata demo` on a new home, used in Chromium. Screenshots are left in each test's temporary folder."""
+"""`askdata demo` on a new home, used in Chromium."""
 
 import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from askdata.demo.nightly import TIME_ZONE
 from tests.browser import CHROMIUM
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")  # before the demo is built
 
 
 @pytest.fixture(scope="module")
@@ -27,31 +27,14 @@ def links(program, tmp_path_factory):
         yield found
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
 @pytest.fixture
-def sign_in(links, browser, tmp_path):
-    """Opens a role's link. The test fails on a script error, a breach of the CSP or a request to another host."""
-    pages, faults = [], []
-
+def sign_in(links, open_window):
     def open_link(role, **device):
-        page, origin = browser.new_page(**device), links[role].partition("/sign-in")[0]
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page = open_window(links[role].partition("/sign-in")[0], **device)
         page.goto(links[role])
-        pages.append(page)
         return page
 
-    yield open_link
-    for page in pages:
-        page.screenshot(path=tmp_path / "last.png")
-        page.close()
-    assert faults == []
+    return open_link
 
 
 def answer_to(page, act):

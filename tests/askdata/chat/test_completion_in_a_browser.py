@@ -1,8 +1,5 @@
 import pytest
-from django.conf import settings
-from playwright.sync_api import expect, sync_playwright
-
-from tests.browser import CHROMIUM
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.one_database_is_enough
 
@@ -14,21 +11,8 @@ def test_entries_are_text_and_need_a_sign_in(shop, client):
     assert 'data-text="外&lt;b&gt;&quot;x"' in client.get("/completions", {"text": "外"}).text
 
 
-@pytest.fixture
-def page(server, shop, client):
-    client.force_login(shop.user("analysts"))
-    name, faults = settings.SESSION_COOKIE_NAME, []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-        page.on("pageerror", faults.append)
-        page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": f"http://{server}"}])
-        page.goto(f"http://{server}/")
-        yield page
-    assert faults == []
-
-
-@pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
-def test_completing_a_question(page):
+def test_completing_a_question(shop, visit):
+    page = visit(shop.user("analysts"))
     field, entries = page.get_by_role("combobox", name="Your question"), page.locator("#completions [role=option]")
 
     def offer(text, *expected):

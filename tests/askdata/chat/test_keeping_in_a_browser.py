@@ -1,11 +1,10 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from agents.asking import ask
 from agents.keeping import links, pins
-from tests.browser import CHROMIUM
 from tests.shop import BUNDLE
 
 pytestmark = pytest.mark.one_database_is_enough
@@ -32,37 +31,30 @@ def test_a_card_says_that_its_caliber_has_changed_until_that_is_acknowledged(sho
     assert "Changed since" not in client.get(card).text
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
-def test_export_share_and_pin(server, shop, client, settings):
-    client.force_login(user := shop.user("analysts"))
-    answer, name, faults = ask(user, "2026年4月销售额"), settings.SESSION_COOKIE_NAME, []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": f"http://{server}"}])
-        page.goto(f"http://{server}/c/{answer.conversation}/")
+def test_export_share_and_pin(shop, visit):
+    user = shop.user("analysts")
+    answer = ask(user, "2026年4月销售额")
+    page = visit(user, f"/c/{answer.conversation}/")
 
-        page.get_by_role("button", name="Export").click()
-        with page.expect_download() as download:
-            page.get_by_role("link", name="CSV").click()
-        assert download.value.suggested_filename == "销售额 20260401-20260430.csv"
-        assert download.value.path().read_bytes().decode() == "\ufeff销售额 (元)\r\n255\r\n"
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert download.value.suggested_filename == "销售额 20260401-20260430.csv"
+    assert download.value.path().read_bytes().decode() == "\ufeff销售额 (元)\r\n255\r\n"
 
-        page.get_by_role("button", name="Share link").click()
-        address = page.get_by_label("Link to this answer").input_value()
-        page.get_by_role("button", name="Pin", exact=True).click()
-        expect(page.locator(".keeping-panel")).to_contain_text("these same dates")
+    page.get_by_role("button", name="Share link").click()
+    address = page.get_by_label("Link to this answer").input_value()
+    page.get_by_role("button", name="Pin", exact=True).click()
+    expect(page.locator(".keeping-panel")).to_contain_text("these same dates")
 
-        page.goto(address)
-        expect(page.get_by_role("heading", name=f"Shared by {user.username}")).to_be_visible()
-        expect(page.locator(".answer")).to_contain_text("255")
+    page.goto(address)
+    expect(page.get_by_role("heading", name=f"Shared by {user.username}")).to_be_visible()
+    expect(page.locator(".answer")).to_contain_text("255")
 
-        page.goto(f"http://{server}/")
-        expect(page.locator(".pin .chart-figure")).to_contain_text("255")
-        page.locator(".pin form button").click()
-        expect(page).to_have_url(re.compile(f"/c/(?!{answer.conversation})"))
-        page.go_back()
-        page.get_by_role("button", name="Remove pin").click()
-        expect(page.locator(".pin")).to_have_count(0)
-    assert faults == []
+    page.goto("/")
+    expect(page.locator(".pin .chart-figure")).to_contain_text("255")
+    page.locator(".pin form button").click()
+    expect(page).to_have_url(re.compile(f"/c/(?!{answer.conversation})"))
+    page.go_back()
+    page.get_by_role("button", name="Remove pin").click()
+    expect(page.locator(".pin")).to_have_count(0)

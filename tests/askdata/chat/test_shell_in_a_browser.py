@@ -4,16 +4,15 @@ import re
 import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from agents.asking import ask
 from agents.context import Step
 from agents.dispatching import dispatcher
 from agents.graph import flow
 from agents.models import Conversation, Turn
-from tests.browser import CHROMIUM
 
-pytestmark = [pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH"), pytest.mark.one_database_is_enough]
+pytestmark = pytest.mark.one_database_is_enough
 
 KEEP_THE_SOCKET = (
     "window.WebSocket = class extends WebSocket { constructor(...all) { super(...all); window.line = this } }"
@@ -21,9 +20,8 @@ KEEP_THE_SOCKET = (
 
 
 @pytest.fixture
-def user(server, shop, client):
-    client.force_login(user := shop.user("analysts"))
-    return user
+def user(server, shop):
+    return shop.user("analysts")
 
 
 @pytest.fixture
@@ -42,20 +40,10 @@ def gate(monkeypatch):
 
 
 @pytest.fixture
-def tabs(user, server, client, settings, monkeypatch):
-    """The test fails on a script error, a breach of the CSP or a request to another host."""
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs a loop on this thread
-    origin, name, faults = f"http://{server}", settings.SESSION_COOKIE_NAME, []
-    with sync_playwright() as playwright:
-        tabs = playwright.chromium.launch(executable_path=CHROMIUM).new_context(base_url=origin)
-        tabs.add_cookies([{"name": name, "value": client.cookies[name].value, "url": origin}])
-        tabs.add_init_script(KEEP_THE_SOCKET)
-        tabs.on("weberror", lambda error: faults.append(error.error))
-        tabs.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        tabs.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
-        yield tabs
-        tabs.close()
-    assert faults == []
+def tabs(user, visit):
+    tabs = visit(user, "/healthz").context
+    tabs.add_init_script(KEEP_THE_SOCKET)
+    return tabs
 
 
 def say(page, question):
@@ -87,7 +75,8 @@ def test_no_question_or_answer_is_lost_or_doubled(tabs, gate):
 
     gate.clear()
     say(page, "and South?")
-    expect(second.locator(".running")).to_contain_text("and South?")
+    for each in (page, second):
+        expect(each.locator(".running")).to_contain_text("and South?")
     drop(page)
     gate.set()
     tabs.set_offline(False)
