@@ -63,6 +63,11 @@ class Refusal(Exception):
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
 
+    def raise_if_cancelled(self) -> None:
+        """For a handler that carries on without the work that failed: nothing carries on after a stop."""
+        if self.problem.code is Code.CANCELLED:
+            raise self
+
 
 def refuse(code: Code, message: str, suggestion: str = "") -> Refusal:
     return Refusal(Problem(code, message, suggestion))

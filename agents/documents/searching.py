@@ -63,8 +63,7 @@ def _reranked(found: list[Found], query: str, gateway: Gateway) -> list[Found]:
     try:
         scores = gateway.rerank(query, [in_context(each.title, each.heading, each.text) for each in found])
     except Refusal as refusal:
-        if refusal.problem.code is Code.CANCELLED:
-            raise
+        refusal.raise_if_cancelled()
         return found
     scored = (each.model_copy(update={"score": score}) for each, score in zip(found, scores, strict=True))
     return sorted(scored, key=lambda each: -each.score)

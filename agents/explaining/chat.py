@@ -14,7 +14,7 @@ from agents.source_view import SourceView
 from metadata.language import gettext as _
 from metadata.language import sentences
 from metadata.lineage.naming import find_table
-from metadata.problems import Code, Refusal
+from metadata.problems import Refusal
 from metadata.snapshots import catalog_of
 from metrics.reading.inquiries import Inquiry, Place, read_inquiry, wordings
 
@@ -87,8 +87,7 @@ def add_caliber(context: QueryContext, desk: Desk) -> QueryContext:
         notes += notes_on(reply for run in runs for reply in run.outside)
         changes = {"explanation": explanation_of(runs, answer.explanation)} if runs else {}
     except Refusal as refusal:
-        if refusal.problem.code is Code.CANCELLED:
-            raise
+        refusal.raise_if_cancelled()
         runs, notes = [], [str(refusal)]
     finding, notes = answer.text.removesuffix(sentences(answer.notes)).strip(), [*answer.notes, *notes]
     # This text states governed figures, and a model may be shown it. Outside words stay in their own section.

@@ -126,8 +126,7 @@ def _surviving(work: Callable[[], Answer], desk: Desk) -> Answer:
     try:
         return work()
     except Refusal as refusal:
-        if refusal.problem.code is Code.CANCELLED:
-            raise
+        refusal.raise_if_cancelled()
         failed = refusal_reply(refusal)
     except Exception:
         logger.exception("The documents' side of turn %s failed", desk.turn)

@@ -19,7 +19,7 @@ from agents.prompts import render
 from agents.source_view import SourceView
 from agents.tracing import span
 from metadata.frozen import Frozen
-from metadata.problems import Code, Refusal
+from metadata.problems import Refusal
 from metrics.periods.reading import PeriodContext, find_periods
 from metrics.reading.inquiries import without
 from metrics.text import normalise
@@ -82,8 +82,7 @@ def _by_model(text: str, clauses: Sequence[Clause], by_rules: Split, read: Recog
             messages = desk.messages(render(desk.release, "route"), fenced(listing))
             choice = desk.gateway.structured(Role.DISPATCH, messages, Choice, key=f"{desk.turn}/route")
     except Refusal as refusal:
-        if refusal.problem.code is Code.CANCELLED:
-            raise
+        refusal.raise_if_cancelled()
         return None
     if choice.route in (Route.DATA, Route.KNOWLEDGE):
         loses_a_part = by_rules.route in (Route.BOTH, Route.DATA_FIRST)

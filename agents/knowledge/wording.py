@@ -14,7 +14,7 @@ from agents.replying.faithfulness import invented
 from agents.tracing import span
 from metadata.language import current_language
 from metadata.language import gettext as _
-from metadata.problems import Code, Refusal
+from metadata.problems import Refusal
 
 LONGEST_WORDING = 1500
 _MARK = re.compile(r"[\[【](\d{1,9}(?:\s*[,，、]\s*\d{1,9})*)[\]】]")
@@ -30,8 +30,7 @@ def answer_from(passages: Sequence[Citation], question: str, result: Answer | No
     try:
         text = _ask(passages, question, facts, desk).strip()
     except Refusal as refusal:
-        if refusal.problem.code is Code.CANCELLED:
-            raise
+        refusal.raise_if_cancelled()
         return quoted(passages)
     if text.strip(".。").upper() == _NO_ANSWER:
         return None

@@ -13,7 +13,7 @@ from agents.retrieval.hits import Hit, Kind
 from agents.retrieval.shelves import Seen, Shelf, shelf_of
 from agents.retrieval.vectors import Vectors
 from agents.source_view import SourceView
-from metadata.problems import Code, Refusal
+from metadata.problems import Refusal
 from metadata.search.bm25 import Floats, best, term_scores
 
 NEAREST = 50
@@ -51,8 +51,7 @@ class Meaning:
         try:
             return self._gateway.embed([self._text])[0] if self._gateway else []
         except Refusal as refusal:
-            if refusal.problem.code is Code.CANCELLED:
-                raise
+            refusal.raise_if_cancelled()
             return []  # the words alone still rank
 
 
