@@ -2,15 +2,16 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from django.conf import settings
 from django.db import close_old_connections
 
+from metadata.threads import Pool
+
 Result = TypeVar("Result")
 
-turn_pool = ThreadPoolExecutor(settings.ASKDATA_THREADS, thread_name_prefix="turn")
+turn_pool = Pool(settings.ASKDATA_THREADS, "turn")
 
 
 def in_pool(work: Callable[[], Result]) -> asyncio.Future[Result]:

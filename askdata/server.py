@@ -5,7 +5,7 @@ import gc
 import signal
 import socket
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from ipaddress import ip_address
 
 import uvicorn
@@ -40,7 +40,7 @@ def address(listener: socket.socket) -> str:
     return settings.ASKDATA_PUBLIC_URL or f"http://{_host(listener)}:{listener.getsockname()[1]}"
 
 
-def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bool = False) -> None:
     """Serve until a signal says to stop."""
     install_roles()
     settings.ALLOWED_HOSTS.append(_host(listener))
@@ -59,10 +59,13 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     turn_pool.submit(warming.load_sources)
     # Uvicorn raises the signal again once it has stopped. Both signals then unwind this block.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), background_worker(), bot_processes():
+    with suppress(KeyboardInterrupt), ExitStack() as children:
+        if not web_only:
+            children.enter_context(background_worker())
+            children.enter_context(bot_processes())
         on_ready()  # connections made from now on wait in the listener's queue
         uvicorn.Server(config).run([listener])
-    turn_pool.shutdown(wait=False, cancel_futures=True)
+    turn_pool.shutdown(cancel_futures=True)
 
 
 def _host(listener: socket.socket) -> str:

@@ -13,7 +13,7 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy
 
 from askdata import environment
-from askdata.home import stored_secret
+from askdata.home import make_home, stored_secret
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -29,13 +29,15 @@ ASKDATA_OTLP_URL: str = environment.url("ASKDATA_OTLP_URL", "https", "http")
 ASKDATA_PUBLIC_URL: str = environment.url("ASKDATA_PUBLIC_URL", "https", "http").rstrip("/")
 ASKDATA_MODEL_URL, ASKDATA_MODEL_KEY, ASKDATA_MODEL = environment.model()
 ASKDATA_MODEL_TIMEOUT: int = environment.count("ASKDATA_MODEL_TIMEOUT", 60, least=1)
+ASKDATA_MODEL_WAITS: int = environment.count("ASKDATA_MODEL_WAITS", 64, least=1)
 ASKDATA_USER_MODEL_RATE_LIMIT: int = environment.count("ASKDATA_USER_MODEL_RATE_LIMIT", 120)
 ASKDATA_USER_TOKEN_BUDGET: int = environment.count("ASKDATA_USER_TOKEN_BUDGET", 2_000_000)
 
 DEBUG = False
-SECRET_KEY = stored_secret(ASKDATA_HOME, "secret_key")
+make_home(ASKDATA_HOME)
+SECRET_KEY = environment.secret("ASKDATA_SECRET_KEY") or stored_secret(ASKDATA_HOME, "secret_key")
 # Apart from SECRET_KEY, so that ending all sessions does not lose the sources' credentials.
-ASKDATA_ENCRYPTION_KEY = stored_secret(ASKDATA_HOME, "encryption_key")
+ASKDATA_ENCRYPTION_KEY = environment.secret("ASKDATA_ENCRYPTION_KEY") or stored_secret(ASKDATA_HOME, "encryption_key")
 ALLOWED_HOSTS: list[str] = ["127.0.0.1", "localhost", "[::1]", *env.list("ASKDATA_ALLOWED_HOSTS", default=[])]
 if ASKDATA_PUBLIC_URL:
     _public = urlsplit(ASKDATA_PUBLIC_URL)

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar
 from functools import cache as once
 
 from django.conf import settings
@@ -18,6 +17,7 @@ from django.core.cache import cache
 from metadata.connectors import Cancel
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
+from metadata.threads import seat
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +25,6 @@ _LEASE_SECONDS = 10
 _STOP_SECONDS = 60  # a stop can arrive while its turn is still queued
 _WATCH_SECONDS = 0.2
 _running: dict[str, Cancel] = {}
-_seated: ContextVar[int | None] = ContextVar("seated", default=None)  # the thread that holds a seat
 
 
 def stop(user: User, turn: str) -> None:
@@ -54,30 +53,7 @@ def running(user: User, turn: str) -> Iterator[Cancel]:
 
 
 def model_seat() -> AbstractContextManager[None]:
-    """Half of a process's threads are never given to a model."""
-    return seat("model", settings.ASKDATA_THREADS // 2, _("The model is busy with other questions."))
-
-
-@contextmanager
-def seat(purpose: str, count: int, busy: str) -> Iterator[None]:
-    """At most `count` threads wait for this purpose. Waiting for a seat would hold one more."""
-    if _seated.get() == threading.get_ident():
-        yield
-        return
-    seats = _seats(purpose, count)
-    if not seats.acquire(blocking=False):
-        raise refuse(Code.RATE_LIMITED, busy, _("Try again in a moment."))
-    seated = _seated.set(threading.get_ident())
-    try:
-        yield
-    finally:
-        _seated.reset(seated)
-        seats.release()
-
-
-@once
-def _seats(purpose: str, count: int) -> threading.Semaphore:
-    return threading.Semaphore(count)
+    return seat("model", settings.ASKDATA_MODEL_WAITS, _("The model is busy with other questions."))
 
 
 @once

@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from django.conf import settings
 from pydantic import BaseModel, ConfigDict
 
-from agents.graph.running import seat
 from agents.models import OutsideServer, OutsideTool
 from agents.outside.access import open_to
 from agents.outside.arguments import fitted
@@ -17,6 +16,7 @@ from agents.tracing import span
 from metadata.connectors import Cancel
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, refuse
+from metadata.threads import seat
 
 
 class _Unchecked(BaseModel):

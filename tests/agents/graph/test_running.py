@@ -69,7 +69,7 @@ def test_a_hanging_model_leaves_rung_1_its_threads_and_can_be_stopped(transactio
         finally:
             connection.close()
 
-    settings.ASKDATA_THREADS = 2
+    settings.ASKDATA_MODEL_WAITS = 1
     model_server.queue(Hang())
     with ThreadPoolExecutor(1) as pool:
         slow = pool.submit(waiting)

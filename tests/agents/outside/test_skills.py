@@ -9,7 +9,7 @@ from agents.asking import analyse, ask
 from agents.conversations.turns import history
 from agents.explaining.running import Subject, run_skill
 from agents.explaining.wordings import is_sound, slots_in
-from agents.graph.running import _seats, stop
+from agents.graph.running import stop
 from agents.models import OutsideServer, Skill, Trace, Turn
 from agents.outside.access import may_see_replies
 from agents.outside.tools import refresh
@@ -24,6 +24,7 @@ from evaluation.cases.visibility import Viewer
 from evaluation.publishing import publish
 from metadata.access.withholding import withholding_rows
 from metadata.problems import Code, Refusal
+from metadata.threads import _seats
 from tests.model_server import Say
 
 pytestmark = pytest.mark.one_database_is_enough
