@@ -1,6 +1,7 @@
 """Reading `ASKDATA_*` variables. A bad value is named, but a URL is never quoted: it may hold a password."""
 
 import os
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -8,6 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 CONNECT_SECONDS = 10
+SHORTEST_KEY = 50  # what `check --deploy` asks for
 
 
 def count(name: str, default: int, *, least: int = 0) -> int:
@@ -17,9 +19,33 @@ def count(name: str, default: int, *, least: int = 0) -> int:
     return int(text)
 
 
+def text_or_file(name: str) -> str:
+    """The variable's value, or else the content of the file that NAME_FILE names."""
+    text, file = (os.environ.get(variable, "").strip() for variable in (name, f"{name}_FILE"))
+    if text and file:
+        raise ImproperlyConfigured(f"Set {name} or {name}_FILE, not both.")
+    if not file:
+        return text
+    try:
+        content = Path(file).read_text(encoding="utf-8").strip()
+    except (OSError, UnicodeDecodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "it is not text"
+        raise ImproperlyConfigured(f"The file in {name}_FILE cannot be read: {cause}.") from None
+    if not content:
+        raise ImproperlyConfigured(f"The file in {name}_FILE is empty.")
+    return content
+
+
+def secret(name: str) -> str:
+    key = text_or_file(name)
+    if 0 < len(key) < SHORTEST_KEY:
+        raise ImproperlyConfigured(f"{name} needs {SHORTEST_KEY} characters or more. `openssl rand -hex 32` makes one.")
+    return key
+
+
 def url(name: str, *schemes: str) -> str:
     """The URL in this variable, or "" where it is not set."""
-    text = os.environ.get(name, "").strip()
+    text = text_or_file(name)
     try:
         parts = urlsplit(text)
         fits = parts.scheme in schemes and parts.port != 0
@@ -35,7 +61,7 @@ def url(name: str, *schemes: str) -> str:
 def model() -> tuple[str, str, str]:
     """The URL, key and model that serve every chat role until the admin routes it."""
     address = url("ASKDATA_MODEL_URL", "https", "http")
-    key, name = (os.environ.get(variable, "").strip() for variable in ("ASKDATA_MODEL_KEY", "ASKDATA_MODEL"))
+    key, name = text_or_file("ASKDATA_MODEL_KEY"), os.environ.get("ASKDATA_MODEL", "").strip()
     if address and not name:
         raise ImproperlyConfigured("ASKDATA_MODEL must name the model that ASKDATA_MODEL_URL serves.")
     if not (key.isascii() and key.isprintable()):

@@ -1,4 +1,4 @@
-"""The Celery workers of `askdata serve`, each a child process: one for jobs and the schedule, one for chat replies."""
+"""The Celery workers: one for jobs and the schedule, one for chat replies."""
 
 import subprocess
 import sys
@@ -17,9 +17,8 @@ def background_worker() -> AbstractContextManager[subprocess.Popen[bytes]]:
     return child_process("askdata.worker")
 
 
-def _work(*, for_replies: bool) -> None:
-    exit_with_parent()
-
+def work(*, for_replies: bool = False, threads: int = JOB_THREADS) -> None:
+    """Take jobs until a signal says to stop, and then finish those that are under way."""
     from celery.beat import Service
     from celery.exceptions import SecurityWarning
 
@@ -32,7 +31,7 @@ def _work(*, for_replies: bool) -> None:
         schedule = Service(app, scheduler_cls=app.conf.beat_scheduler)  # by itself it ignores that setting
         threading.Thread(target=schedule.start, daemon=True).start()
         app.send_task("tick")  # catch up at once on what fell due while the machine was off
-    queue, threads = (REPLY_QUEUE, REPLY_THREADS) if for_replies else (MAIN_QUEUE, JOB_THREADS)
+    queue, threads = (REPLY_QUEUE, REPLY_THREADS) if for_replies else (MAIN_QUEUE, threads)
     # Threads, because forked workers would outlive this process.
     options = [f"--queues={queue}", "--pool=threads", f"--concurrency={threads}"]
     alone = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
@@ -40,4 +39,5 @@ def _work(*, for_replies: bool) -> None:
 
 
 if __name__ == "__main__":
-    _work(for_replies=FOR_REPLIES[1] in sys.argv[1:])
+    exit_with_parent()
+    work(for_replies=FOR_REPLIES[1] in sys.argv[1:])

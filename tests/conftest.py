@@ -6,7 +6,7 @@ import pytest
 from django.utils import translation
 from hypothesis import settings
 
-pytest_plugins = ["tests.engines", "tests.sources", "tests.shop", "tests.model_server", "tests.repeats"]
+pytest_plugins = ["tests.engines", "tests.sources", "tests.shop", "tests.model_server", "tests.repeats", "tests.stack"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

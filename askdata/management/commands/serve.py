@@ -15,10 +15,11 @@ class Command(HomeCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="The address to listen on. Default: %(default)s.")
         parser.add_argument("--port", type=int, default=8000, help="0 takes any free port. Default: %(default)s.")
+        parser.add_argument("--web-only", action="store_true", help="Leave jobs and bots to `askdata worker`.")
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, web_only: bool, **options: Any) -> None:
         with listen(host, port) as listener:
-            serve(listener, on_ready=lambda: self.announce(address(listener)))
+            serve(listener, on_ready=lambda: self.announce(address(listener)), web_only=web_only)
 
     def announce(self, url: str) -> None:
         self.stdout.write(_("AskData is ready at {url}").format(url=url))
