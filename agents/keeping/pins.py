@@ -14,8 +14,9 @@ from agents.approved import sql_of
 from agents.approved.filling import Unfit, fill_request
 from agents.approved.gaps import Gap
 from agents.context import QueryContext
+from agents.conversations.turns import day_of
 from agents.keeping.dating import Said, Wording, wording_of
-from agents.keeping.recipes import Recipe, day_of, recipe_of, view_of
+from agents.keeping.recipes import Recipe, recipe_of, view_of
 from agents.keeping.running import require_defined, run, start_conversation, template_of
 from agents.models import SavedRequest, Turn
 from agents.releases.current import Published, published
@@ -146,7 +147,7 @@ def _said(turn: Turn, view: SourceView) -> Iterator[Said]:
     for each in Turn.objects.filter(conversation=turn.conversation_id, id__lte=turn.id).defer("answer"):
         context = QueryContext.model_validate(each.context)
         words = context.typed.period_words if context.typed else context.question
-        yield Said(words, day_of(each, context, view), previous)
+        yield Said(words, day_of(each, view.source), previous)
         previous = context.state.last.period if context.state.last else None
 
 

@@ -3,14 +3,13 @@
 from collections import Counter
 from datetime import date
 from typing import Self
-from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import User
 
 from agents.answers import Answer, Status
 from agents.approved import match
-from agents.context import QueryContext, State
-from agents.conversations.turns import answered_turn, context_of
+from agents.context import State
+from agents.conversations.turns import answered_turn, context_of, day_of
 from agents.exploring.state import Earlier
 from agents.keeping.dating import Wording
 from agents.models import Turn
@@ -72,7 +71,7 @@ def recipe_of(user: User, key: str, release: Published) -> tuple[Recipe, Turn, A
     answer, state = context.answer, context.state
     if not answer or answer.status is not Status.ANSWERED or not answer.source:
         raise refuse(Code.UNANSWERABLE, answer.text if answer else _("This question has no answer yet."))
-    day = day_of(turn, context, view_of(user, release, answer.source))
+    day = day_of(turn, view_of(user, release, answer.source).source)
     recipe = Recipe(source=answer.source, day=day, access=turn.access, calibers=answer.calibers, chart=answer.chart)
     if answer.request:
         return recipe.but(request=_with_its_calibers(answer.request, answer), asks_why=state.asks_why), turn, answer
@@ -92,11 +91,6 @@ def view_of(user: User, release: Published, source: str, today: date | None = No
         if view.name == source:
             return view
     raise no_source()
-
-
-def day_of(turn: Turn, context: QueryContext, view: SourceView) -> date:
-    zone = ZoneInfo(view.definitions.time_zone or view.source.time_zone)
-    return context.today or turn.created_at.astimezone(zone).date()
 
 
 def matched(question: str, view: SourceView, release: Published) -> Match | None:

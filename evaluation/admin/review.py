@@ -13,9 +13,10 @@ from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from agents.answers import Answer
+from agents.conversations.turns import day_of
 from agents.curating.review import resolve
 from agents.models import ApprovedQuery, ReviewItem, Turn
-from evaluation.cases.from_answers import day_of, keep_answer, keep_correction, questions_up_to
+from evaluation.cases.from_answers import keep_answer, keep_correction, questions_up_to
 from evaluation.cases.visibility import Viewer
 from evaluation.correcting import corrected
 from evaluation.dashboards.sides import side_of

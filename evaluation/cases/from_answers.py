@@ -1,11 +1,10 @@
 """A turn of the chat as a golden case."""
 
-from datetime import date
-
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from agents.answers import Answer, Status
+from agents.conversations.turns import day_of
 from agents.models import Turn
 from agents.releases.current import published
 from evaluation.cases.askers import asker_of
@@ -56,11 +55,6 @@ def _in_words(turn: Turn) -> list[str]:
         message = _("A case is made of questions, and part of this conversation was made by clicks.")
         raise refuse(Code.INVALID, message, _("Ask it in words in a new conversation."))
     return questions_up_to(turn)
-
-
-def day_of(turn: Turn, source: Source) -> date:
-    named = turn.context.get("today")
-    return date.fromisoformat(named) if named else turn.created_at.astimezone(source.zone).date()
 
 
 def _writable(user: User) -> QuerySet[Source]:

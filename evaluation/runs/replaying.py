@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 
 from agents.answers import Answer, Status
 from agents.context import QueryContext
+from agents.conversations.turns import day_of
 from agents.models import Turn
 from agents.rehearsal import Rehearsal
 from agents.releases.current import Published
-from evaluation.cases.from_answers import day_of
 from evaluation.comparing import compare
 from evaluation.models import Result, Run, Verdict
 from evaluation.runs.running import finish, release_numbered, stepping

@@ -1,17 +1,20 @@
 """From a thumb in the chat to an approved query or a golden case."""
 
+from datetime import timedelta
+
 import pytest
 
 from agents.asking import ask
 from agents.conversations.feedback import give_feedback
-from agents.conversations.turns import history
+from agents.conversations.turns import answered_turn, history
 from agents.models import ApprovedQuery, ReviewItem
 from askdata.models import ApiToken
+from evaluation.cases.from_answers import keep_answer
 from evaluation.models import GoldenCase
 from evaluation.publishing import publish_pending
 from evaluation.runs.starting import run_now
 from tests.admin_pages import address
-from tests.shop import TODAY
+from tests.shop import BUNDLE, TODAY
 
 
 def converse(user, *questions, conversation=None):
@@ -139,3 +142,14 @@ def test_a_stored_answer_is_shown_only_under_access_that_covers_it(shop, client,
     shop.source.owners.clear()
     assert client.get(page).status_code == client.post(page, {"action": "dismiss"}).status_code == 302
     assert ReviewItem.objects.get().status == "accepted"
+
+
+@pytest.mark.one_database_is_enough
+def test_a_saved_answer_keeps_the_day_of_the_calendar_that_it_was_asked_by(shop):
+    shop.load(BUNDLE.replace("Asia/Shanghai", "Pacific/Kiritimati"))
+    shop.source.time_zone = "Etc/GMT+12"  # 26 hours behind, so never on the same day
+    shop.source.save()
+    shop.source.owners.add(owner := shop.user("data_owner", "analysts"))
+    answer = ask(owner, "revenue yesterday")
+    case = keep_answer(answered_turn(owner, answer.turn), owner)
+    assert case.today == answer.period.end + timedelta(days=1)
