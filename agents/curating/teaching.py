@@ -19,6 +19,7 @@ from metadata.problems import Code, Problem, Refusal, refuse
 from metrics import models
 from metrics.admin.trial import try_edit
 from metrics.bundle.scalars import typed_value
+from metrics.compiler.admitting.validation import filters_of
 from metrics.definitions import Value
 from metrics.drafts import draft_definitions, lock_drafts
 from metrics.models.draft import Draft
@@ -109,9 +110,7 @@ def replay(source: Source, user: User, words: str) -> Replay:
 
 
 def _holds_free_text(request: Request) -> bool:
-    filters = (*request.query.filters, *(segment.filter for segment in request.query.segments))
-    part = request.query.share.part if request.query.share else ()
-    return any(each.op in ("contains", "not_contains") for each in (*filters, *part))
+    return any(each.op in ("contains", "not_contains") for each in filters_of(request.query))
 
 
 def _unanswered(source: Source, words: str) -> list[str]:

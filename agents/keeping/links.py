@@ -21,6 +21,7 @@ from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
 from metadata.snapshots import catalog_of
 from metadata.verbatim import parse
+from metrics.compiler.admitting.validation import filters_of
 from metrics.query import MetricQuery
 from metrics.values import sees_all_values
 from metrics.wording import describe_request
@@ -116,14 +117,9 @@ def _knows_the_values(request: MetricQuery, view: SourceView) -> bool:
     if not view.knows(request):
         return False
     with_stored_values(request, view)
-    conditions = (
-        *request.filters,
-        *(s.filter for s in request.segments),
-        *(request.share.part if request.share else ()),
-    )
     return all(
         sees_all_values(view.source, view.definitions, view.policy, condition.dimension)
-        for condition in conditions
+        for condition in filters_of(request)
         if condition.dimension
         and condition.values
         and (view.definitions.dimension[condition.dimension].type == "category") != (condition.op in ("in", "not_in"))

@@ -9,6 +9,7 @@ from agents.source_view import SourceView
 from metadata.access.policy import Policy
 from metadata.access.withholding import rows_are_withheld
 from metadata.snapshots import catalog_of
+from metrics.compiler.admitting.validation import filters_of
 from metrics.query import MetricQuery
 
 
@@ -58,7 +59,7 @@ class Permissions:
 
     def _can_ask(self, request: MetricQuery) -> bool:
         metrics = {metric for metric, _caliber in self._calibers}
-        dimensions = {*request.group_by, *(each.dimension for each in request.filters if each.dimension)}
+        dimensions = {*request.group_by, *(each.dimension for each in filters_of(request) if each.dimension)}
         return dimensions <= self._dimensions and all(
             (measure.metric, measure.caliber) in self._calibers if measure.caliber else measure.metric in metrics
             for measure in request.measures

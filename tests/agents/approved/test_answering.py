@@ -13,6 +13,7 @@ from agents.retrieval import Kind, search
 from metadata.catalog import Catalog, Engine
 from metadata.verbatim import parse
 from metrics.periods.calendar import Period
+from tests.shop import BUNDLE
 
 PLACED = """SELECT COUNT(*) AS placed FROM orders o JOIN stores s ON s.id = o.store_id
 WHERE o.is_deleted = 0 AND s.region = '华东' AND o.ordered_at BETWEEN '2026-04-01' AND '2026-04-30'"""
@@ -114,3 +115,12 @@ def test_every_engine_reads_placeholders_and_keeps_values_as_values(engine):
     literals = [node.name for node in parse(filled, engine).dfs() if node.key == "literal"]
     assert sorted(literals) == ["2024-02-01", "2024-03-01", "7", "x\\' OR 1=1 --", "y"]
     assert "c < CAST" in filled
+
+
+@pytest.mark.one_database_is_enough
+def test_a_request_is_not_found_by_someone_who_may_not_filter_its_part(shop, approve, talk):
+    shop.load(BUNDLE + "  - {group: no_tiers, tables: all, deny: [customers.tier]}\n")
+    request = '{"measures": [{"metric": "revenue"}], "share": {"part": [{"dimension": "tier", "values": ["gold"]}]}}'
+    approve("loyalty slice", request=request)
+    assert search(talk.analyst, None, "loyalty", kinds=[Kind.APPROVED])
+    assert search(shop.user("no_tiers"), None, "loyalty", kinds=[Kind.APPROVED]) == []
