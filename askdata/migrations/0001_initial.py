@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("agents", "0001_initial"),
+        ("auth", "0012_alter_user_first_name_max_length"),
         ("metadata", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -66,6 +67,14 @@ class Migration(migrations.Migration):
                 ("hint", models.CharField(editable=False, max_length=12, verbose_name="starts with")),
                 ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
                 ("expires_at", models.DateTimeField(blank=True, null=True, verbose_name="expires")),
+                (
+                    "name",
+                    models.CharField(
+                        blank=True, help_text="What the token is for.", max_length=100, verbose_name="name"
+                    ),
+                ),
+                ("last_used_at", models.DateTimeField(editable=False, null=True, verbose_name="last used")),
+                ("revoked_at", models.DateTimeField(editable=False, null=True, verbose_name="revoked")),
                 (
                     "may_explore",
                     models.BooleanField(
@@ -152,6 +161,47 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "chat identities",
                 "ordering": ["-pk"],
                 "constraints": [models.UniqueConstraint(fields=("bot", "sender"), name="one_identity_a_sender")],
+            },
+        ),
+        migrations.CreateModel(
+            name="ProviderAccount",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "issuer",
+                    models.CharField(
+                        help_text="The value of ASKDATA_OIDC_ISSUER.", max_length=500, verbose_name="issuer"
+                    ),
+                ),
+                (
+                    "subject",
+                    models.CharField(
+                        help_text="The sub claim. Whoever has it signs in as this user.",
+                        max_length=255,
+                        verbose_name="ID at the provider",
+                    ),
+                ),
+                ("attributes", models.JSONField(default=list, editable=False)),
+                (
+                    "groups",
+                    models.ManyToManyField(
+                        editable=False, related_name="+", to="auth.group", verbose_name="groups from the provider"
+                    ),
+                ),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="provider_account",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "single sign-on account",
+                "verbose_name_plural": "single sign-on accounts",
+                "constraints": [models.UniqueConstraint(fields=("issuer", "subject"), name="one_user_for_a_subject")],
             },
         ),
         migrations.CreateModel(
