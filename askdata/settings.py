@@ -13,6 +13,7 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy
 
 from askdata import environment
+from askdata.accounts.oidc import config as oidc
 from askdata.home import make_home, stored_secret
 
 django_stubs_ext.monkeypatch()
@@ -23,6 +24,7 @@ ASKDATA_HOME = Path(env.str("ASKDATA_HOME", "") or platformdirs.user_data_dir("a
 ASKDATA_USER_RATE_LIMIT: int = environment.count("ASKDATA_USER_RATE_LIMIT", 120)
 ASKDATA_THREADS: int = environment.count("ASKDATA_THREADS", 32, least=2)
 ASKDATA_REDIS_URL: str = environment.url("ASKDATA_REDIS_URL", "redis", "rediss")
+ASKDATA_LEASE_SECONDS: int = environment.count("ASKDATA_LEASE_SECONDS", 60, least=2)
 ASKDATA_TRACE_DAYS: int = environment.count("ASKDATA_TRACE_DAYS", 30, least=1)
 ASKDATA_REPLAY_SAMPLE: int = environment.count("ASKDATA_REPLAY_SAMPLE", 50)
 ASKDATA_OTLP_URL: str = environment.url("ASKDATA_OTLP_URL", "https", "http")
@@ -32,6 +34,7 @@ ASKDATA_MODEL_TIMEOUT: int = environment.count("ASKDATA_MODEL_TIMEOUT", 60, leas
 ASKDATA_MODEL_WAITS: int = environment.count("ASKDATA_MODEL_WAITS", 64, least=1)
 ASKDATA_USER_MODEL_RATE_LIMIT: int = environment.count("ASKDATA_USER_MODEL_RATE_LIMIT", 120)
 ASKDATA_USER_TOKEN_BUDGET: int = environment.count("ASKDATA_USER_TOKEN_BUDGET", 2_000_000)
+ASKDATA_OIDC: oidc.Config | None = oidc.Config.from_environment()
 
 DEBUG = False
 make_home(ASKDATA_HOME)
@@ -64,6 +67,9 @@ INSTALLED_APPS = [
     "simple_history",
     "rest_framework",
     "drf_spectacular",
+    # With or without a provider, so that every install has the same tables.
+    "allauth.account",
+    "allauth.socialaccount",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -79,6 +85,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "simple_history.middleware.HistoryRequestMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 ROOT_URLCONF = "askdata.urls"
 TEMPLATES = [
@@ -103,6 +110,7 @@ WHITENOISE_USE_FINDERS = True  # straight from the installed packages, with no c
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "chat"
 SESSION_COOKIE_NAME = "askdata_session"  # cookies are shared by every port of a host
+SOCIALACCOUNT_ADAPTER = "askdata.accounts.oidc.views.Adapter"
 CSRF_FAILURE_VIEW = "askdata.error_pages.stale_form"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
@@ -125,11 +133,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # A socket reads no events while it answers, and one that lets an event expire is dropped from its group.
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"expiry": 3600}}}
 if ASKDATA_REDIS_URL:
-    CHANNEL_LAYERS["default"] = {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [{"address": ASKDATA_REDIS_URL, "socket_timeout": None}]},  # or idle sockets are dropped
-    }
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": ASKDATA_REDIS_URL}}
+    CHANNEL_LAYERS["default"]["BACKEND"] = "askdata.sharing.events.SharedLayer"
+    CACHES = {"default": {"BACKEND": "askdata.sharing.cache.SharedCache", "LOCATION": ASKDATA_REDIS_URL}}
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from askdata import error_pages
 from askdata.accounts import views as accounts
+from askdata.accounts.oidc import views as oidc
 from askdata.admin.skills import run_skill
 from askdata.admin.view_as import view_as
 from metrics.admin.conflicts import conflicts_page
@@ -14,6 +15,8 @@ urlpatterns = [
     path("api/v1/", include("askdata.api.urls")),
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-in/link", accounts.sign_in_by_link, name="sign-in-link"),
+    path("sign-in/oidc", oidc.start, name="oidc-start"),
+    path("sign-in/oidc/callback", oidc.callback, name="oidc-callback"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("password/", accounts.PasswordView.as_view(), name="password"),
     path("i18n/", include("django.conf.urls.i18n")),

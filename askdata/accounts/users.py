@@ -1,4 +1,4 @@
-"""Finding and creating users by name, for the commands."""
+"""Finding and creating users by name."""
 
 from collections.abc import Iterable
 
@@ -13,11 +13,17 @@ from metadata.problems import Code, did_you_mean, refuse
 OPERATOR = "(command line)"  # not a valid username, so nobody can register it
 
 
-def get_user(name: str) -> User:
+def find_user(name: str) -> User:
+    """The user of this name, active or not."""
     user = User.objects.filter(username=User.normalize_username(name)).first()
     if user is None:
         known = User.objects.values_list("username", flat=True)
         raise refuse(Code.NOT_FOUND, _("There is no user named {name}.").format(name=name), did_you_mean(name, known))
+    return user
+
+
+def get_user(name: str) -> User:
+    user = find_user(name)
     if not user.is_active:
         raise refuse(Code.PERM_DENIED, _("The user {name} is deactivated.").format(name=name))
     return user
@@ -33,6 +39,14 @@ def ensure_user(name: str, *, superuser: bool = False, groups: Iterable[str] = (
         user.save(update_fields=["is_superuser", "is_staff"])
     user.groups.add(*map(ensure_group, groups))
     return user
+
+
+def create_user(name: str) -> User:
+    """A new user without a password, whose name is not another's in any letter case."""
+    username = _checked(User, "username", User.normalize_username(name))
+    if User.objects.filter(username__iexact=username).exists():
+        raise refuse(Code.INVALID, _("There is already a user named {name}.").format(name=name))
+    return User.objects.create_user(username)
 
 
 def ensure_group(name: str) -> Group:

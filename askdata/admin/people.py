@@ -1,21 +1,26 @@
 """Users, groups and API tokens. Whoever may change these can take any right, so only administrators may."""
 
+from importlib import import_module
 from typing import Any
 
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
+from unfold.admin import ModelAdmin, StackedInline
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
-from askdata.models import ApiToken
+from askdata.models import ApiToken, ProviderAccount
 from metadata.admin.access import UserAttributeInline
 from metadata.language import listed
 
-admin.site.unregister([User, Group])
+for app in ("account", "socialaccount"):
+    import_module(f"allauth.{app}.admin")  # now, so that its pages can be taken out: AskData leaves these tables empty
+admin.site.unregister([User, Group, EmailAddress, SocialAccount, SocialApp, SocialToken])
 
 
 class ChangedByAdministrators(ModelAdmin):
@@ -29,6 +34,15 @@ class ChangedByAdministrators(ModelAdmin):
         return request.user.is_superuser
 
 
+class ProviderAccountInline(StackedInline):
+    """Where an administrator links an existing user to the provider. No role has a right to it."""
+
+    model = ProviderAccount
+    fields = ["issuer", "subject", "groups"]
+    readonly_fields = ["groups"]
+    extra = 0
+
+
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):  # type: ignore[misc]
     form = UserChangeForm
@@ -38,7 +52,7 @@ class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):  # type: i
     list_filter = ["groups", "is_superuser", "is_active"]
     autocomplete_fields = ["groups"]
     filter_horizontal = []
-    inlines = [UserAttributeInline]
+    inlines = [UserAttributeInline, ProviderAccountInline]
     readonly_fields = ["last_login", "date_joined"]
     fieldsets = [
         (None, {"fields": ["username", "password"]}),
@@ -67,12 +81,27 @@ class GroupAdmin(auth_admin.GroupAdmin, ChangedByAdministrators):  # type: ignor
 
 @admin.register(ApiToken)
 class ApiTokenAdmin(ChangedByAdministrators):
-    """Deleting a token revokes it. `askdata create_token` makes one."""
+    """`askdata create_token` makes one. A revoked token stays listed until it is deleted."""
 
-    list_display = ["hint", "user", "may_explore", "may_query", "created_at", "expires_at"]
-    fields = ["hint", "user", "may_explore", "may_query", "created_at", "expires_at"]
-    readonly_fields = ["hint", "user", "created_at"]
-    search_fields = ["user__username", "hint"]
+    list_display = ["hint", "name", "user", "state", "may_explore", "may_query", "expires_at", "last_used_at"]
+    list_select_related = ["user"]
+    readonly_fields = ["hint", "user", "state", "created_at", "last_used_at", "revoked_at"]
+    fields = ["name", "may_explore", "may_query", "expires_at", *readonly_fields]
+    search_fields = ["user__username", "hint", "name"]
+    actions = ["revoke"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def save_model(self, request: HttpRequest, obj: Model, form: Any, change: bool) -> None:
+        obj.save(update_fields=form.changed_data)  # so that it cannot undo a revocation made meanwhile
+
+    @admin.display(description=_("state"))
+    def state(self, token: ApiToken) -> str:
+        return str(token.state.label)
+
+    @admin.action(description=_("Revoke the selected tokens"), permissions=["change"])
+    def revoke(self, request: HttpRequest, tokens: QuerySet[ApiToken]) -> None:
+        for token in tokens.filter(revoked_at=None):
+            self.log_change(request, token, str(_("Revoked")))
+        self.message_user(request, _("Tokens revoked: {count}.").format(count=ApiToken.revoke(tokens)))

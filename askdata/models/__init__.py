@@ -1,5 +1,6 @@
 from askdata.models.bots import Bot, Identity
 from askdata.models.credentials import ApiToken, Credential, SignInLink
+from askdata.models.providers import ProviderAccount
 from askdata.models.tickets import Ticket
 
-__all__ = ["ApiToken", "Bot", "Credential", "Identity", "SignInLink", "Ticket"]
+__all__ = ["ApiToken", "Bot", "Credential", "Identity", "ProviderAccount", "SignInLink", "Ticket"]

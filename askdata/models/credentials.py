@@ -18,6 +18,15 @@ from metadata.problems import Code, refuse
 
 PREFIX = "askdata_"  # lets logs and secret scanners recognise a key
 HINT_LENGTH = len(PREFIX) + 4
+NAME_LENGTH = 100
+USE_NOTED_EVERY = timedelta(minutes=5)  # so that a request seldom writes
+
+
+class State(models.TextChoices):
+    ACTIVE = "active", _("In force")
+    EXPIRED = "expired", _("Expired")
+    REVOKED = "revoked", _("Revoked")
+    DEACTIVATED = "user_deactivated", _("User deactivated")
 
 
 class Credential(models.Model):
@@ -34,7 +43,7 @@ class Credential(models.Model):
         return f"{self.hint}…"
 
     @classmethod
-    def issue(cls, user: User, lifetime: timedelta | None = None, **fields: bool) -> str:
+    def issue(cls, user: User, lifetime: timedelta | None = None, **fields: bool | str) -> str:
         """A new key. It cannot be read again."""
         key = PREFIX + secrets.token_urlsafe(32)
         expires_at = None if lifetime is None else timezone.now() + lifetime
@@ -44,13 +53,24 @@ class Credential(models.Model):
     @classmethod
     def find(cls, key: str) -> Self | None:
         """The credential of this key, if it is in force and its user is active."""
-        for found in cls._default_manager.select_related("user").filter(digest=_digest(key)):
-            if found.user.is_active and (found.expires_at is None or found.expires_at > timezone.now()):
-                return found
-        return None
+        found = cls._stored(key)
+        return found if found and found.state is State.ACTIVE else None
+
+    @classmethod
+    def _stored(cls, key: str) -> Self | None:
+        return next(iter(cls._default_manager.select_related("user").filter(digest=_digest(key))), None)
+
+    @property
+    def state(self) -> State:
+        if self.expires_at and self.expires_at <= timezone.now():
+            return State.EXPIRED
+        return State.ACTIVE if self.user.is_active else State.DEACTIVATED
 
 
 class ApiToken(Credential):
+    name = models.CharField(_("name"), max_length=NAME_LENGTH, blank=True, help_text=_("What the token is for."))
+    last_used_at = models.DateTimeField(_("last used"), null=True, editable=False)
+    revoked_at = models.DateTimeField(_("revoked"), null=True, editable=False)
     may_explore = models.BooleanField(
         _("metadata scope"), default=True, help_text=_("Read schemas, definitions, lineage, tasks and documents.")
     )
@@ -64,9 +84,30 @@ class ApiToken(Credential):
 
     @classmethod
     def authenticate(cls, key: str) -> Self:
-        if (token := cls.find(key.strip())) is None:
+        """The token of this key, or a refusal that tells its holder why it no longer works."""
+        token = cls._stored(key.strip())
+        if token is None:
             raise refuse(Code.UNAUTHENTICATED, gettext("The token is unknown, expired or revoked."))
+        if token.state is not State.ACTIVE:
+            reasons = {
+                State.EXPIRED: gettext("The token has expired. Ask your administrator for a new one."),
+                State.REVOKED: gettext("The token was revoked. Ask your administrator for a new one."),
+                State.DEACTIVATED: gettext("The token's user is deactivated."),
+            }
+            raise refuse(Code.UNAUTHENTICATED, reasons[token.state])
+        now = timezone.now()
+        if token.last_used_at is None or now - token.last_used_at > USE_NOTED_EVERY:
+            cls._default_manager.filter(pk=token.pk).update(last_used_at=now)
         return token
+
+    @staticmethod
+    def revoke(tokens: "models.QuerySet[ApiToken]") -> int:
+        """Ends these tokens for good, and says how many were not revoked before."""
+        return tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
+
+    @property
+    def state(self) -> State:
+        return State.REVOKED if self.revoked_at else super().state
 
     def has(self, scope: Scope) -> bool:
         return self.may_query if scope is Scope.QUERY else self.may_explore

@@ -8,6 +8,7 @@ from agents.tools import Scope
 from askdata.accounts.users import ensure_user
 from askdata.management.base import HomeCommand
 from askdata.models import ApiToken
+from askdata.models.credentials import NAME_LENGTH
 from metadata.access.grants import set_attributes
 from metadata.language import gettext as _
 
@@ -25,6 +26,12 @@ def days(text: str) -> timedelta:
     if not 1 <= int(text) <= MOST_DAYS:
         raise ArgumentTypeError(_("A token lasts from 1 to {days} days.").format(days=MOST_DAYS))
     return timedelta(days=int(text))
+
+
+def name(text: str) -> str:
+    if len(text) > NAME_LENGTH or not text.isprintable():
+        raise ArgumentTypeError(_("A token's name is one line of at most {count} characters.").format(count=NAME_LENGTH))
+    return text
 
 
 class Command(HomeCommand):
@@ -48,7 +55,8 @@ class Command(HomeCommand):
             choices=[scope.value for scope in Scope],
             help="Limit the token to exploring (metadata) or to reading rows (query). By default it has both.",
         )
-        parser.add_argument("--days", type=days, help="Let the token expire. By default it lasts until it is deleted.")
+        parser.add_argument("--days", type=days, help="Let the token expire. By default it lasts until it is revoked.")
+        parser.add_argument("--name", type=name, default="", help="Say what the token is for.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         attributes: dict[str, list[str]] = {}
@@ -59,7 +67,7 @@ class Command(HomeCommand):
             user = ensure_user(options["user"], superuser=options["superuser"], groups=options["group"])
             set_attributes(user, {key: values if values[1:] else values[0] for key, values in attributes.items()})
             token = ApiToken.issue(
-                user, options["days"], may_explore=Scope.METADATA in scopes, may_query=Scope.QUERY in scopes
+                user, options["days"], name=options["name"], may_explore=Scope.METADATA in scopes, may_query=Scope.QUERY in scopes
             )
         self.stderr.write(_("The token for {name}. It is not shown again:").format(name=user.username), str)
         self.stdout.write(token)
