@@ -60,6 +60,16 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="KeyDigest",
+            fields=[
+                ("setting", models.CharField(max_length=50, primary_key=True, serialize=False)),
+                ("digest", models.CharField(max_length=64)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="ApiToken",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
