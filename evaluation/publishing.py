@@ -5,10 +5,8 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from filelock import FileLock
 
 from agents.releases.current import Content, Published, activate, published
 from evaluation.changes import apply_changes, pending_changes, require_authority
@@ -21,6 +19,7 @@ from evaluation.runs.starting import evaluate, locked, new_run, requeue, require
 from metadata import jobs
 from metadata.language import gettext as _
 from metadata.language import speaking
+from metadata.locks import exclusive
 from metadata.models import Job, JobKind, Source
 from metadata.problems import Code, Problem, Refusal, refuse
 from metrics.access import resolve_grants
@@ -135,7 +134,7 @@ def _publish_queued(run: Run, author: User | None, progress: jobs.Progress) -> P
     if not (author and author.is_active):
         raise refuse(Code.PERM_DENIED, _("Whoever asked for this release no longer has an account."))
     progress(_("Checking the definitions"), 0, 0)
-    with _turn():
+    with exclusive("publish"):
         require_current(run.base)
         current = published()
         require_authority(author, current.content, run.content)
@@ -148,7 +147,7 @@ def _publish_queued(run: Run, author: User | None, progress: jobs.Progress) -> P
 
 
 def _publish_now(build: Callable[[Content], Content], proposal: _Proposal) -> Publication:
-    with _turn():
+    with exclusive("publish"):
         current = published()
         candidate = build(without_deleted_sources(current.content))
         require_authority(proposal.author, current.content, candidate)
@@ -165,11 +164,6 @@ def _publish_now(build: Callable[[Content], Content], proposal: _Proposal) -> Pu
             if ruling:
                 record(ruling, run)
             return _activate(candidate, current, findings, proposal, run)
-
-
-def _turn() -> FileLock:
-    """Publishers on this machine take turns. Against one on another machine, `activate` refuses."""
-    return FileLock(settings.ASKDATA_HOME / "publish.lock")
 
 
 def _run_to_the_end(run: Run, progress: jobs.Progress) -> None:

@@ -21,7 +21,7 @@ def decrypt(token: str) -> bytes:
         raise refuse(
             Code.SOURCE_UNAVAILABLE,
             _("The stored credentials cannot be read, because the encryption key has changed."),
-            _("Restore the file encryption_key in the home folder, or enter the source's URL again."),
+            _("Restore the encryption key, or enter the source's URL again."),
         ) from None
 
 

@@ -6,6 +6,8 @@ import pytest
 from django.utils import translation
 from hypothesis import settings
 
+from metadata import locks
+
 pytest_plugins = ["tests.engines", "tests.sources", "tests.shop", "tests.model_server", "tests.repeats", "tests.stack"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -34,6 +36,13 @@ def pytest_collection_modifyitems(items):
             continue
         if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
             item.add_marker("own_database")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """PostgreSQL will not drop a database while the connection that holds our locks is open."""
+    yield
+    locks.session.close()
 
 
 @pytest.fixture(autouse=True)

@@ -6,19 +6,25 @@ from typing import Any
 
 from django.apps import apps
 from django.conf import settings
-from django.core.cache import cache
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
+from metadata import shared
+from askdata.keys import require_known_keys
 from metadata.language import gettext as _
+from metadata.locks import exclusive
 from metadata.problems import Refusal
 
 
 def prepare_home() -> None:
+    migrate()
+    require_known_keys()
+
+
+def migrate() -> None:
     """Create or upgrade AskData's own database."""
-    with FileLock(settings.ASKDATA_HOME / "migrate.lock"):
+    with exclusive("migrate"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if connection.vendor == "sqlite" and not connection.introspection.table_names():
@@ -38,11 +44,11 @@ def _create_tables(executor: MigrationExecutor) -> None:
 
 
 def require_redis() -> None:
-    """Fail now and in one message, rather than in each question."""
+    """A wrong URL would otherwise pass for an outage that never ends."""
     from redis import RedisError  # slow to import
 
     try:
-        cache.get("askdata")
+        shared.client().ping()
     except RedisError as error:
         raise CommandError(_("AskData cannot reach ASKDATA_REDIS_URL: {cause}").format(cause=error)) from None
 

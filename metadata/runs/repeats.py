@@ -15,7 +15,7 @@ from metadata.runs.results import Result
 from metadata.runs.slots import slot
 
 KEPT_FOR = timedelta(hours=24)
-LOCKS = 256  # request ids share a fixed set of lock files
+LOCKS = 256  # request ids share a fixed set of locks
 
 
 def once(source: Source, request: str, asked: str, checked_sql: str, run: Callable[[], Result]) -> Result:

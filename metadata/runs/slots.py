@@ -1,4 +1,4 @@
-"""Locks that hold across the threads and processes of one machine, and that a crash cannot leave held."""
+"""A limit on how many threads, of all processes, do one thing at a time."""
 
 import threading
 import time
@@ -6,10 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from django.conf import settings
-from filelock import FileLock, Timeout
-
 from metadata.language import gettext as _
+from metadata.locks import Release, try_lock
 from metadata.problems import Code, refuse
 
 _lines: dict[str, deque[threading.Event]] = {}  # this process's waiting threads, by the slots' name
@@ -22,7 +20,7 @@ def slot(name: str, count: int, wait: float, stop_if_cancelled: Callable[[], Non
     line, woken = _lines.setdefault(name, deque()), threading.Event()
     line.append(woken)
     try:
-        while not (lock := _free_lock(name, count) if line[0] is woken else None):
+        while not (release := _free_slot(name, count) if line[0] is woken else None):
             stop_if_cancelled()
             if time.monotonic() > deadline:
                 raise refuse(Code.RATE_LIMITED, _("The source is busy with other work."), _("Try again in a moment."))
@@ -35,7 +33,7 @@ def slot(name: str, count: int, wait: float, stop_if_cancelled: Callable[[], Non
     try:
         yield
     finally:
-        lock.release()
+        release()
         _wake_first(line)
 
 
@@ -44,12 +42,5 @@ def _wake_first(line: deque[threading.Event]) -> None:
         line[0].set()
 
 
-def _free_lock(name: str, count: int) -> FileLock | None:
-    for number in range(count):
-        lock = FileLock(f"{settings.ASKDATA_HOME}/locks/{name}-{number}", thread_local=False)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            continue
-        return lock
-    return None
+def _free_slot(name: str, count: int) -> Release | None:
+    return next(filter(None, (try_lock(f"{name}-{number}") for number in range(count))), None)

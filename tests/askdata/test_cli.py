@@ -65,7 +65,7 @@ def test_a_server_that_cannot_be_reached(program, tmp_path, name, url):
 
 @pytest.mark.parametrize("command", ["serve", "demo"])
 def test_a_busy_port(db, settings, command):
-    before = set(settings.ASKDATA_HOME.iterdir()) | {settings.ASKDATA_HOME / "migrate.lock"}
+    before = set(settings.ASKDATA_HOME.iterdir()) | {settings.ASKDATA_HOME / "locks"}
     with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(CommandError, match="already in use"):
         call_command(command, port=busy.getsockname()[1])
     assert set(settings.ASKDATA_HOME.iterdir()) <= before

@@ -98,7 +98,8 @@ def test_over_http(server, company):
 def test_over_stdio(server, company, tmp_path):
     """The process gets a home whose database and secrets are the test's own."""
     (home := tmp_path / "home").mkdir()
-    (home / "encryption_key").symlink_to(settings.ASKDATA_HOME / "encryption_key")
+    for key in ("secret_key", "encryption_key"):
+        (home / key).symlink_to(settings.ASKDATA_HOME / key)
     (home / "askdata.sqlite3").symlink_to(connection.settings_dict["NAME"])
     variables = {"ASKDATA_HOME": str(home), "ASKDATA_TOKEN": ApiToken.issue(company.user("analysts"))}
     if connection.vendor == "postgresql":

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from askdata.keys import accept_keys
+from askdata.management.base import migrate
+from metadata.language import gettext as _
+
+
+class Command(BaseCommand):
+    help = "Use the database with this process's keys from now on, after one was lost or changed."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        migrate()
+        outcomes = {
+            "ASKDATA_SECRET_KEY": _("The new secret key is in use. Everyone has to sign in again."),
+            "ASKDATA_ENCRYPTION_KEY": _(
+                "The new encryption key is in use. Enter the sources' URLs and all stored keys again in the admin."
+            ),
+        }
+        told = [outcomes[name] for name in accept_keys()]
+        self.stdout.write("\n".join(told) or _("The database already uses these keys."))
