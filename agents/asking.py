@@ -30,6 +30,7 @@ from metadata import rate
 from metadata.connectors import Cancel
 from metadata.language import Language, current_language, language_of, listed, speaking
 from metadata.language import gettext as _
+from metadata.outages import DATABASE_DOWN
 from metadata.problems import Code, refuse
 from metrics.compiler.directory import ListedMetric
 from metrics.periods.reading import PeriodContext, PeriodSpan, find_periods
@@ -107,6 +108,8 @@ def take_turn(context: QueryContext, desk: Desk) -> tuple[Answer, QueryContext]:
     with speaking(context.language), traced(desk.user, store=desk.keeps_trace) as trace:
         try:
             context = with_wish(flow.run(context, desk))
+        except DATABASE_DOWN:
+            raise  # no answer is stored, so the turn can be resumed
         except Exception:
             logger.exception("Turn %s failed", trace.id)
             context = context.answered(refusal_reply(internal_fault(trace.id)), source=None)

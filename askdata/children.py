@@ -1,13 +1,20 @@
 """Child processes of `askdata serve`, which never outlive it."""
 
+import logging
 import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
+
+logger = logging.getLogger(__name__)
+
+CHECK_SECONDS = 0.5
+RESTART_SECONDS = 5  # at least, between two starts
 
 
 @contextmanager
@@ -21,6 +28,29 @@ def child_process(module: str, *arguments: str) -> Iterator[subprocess.Popen[byt
             yield child
         finally:
             child.kill()  # a job that is under way loses its lease, and transactions roll back
+
+
+@contextmanager
+def kept_running(module: str, *arguments: str) -> Iterator[None]:
+    """A `child_process` that is started again whenever it ends."""
+    stop = threading.Event()
+
+    def keep() -> None:
+        while not stop.is_set():
+            due_again = time.monotonic() + RESTART_SECONDS
+            with child_process(module, *arguments) as child:
+                while child.poll() is None or time.monotonic() < due_again:
+                    if stop.wait(CHECK_SECONDS):
+                        return
+            logger.warning("%s ended with status %s, and is started again", module, child.returncode)
+
+    thread = threading.Thread(target=keep, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
 
 
 def exit_with_parent() -> None:

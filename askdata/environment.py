@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-CONNECT_SECONDS = 10
+# With these, libpq gives up on a host that has vanished within half a minute. The system would take hours.
+TIME_LIMITS = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 25_000}
 SHORTEST_KEY = 50  # what `check --deploy` asks for
 
 
@@ -76,5 +77,5 @@ def postgresql(name: str) -> dict[str, Any] | None:
     database: dict[str, Any] = environ.Env.db_url_config(text)
     if not database["NAME"]:
         raise ImproperlyConfigured(f"{name} must name a database, as in postgresql://user@host/askdata.")
-    database.setdefault("OPTIONS", {}).setdefault("connect_timeout", CONNECT_SECONDS)
+    database["OPTIONS"] = TIME_LIMITS | database.get("OPTIONS", {})
     return database

@@ -1,11 +1,14 @@
 """Requests that reach no view, or fail in one: a page for a person, JSON for a program."""
 
+import sys
+
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from askdata.api.errors import STATUS, error_body
+from metadata.outages import DATABASE_DOWN, unavailable
 from metadata.problems import Code
 
 
@@ -28,6 +31,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), DATABASE_DOWN):
+        return _reply(request, Code.UNAVAILABLE, str(unavailable()))
     return _reply(request, Code.INTERNAL, _("Something went wrong in AskData. The cause is in the server's log."))
 
 

@@ -15,6 +15,7 @@ from askdata import warming
 from askdata.accounts.roles import install_roles
 from askdata.bots.supervising import bot_processes
 from askdata.pools import turn_pool
+from askdata.recovery import keep_recovering
 from askdata.worker import background_worker
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -57,6 +58,7 @@ def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bo
     warming.load_code()
     gc.freeze()  # full collections need not walk the loaded code again and again
     turn_pool.submit(warming.load_sources)
+    keep_recovering()
     # Uvicorn raises the signal again once it has stopped. Both signals then unwind this block.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as children:

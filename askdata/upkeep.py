@@ -11,7 +11,6 @@ from agents.gateway.ledger import forget_old_calls
 from agents.models import Document, Release
 from agents.releases.current import published
 from agents.tracing import forget_old_traces
-from askdata.bots.scheduling import resume_stalled
 from askdata.demo.nightly import keep_demo_current
 from evaluation.runs.nightly import queue_nightly
 from metadata import jobs
@@ -37,9 +36,6 @@ def refresh_source(source: Source, progress: jobs.Progress = jobs.no_progress) -
 
 def queue_due_work() -> None:
     """Safe to call at any time, from any number of schedulers. A run that was missed is made up once."""
-    jobs.fail_abandoned()
-    jobs.resend_waiting()
-    resume_stalled()
     for source in Source.objects.annotate(last_daily=Max("jobs__queued_at", filter=Q(jobs__kind=JobKind.DAILY))):
         if (source.last_daily or source.created_at) < _last_due(source):
             jobs.queue(JobKind.DAILY, source)

@@ -1,20 +1,19 @@
 """The Celery workers: one for jobs and the schedule, one for chat replies."""
 
-import subprocess
 import sys
 import threading
 import warnings
 from contextlib import AbstractContextManager
 
-from askdata.children import child_process, exit_with_parent
+from askdata.children import exit_with_parent, kept_running
 
 JOB_THREADS, REPLY_THREADS = 3, 8
 FOR_REPLIES = ("askdata.worker", "replies")  # the module and the argument that start that worker
 
 
-def background_worker() -> AbstractContextManager[subprocess.Popen[bytes]]:
+def background_worker() -> AbstractContextManager[None]:
     """Run jobs for as long as the block lasts. The home must be prepared already."""
-    return child_process("askdata.worker")
+    return kept_running("askdata.worker")
 
 
 def work(*, for_replies: bool = False, threads: int = JOB_THREADS) -> None:
@@ -23,14 +22,16 @@ def work(*, for_replies: bool = False, threads: int = JOB_THREADS) -> None:
     from celery.exceptions import SecurityWarning
 
     from askdata.celery import app
-    from metadata.broker import MAIN_QUEUE, REPLY_QUEUE
+    from askdata.recovery import keep_recovering
+    from metadata.broker import MAIN_QUEUE, REPLY_QUEUE, send
 
     # It runs as whoever runs the server, and takes only ids, as JSON.
     warnings.simplefilter("ignore", SecurityWarning)
     if not for_replies:
         schedule = Service(app, scheduler_cls=app.conf.beat_scheduler)  # by itself it ignores that setting
         threading.Thread(target=schedule.start, daemon=True).start()
-        app.send_task("tick")  # catch up at once on what fell due while the machine was off
+        keep_recovering()
+        send("tick")  # catch up at once on what fell due while the machine was off
     queue, threads = (REPLY_QUEUE, REPLY_THREADS) if for_replies else (MAIN_QUEUE, threads)
     # Threads, because forked workers would outlive this process.
     options = [f"--queues={queue}", "--pool=threads", f"--concurrency={threads}"]

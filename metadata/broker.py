@@ -1,7 +1,14 @@
 """The Celery application. It lies this low because every package queues work; the tasks are in `askdata.tasks`."""
 
+import logging
+
 from celery import Celery
 from django.conf import settings
+from kombu.exceptions import OperationalError
+
+from metadata.shared import TIME_LIMITS
+
+logger = logging.getLogger(__name__)
 
 MAIN_QUEUE, REPLY_QUEUE = "celery", "replies"
 
@@ -13,7 +20,9 @@ app.conf.task_queues = {name: {"routing_key": name} for name in (MAIN_QUEUE, REP
 app.conf.task_routes = {"reply": {"queue": REPLY_QUEUE}}
 
 if settings.ASKDATA_REDIS_URL:
-    app.conf.update(broker_url=settings.ASKDATA_REDIS_URL)
+    # A sender gives up at once, since its job is sent again later. A worker never gives up.
+    app.conf.update(broker_url=settings.ASKDATA_REDIS_URL, task_publish_retry=False, broker_connection_max_retries=None)
+    app.conf.broker_transport_options = TIME_LIMITS | {"max_retries": 0}
 else:
     folder = settings.ASKDATA_HOME / "queue"
     folder.mkdir(exist_ok=True)
@@ -24,3 +33,10 @@ else:
         "control_folder": str(folder.with_name("queue-control")),
         "polling_interval": 0.25,
     }
+
+
+def send(task: str, *ids: int) -> None:
+    try:
+        app.send_task(task, args=ids)
+    except OperationalError as error:
+        logger.warning("The task %s could not be sent, and will be sent again: %s", task, error)

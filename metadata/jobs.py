@@ -11,21 +11,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import DatabaseError, connection, transaction
-from django.db.models import QuerySet
+from django.db import Error, connection, transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from metadata.language import gettext as _
-from metadata.language import speaking
+from metadata.language import Language, speaking
 from metadata.models import Job, JobKind, JobStatus, Source
 from metadata.models.jobs import UNFINISHED
-from metadata.problems import Refusal
+from metadata.outages import DATABASE_DOWN, unavailable
+from metadata.problems import Code, Refusal, refuse
 
 logger = logging.getLogger(__name__)
 
 Progress = Callable[[str, int, int], None]  # the step, how much of it is done, and how much there is
-LEASE = timedelta(seconds=90)
+LEASE = timedelta(seconds=settings.ASKDATA_LEASE_SECONDS)
 
 
 def no_progress(step: str, done: int, total: int) -> None:
@@ -72,40 +74,69 @@ def in_foreground(kind: JobKind, user: User | None = None) -> Iterator[tuple[Job
 
 def perform(job_id: int, work: Callable[[Job, Progress], str]) -> None:
     """Take a queued job and do it. `work` returns the outcome in words."""
-    now = timezone.now()
-    waiting = Job.objects.filter(pk=job_id, status=JobStatus.QUEUED)
-    if not waiting.update(status=JobStatus.RUNNING, started_at=now, lease_until=now + LEASE):
+    if not _take(job_id):
         return
     running = Job.objects.filter(pk=job_id, status=JobStatus.RUNNING)
     job = running.get()
-    with speaking("zh" if job.language == "zh" else "en"):
+    with speaking(_language_of(job)):
         try:
             with _leased(running):
                 status, message = JobStatus.DONE, work(job, _reporter(running))
         except Refusal as refusal:
             status, message = JobStatus.FAILED, str(refusal)
+        except DATABASE_DOWN:
+            logger.exception("Job %s lost the database", job_id)
+            connection.close_if_unusable_or_obsolete()
+            status, message = JobStatus.FAILED, str(unavailable())
         except Exception:
             logger.exception("Job %s failed", job_id)
             status, message = JobStatus.FAILED, _("The job met an internal error. The server's log has the details.")
     running.update(status=status, message=message, finished_at=timezone.now())
+    if job.source_id and (following := Job.objects.filter(source=job.source_id, status=JobStatus.QUEUED).last()):
+        _send(following)
 
 
 def fail_abandoned() -> None:
     now = timezone.now()
-    Job.objects.filter(status=JobStatus.RUNNING, lease_until__lt=now).update(
-        status=JobStatus.FAILED, finished_at=now, message=_("The worker stopped before the job was finished.")
-    )
+    abandoned = Job.objects.filter(status=JobStatus.RUNNING, lease_until__lt=now)
+    for job in abandoned:
+        with speaking(_language_of(job)):
+            abandoned.filter(pk=job.pk).update(status=JobStatus.FAILED, finished_at=now, message=str(_given_up()))
 
 
 def resend_waiting() -> None:
-    for job in Job.objects.filter(status=JobStatus.QUEUED, queued_at__lt=timezone.now() - LEASE):
-        _send(job)
+    """Once in each lease, however many processes call this: a queued job's lease is that of its last message."""
+    now = timezone.now()
+    has_lapsed = Q(lease_until__lt=now) | Q(lease_until=None, queued_at__lt=now - LEASE)
+    unanswered = Job.objects.filter(has_lapsed, status=JobStatus.QUEUED)
+    for job in unanswered.reverse():
+        if unanswered.filter(pk=job.pk).update(lease_until=now + LEASE):
+            _send(job)
+
+
+@transaction.atomic
+def _take(job_id: int) -> bool:
+    """A source has one job running at a time, so that a slow one holds only one of the workers' threads."""
+    source = Source.objects.filter(jobs=job_id).select_for_update(of=["self"], no_key=True).only("pk").first()
+    now = timezone.now()
+    if source and source.jobs.filter(status=JobStatus.RUNNING, lease_until__gte=now).exists():
+        return False
+    waiting = Job.objects.filter(pk=job_id, status=JobStatus.QUEUED)
+    return bool(waiting.update(status=JobStatus.RUNNING, started_at=now, lease_until=now + LEASE))
+
+
+def _language_of(job: Job) -> Language:
+    return "zh" if job.language == "zh" else "en"
+
+
+def _given_up() -> Refusal:
+    return refuse(Code.UNAVAILABLE, _("The worker stopped before the job was finished."))
 
 
 def _send(job: Job) -> None:
-    from metadata.broker import app  # Celery is slow to import
+    from metadata.broker import send  # Celery is slow to import
 
-    app.send_task(job.kind, args=[job.pk])
+    send(job.kind, job.pk)
 
 
 def _reporter(job: QuerySet[Job]) -> Progress:
@@ -115,7 +146,8 @@ def _reporter(job: QuerySet[Job]) -> Progress:
         nonlocal last_step, last_time
         if step != last_step or time.monotonic() - last_time > 0.5:
             last_step, last_time = step, time.monotonic()
-            job.update(message=step, done=done, total=total)
+            if not job.update(message=step, done=done, total=total):
+                raise _given_up()  # it was taken for dead, and may have been started again
 
     return report
 
@@ -129,8 +161,8 @@ def _leased(job: QuerySet[Job]) -> Iterator[None]:
         while not finished.wait(LEASE.total_seconds() / 4):
             try:
                 job.all().update(lease_until=timezone.now() + LEASE)
-            except DatabaseError:
-                logger.warning("A job's lease could not be renewed", exc_info=True)
+            except Error as error:
+                logger.warning("A job's lease could not be renewed: %s", error)
             finally:
                 connection.close()
 

@@ -31,12 +31,14 @@ class Code(StrEnum):
     SOURCE_UNAVAILABLE = "SOURCE_UNAVAILABLE"
     MODEL_UNAVAILABLE = "MODEL_UNAVAILABLE"
     MODEL_REPLY_UNUSABLE = "MODEL_REPLY_UNUSABLE"
+    UNAVAILABLE = "UNAVAILABLE"
     INTERNAL = "INTERNAL"
 
     @property
     def is_fault(self) -> bool:
         """Whether something broke, as opposed to a request that AskData will not serve."""
-        return self in (Code.TIMEOUT, Code.QUERY_FAILED, Code.SOURCE_UNAVAILABLE, Code.MODEL_UNAVAILABLE, Code.INTERNAL)
+        away = (Code.SOURCE_UNAVAILABLE, Code.MODEL_UNAVAILABLE, Code.UNAVAILABLE)
+        return self in (*away, Code.TIMEOUT, Code.QUERY_FAILED, Code.INTERNAL)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,10 +21,11 @@ from metadata.threads import seat
 
 logger = logging.getLogger(__name__)
 
-_LEASE_SECONDS = 10
+_LEASE_SECONDS = min(10, settings.ASKDATA_LEASE_SECONDS)  # or a dead worker's reply could not be taken over
 _STOP_SECONDS = 60  # a stop can arrive while its turn is still queued
 _WATCH_SECONDS = 0.2
 _running: dict[str, Cancel] = {}
+_ending = threading.Lock()
 
 
 def stop(user: User, turn: str) -> None:
@@ -33,13 +34,13 @@ def stop(user: User, turn: str) -> None:
 
 
 def is_running(user: User, turn: str) -> bool:
-    return cache.has_key(f"turn:{user.pk}:{turn}")
+    return f"{user.pk}:{turn}" in _running or cache.has_key(f"turn:{user.pk}:{turn}")
 
 
 @contextmanager
 def running(user: User, turn: str) -> Iterator[Cancel]:
     name = f"{user.pk}:{turn}"
-    if not cache.add(f"turn:{name}", True, _LEASE_SECONDS):
+    if name in _running or not cache.add(f"turn:{name}", True, _LEASE_SECONDS):
         raise refuse(Code.RATE_LIMITED, _("This question is still being answered."), _("Try again in a moment."))
     _start_watching()
     _running[name] = cancel = Cancel()
@@ -48,7 +49,8 @@ def running(user: User, turn: str) -> Iterator[Cancel]:
             cancel.cancel()
         yield cancel
     finally:
-        del _running[name]
+        with _ending:
+            del _running[name]
         cache.delete_many([f"turn:{name}", f"stop:{name}"])
 
 
@@ -61,12 +63,20 @@ def _start_watching() -> None:
     threading.Thread(target=_watch, name="turn-watch", daemon=True).start()
 
 
+def _renew(name: str) -> None:
+    """A lease that the cache has lost, as when Redis restarts, is taken again unless its turn has just ended."""
+    if not cache.touch(f"turn:{name}", _LEASE_SECONDS):
+        with _ending:
+            if name in _running:
+                cache.add(f"turn:{name}", True, _LEASE_SECONDS)
+
+
 def _watch() -> None:
     while True:
         time.sleep(_WATCH_SECONDS)
         try:
             for name, cancel in _running.copy().items():
-                cache.touch(f"turn:{name}", _LEASE_SECONDS)
+                _renew(name)
                 if cache.get(f"stop:{name}"):
                     cancel.cancel()
         except Exception:  # the watch must outlive a lost connection to the cache

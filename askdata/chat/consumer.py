@@ -22,10 +22,12 @@ from askdata.chat.screen import Gone, Screen
 from askdata.chat.turns import Message, Watch, add_analysis, take_turn
 from askdata.intake import is_from_our_page
 from askdata.pools import in_pool
+from metadata.outages import DATABASE_DOWN
 
 SIGNED_OUT = 4401  # chat.js knows these two codes
 GONE = 4404
 UNREADABLE = 1003
+TRY_LATER = 1013
 BEAT_SECONDS = 3
 QUICK_SECONDS = 0.15  # a turn that ends so soon is sent all at once, and the page is not drawn for each of its steps
 _incoming: TypeAdapter[Message | Watch] = TypeAdapter(Message | Watch)
@@ -45,6 +47,9 @@ class ChatConsumer(AsyncWebsocketConsumer):
         chores = [_start(self._deliver()), _start(self._beat())]
         try:
             await super().__call__(scope, receive, send)
+        except DATABASE_DOWN:
+            with suppress(OSError, RuntimeError):  # it is closed already
+                await self.close(TRY_LATER)
         finally:
             for chore in chores:
                 chore.cancel()

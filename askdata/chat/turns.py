@@ -19,6 +19,7 @@ from agents.replying.replies import internal_fault, refusal_reply
 from askdata.chat.screen import Screen, Stage
 from askdata.middleware import core_language
 from metadata.language import speaking
+from metadata.outages import DATABASE_DOWN
 from metadata.problems import Refusal
 
 logger = logging.getLogger(__name__)
@@ -75,6 +76,8 @@ def take_turn(user: User, message: Message, screen: Screen, on_stored: Callable[
                     show_stored(saved)
                 return None
             answer = refusal_reply(refusal)
+        except DATABASE_DOWN:
+            raise  # the socket closes, and the page catches up when it can
         except Exception:
             logger.exception("Turn %s failed", message.turn)
             answer = refusal_reply(internal_fault(message.turn))

@@ -11,6 +11,7 @@ from askdata.api.authentication import bearer_token
 from askdata.intake import Message, Receive, Send, header, is_from_our_page, send_failure
 from askdata.pools import in_pool
 from metadata.language import gettext as _
+from metadata.outages import DATABASE_DOWN, unavailable
 from metadata.problems import Code, Refusal
 
 INVALID_REQUEST = -32600  # in JSON-RPC
@@ -26,6 +27,8 @@ async def mcp(scope: Message, receive: Receive, send: Send) -> None:
             serve = await in_pool(lambda: _admit(header(scope, b"authorization")))
         except Refusal as refusal:
             await _refuse(send, 401, refusal.problem.code, str(refusal))
+        except DATABASE_DOWN:
+            await _refuse(send, 503, Code.UNAVAILABLE, str(unavailable()))
         else:
             await serve(scope, receive, send)
 

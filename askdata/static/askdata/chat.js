@@ -121,7 +121,7 @@
   document.addEventListener("htmx:wsOpen", ({ detail }) => {
     socket?.close();
     [socket, reconnect] = [detail.event.target, detail.socketWrapper.reconnect];
-    offline.hidden = true;
+    offline.hidden = byId("outage").hidden = true;
     socket.send(JSON.stringify({ watch: byId("conversation").value, turns: stages(), language: document.documentElement.lang }));
     sendUnsent();
   });
@@ -138,6 +138,8 @@
     // A refused handshake does not say why. If the session has ended, no further try can succeed.
     const reply = await fetch(byId("find").getAttribute("hx-get"), { method: "HEAD", redirect: "manual" }).catch(() => null);
     if (reply?.type === "opaqueredirect") location.reload();
+    // A proxy with nothing behind it can answer 503 too, but without our policy.
+    byId("outage").hidden = !(reply?.status === 503 && reply.headers.has("Content-Security-Policy"));
   });
 
   // htmx reconnects after most closes. This covers the rest, and a line that died without closing.

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 
 import pytest
@@ -136,12 +135,7 @@ def test_a_page_catches_up_only_with_what_its_user_may_see_now(shop, user, open_
 
 
 @pytest.mark.one_database_is_enough
-@pytest.mark.skipif(not os.environ.get("ASKDATA_TEST_REDIS_URL"), reason="ASKDATA_TEST_REDIS_URL is not set")
-def test_another_socket_hears_of_a_turn_through_redis(user, open_socket, settings):
-    hosts = [{"address": os.environ["ASKDATA_TEST_REDIS_URL"], "socket_timeout": None}]
-    settings.CHANNEL_LAYERS = {
-        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": hosts}}
-    }
+def test_another_socket_hears_of_a_turn(user, open_socket):
     conversation = ask(user, "revenue in April 2026").conversation
     with open_socket() as asking, open_socket() as watching:
         watch(watching, conversation)
