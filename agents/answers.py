@@ -2,11 +2,12 @@
 
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, Self
 
 from agents.explaining.form import Explanation
+from metadata.connectors import ResultColumn
 from metadata.frozen import Frozen
-from metadata.language import Language
+from metadata.language import Language, sentences
 from metadata.language import gettext as _
 from metadata.problems import Code
 from metrics.query import MetricQuery
@@ -52,6 +53,16 @@ class AnswerColumn(Frozen):
     value_labels: dict[str, str] = {}  # display names, by the stored value as text
     additive: bool = False  # the cells are known to add up to the ungrouped figure
     better: Literal["higher", "lower"] | None = None
+
+    @classmethod
+    def of(cls, column: ResultColumn) -> Self:
+        """A column of SQL that no caliber describes."""
+        return cls(name=column.name, label=column.name, type=column.kind)
+
+    @property
+    def is_fraction(self) -> bool:
+        """Whether 0.25 is shown as 25%."""
+        return self.unit == "percent" or self.role in ("growth", "share")
 
 
 class Days(Frozen):
@@ -160,3 +171,8 @@ class Answer(Frozen):
     release: int | None = None
     snapshot_version: int | None = None
     trace_id: str = ""
+
+    @property
+    def summary(self) -> str:
+        """`text` without the notes that it ends with."""
+        return self.text.removesuffix(sentences(self.notes)).strip()

@@ -2,7 +2,7 @@
 
 from datetime import date
 from enum import StrEnum
-from typing import Any, Self
+from typing import Self
 
 from agents.answers import Answer, Intent, Reading, Route, Usage
 from agents.dispatching.intents import Likelihood
@@ -12,11 +12,6 @@ from metadata.language import Language
 from metrics.query import Measure, MetricQuery
 from metrics.reading.drawing import View
 from metrics.reading.outcomes import Alternative, Unread
-
-
-class _Changing(Frozen):
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
 
 class Planned(Frozen):
@@ -30,7 +25,7 @@ class Planned(Frozen):
     is_given: bool = False  # no model wrote it: it arrived typed, and waits only for a choice of caliber
 
 
-class Question(_Changing):
+class Question(Frozen):
     """A question with all that has been settled about it, so that it can be read again."""
 
     text: str
@@ -40,7 +35,7 @@ class Question(_Changing):
     planned: Planned | None = None  # kept so that asking back costs no second call
 
 
-class Typed(_Changing):
+class Typed(Frozen):
     """A request that stands in for the question's words, which are then only shown."""
 
     source: str
@@ -50,7 +45,7 @@ class Typed(_Changing):
     language: Language | None = None
 
 
-class Errand(_Changing):
+class Errand(Frozen):
     """What a question holds for the documents. On the data route they are tried only if it gets no answer."""
 
     route: Route
@@ -60,7 +55,7 @@ class Errand(_Changing):
     follows: str = ""  # the earlier question that `for_documents` is only a fragment of
 
 
-class Pending(_Changing):
+class Pending(Frozen):
     """A question that waits for the asker's choice."""
 
     question: Question
@@ -70,7 +65,7 @@ class Pending(_Changing):
     chart: View | None = None
 
 
-class State(_Changing):
+class State(Frozen):
     """All that a conversation carries from turn to turn. The transcript is not part of it."""
 
     source: str | None = None
@@ -107,7 +102,7 @@ class Report(Frozen):
     answer: Answer | None = None  # what to say if nothing better comes
 
 
-class Case(_Changing):
+class Case(Frozen):
     """A question that code alone has not answered."""
 
     question: Question
@@ -121,7 +116,7 @@ class Case(_Changing):
     progress: Progress = Progress()
 
 
-class QueryContext(_Changing):
+class QueryContext(Frozen):
     question: str
     language: Language
     turn: str = ""
@@ -152,12 +147,12 @@ class QueryContext(_Changing):
         assert self.case, "only the dispatcher's first step runs without a case"
         return self.case
 
-    def with_case(self, **changes: Any) -> Self:
+    def with_case(self, **changes: object) -> Self:
         return self.but(case=self.open_case.but(**changes))
 
     def reporting(self, report: Report) -> Self:
         return self.with_case(reports=(*self.open_case.reports, report))
 
-    def answered(self, answer: Answer, state: State | None = None, **stamp: Any) -> Self:
+    def answered(self, answer: Answer, state: State | None = None, **stamp: object) -> Self:
         state = state or self.state
         return self.but(answer=answer.model_copy(update={"source": state.source} | stamp), state=state)

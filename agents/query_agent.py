@@ -84,7 +84,7 @@ def answer_approved(
     else:
         return None
     desk.on_step(_("Running an approved query"))
-    state = State(source=view.name, chosen=view.defined(context.state.chosen | picked_calibers(question)))
+    state = State(source=view.name, chosen=_chosen(context, question, view))
     try:
         answer = answer_match(found, view, desk.release, desk.cancel, chosen=state.chosen)
     except TiedCalibers as tie:
@@ -136,7 +136,7 @@ def run_plan(context: QueryContext, desk: Desk) -> QueryContext:
 def write_sql(context: QueryContext, desk: Desk) -> QueryContext:
     case, view = context.open_case, desk.view(context.state.source)
     question, said = case.question, _fit_for_a_model(context, view)
-    chosen = view.defined(context.state.chosen | picked_calibers(question))
+    chosen = _chosen(context, question, view)
     earlier = case.earlier
     if question.last and follows(said, guess=case.follows):
         earlier = Earlier(in_force=question.last)
@@ -159,6 +159,11 @@ def _fit_for_a_model(context: QueryContext, view: SourceView) -> Recognition:
     reading = view.reading_context(question)
     said = settled(recognise(question.text, reading, context.open_case.unread), reading)
     if said.measures:
-        calibers = view.defined(context.state.chosen | picked_calibers(question))
+        calibers = _chosen(context, question, view)
         view.check(known_part(said, reading).model_copy(update={"calibers": calibers}))
     return said
+
+
+def _chosen(context: QueryContext, question: Question, view: SourceView) -> dict[str, str]:
+    """The calibers that the conversation has settled, with those just picked for this question."""
+    return view.defined(context.state.chosen | picked_calibers(question))

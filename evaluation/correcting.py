@@ -22,7 +22,7 @@ def corrected(owner: User, source: Source, today: date, *, same_as: str, sql: st
     rate.spend(owner)
     if sql:
         result = run_sql(source, sql, owner, purpose="correction")
-        columns = [AnswerColumn(name=each.name, label=each.name, type=each.kind) for each in result.columns]
+        columns = tuple(map(AnswerColumn.of, result.columns))
         rows = [[to_json(cell) for cell in row] for row in result.rows]
         return Answer(status=Status.ANSWERED, text="", columns=columns, rows=rows, sql=sql, truncated=result.truncated)
     answer = Rehearsal(owner, published(), source=source.name, today=today).ask(same_as)

@@ -1,7 +1,7 @@
 """The impact of a change in words: the tool behind the skill `change_impact`."""
 
 from agents.explaining.calibers.study import Study, place_name
-from agents.explaining.form import Section, Statement, warning
+from agents.explaining.form import Section, Statement, not_shown, owner_name, warning
 from agents.tools import Scope, ToolContext, tool
 from evaluation.impact import Affected, get_change_impact
 from metadata.language import gettext as _
@@ -41,7 +41,7 @@ def describe_impact(
     if owners := sorted({owner for found in impacts for owner in found.owners}):
         closing.append(Statement(text=_("Tell these owners first: {owners}.").format(owners=listed(owners))))
     if left_out := sum(found.left_out for found in impacts):
-        closing.append(warning(_("{count} more are not shown.").format(count=left_out)))
+        closing.append(not_shown(left_out))
     closing.append(
         Statement(text=_("Only what is recorded in AskData is covered: scripts, views, calibers and reports."))
     )
@@ -57,7 +57,7 @@ def _statements(found: list[Affected], definitions: Definitions) -> list[Stateme
     others = [each for kind in ("table", "caliber", "report") for each in found if each.kind == kind]
     statements = [_statement(each, definitions) for each in others[:_MOST_LISTED]]
     if len(others) > _MOST_LISTED:
-        statements.append(warning(_("{count} more are not shown.").format(count=len(others) - _MOST_LISTED)))
+        statements.append(not_shown(len(others) - _MOST_LISTED))
     if cases := [each.name for each in found if each.kind == "case"]:
         text = _("Golden cases: {count}, such as {names}.")
         statements.append(Statement(text=text.format(count=len(cases), names=listed(cases[:_MOST_CASES]))))
@@ -65,7 +65,7 @@ def _statements(found: list[Affected], definitions: Definitions) -> list[Stateme
 
 
 def _statement(affected: Affected, definitions: Definitions) -> Statement:
-    name, owner = affected.name, affected.owner or _("nobody named")
+    name, owner = affected.name, owner_name(affected.owner)
     if affected.kind == "caliber":
         metric, _colon, caliber = name.partition(":")
         is_one_of_several = len(definitions.metric[metric].calibers) > 1

@@ -144,6 +144,10 @@ class Metric(Named):
     def caliber(self, name: str) -> Caliber | None:
         return next((caliber for caliber in self.calibers if caliber.name == name), None)
 
+    def label_of(self, caliber: Caliber) -> str:
+        """A caliber with no name of its own goes by the metric's."""
+        return caliber.label if caliber.names else self.label
+
 
 class Condition(Frozen):
     dimension: str

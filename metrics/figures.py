@@ -35,6 +35,10 @@ class Choice:
     reason: Reason
     others: tuple[Caliber, ...] = ()  # the other calibers in force
 
+    @property
+    def id(self) -> str:
+        return f"{self.metric.name}:{self.caliber.name}"
+
 
 @dataclass(frozen=True, slots=True)
 class Figures:

@@ -49,7 +49,7 @@ def approved_reply(found: Match, result: Result, view: SourceView, release: Publ
         trust="verified",
         text=sentences([_finding(result, len(rows)), *scope, *notes, *result.notes]),
         source=view.name,
-        columns=tuple(AnswerColumn(name=each.name, label=each.name, type=each.kind) for each in result.columns),
+        columns=tuple(map(AnswerColumn.of, result.columns)),
         rows=tuple(tuple(map(to_json, row)) for row in rows),
         truncated=result.truncated,
         sql=result.sql,

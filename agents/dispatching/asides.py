@@ -6,10 +6,9 @@ from agents.curating.review import submit
 from agents.desk import Desk
 from agents.dispatching.talking import talk_reply
 from agents.models import ReviewItem
-from agents.replying.replies import options_of
+from agents.replying.replies import declined_reply
 from agents.replying.suggestions import working_questions
 from metadata.language import gettext as _
-from metadata.language import sentences
 from metrics.reading.outcomes import Talk
 
 
@@ -36,16 +35,10 @@ def pass_on(context: QueryContext, desk: Desk) -> QueryContext:
         subject = ", ".join(dict.fromkeys(measure.metric for measure in case.about))
         submit(ReviewItem.Kind.CALIBER_CHANGE, desk.user, view.source, case.question.text, subject=subject)
     text = _("I have passed your request to the owners of {source}. Nothing changes until they publish it.")
-    answer = Answer(status=Status.DECLINED, text=text.format(source=view.name))
+    answer = declined_reply(text.format(source=view.name))
     return context.answered(answer, intent=Intent.CALIBER_CHANGE)
 
 
 def turn_away(context: QueryContext, desk: Desk) -> QueryContext:
-    answer = declining(_("I answer only questions about your company's data."), desk)
+    answer = declined_reply(_("I answer only questions about your company's data."), working_questions(desk.views))
     return context.answered(answer, intent=context.open_case.intent)
-
-
-def declining(reason: str, desk: Desk) -> Answer:
-    offers = working_questions(desk.views)
-    text = sentences([reason, *[_("You could ask:")] * bool(offers)])
-    return Answer(status=Status.DECLINED, text=text, options=options_of(offers))

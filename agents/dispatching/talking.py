@@ -106,7 +106,7 @@ def _some(labels: list[str]) -> str:
 def describe_caliber(metric: Metric, caliber: Caliber) -> str:
     owner = caliber.owner and _("owner {owner}").format(owner=caliber.owner)
     return _("{name} ({standing}): {definition}").format(
-        name=caliber.label if caliber.names else metric.label,
+        name=metric.label_of(caliber),
         standing=listed(filter(None, (level_name(caliber.level), caliber.department, owner))),
         definition=in_language(caliber.definition) or _("No definition has been written yet."),
     )

@@ -89,9 +89,9 @@ def add_caliber(context: QueryContext, desk: Desk) -> QueryContext:
     except Refusal as refusal:
         refusal.raise_if_cancelled()
         runs, notes = [], [str(refusal)]
-    finding, notes = answer.text.removesuffix(sentences(answer.notes)).strip(), [*answer.notes, *notes]
+    notes = [*answer.notes, *notes]
     # This text states governed figures, and a model may be shown it. Outside words stay in their own section.
-    text = sentences([finding, *(run.text for run in runs if not run.outside), *notes])
+    text = sentences([answer.summary, *(run.text for run in runs if not run.outside), *notes])
     return context.but(answer=answer.model_copy(update={**changes, "text": text, "notes": tuple(notes)}))
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from agents.charting.spec import Chart
 from metadata.frozen import Frozen
+from metadata.language import gettext as _
 from metadata.problems import Code
 
 
@@ -53,3 +54,11 @@ class Explanation(Frozen):
 
 def warning(text: str, code: str = "", queries: Iterable[str] = ()) -> Statement:
     return Statement(text=text, is_warning=True, code=code, queries=tuple(queries))
+
+
+def not_shown(count: int) -> Statement:
+    return warning(_("{count} more are not shown.").format(count=count))
+
+
+def owner_name(owner: str) -> str:
+    return owner or _("nobody named")

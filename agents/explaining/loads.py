@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from datetime import date, datetime, time
 
-from agents.explaining.form import Statement, warning
+from agents.explaining.form import Statement, owner_name, warning
 from agents.tools.schedule import MOST_TASKS, RunInfo, describe_runs
 from metadata.language import gettext as _
 from metadata.language import listed
@@ -31,7 +31,7 @@ def tasks_behind(sight: Sight, tables: Collection[str]) -> list[Task]:
 
 
 def about_task(sight: Sight, task: Task) -> Statement:
-    values = {"task": task.name, "owner": task.owner or _("nobody named"), "schedule": task.schedule or "–"}
+    values = {"task": task.name, "owner": owner_name(task.owner), "schedule": task.schedule or "–"}
     if (run := next(iter(describe_runs(sight, task, task.runs.all()[:1])), None)) is None:
         return warning(_("The task {task} ({schedule}, owner: {owner}) has no recorded run.").format(**values))
     wording = {
@@ -56,7 +56,7 @@ def troubled_loads(sight: Sight, tasks: Collection[Task], periods: Collection[Pe
         runs = describe_runs(sight, task, task.runs.filter(started_at__gte=since)[: 10 * _MOST_DAYS])
         bad = [run for run in _last_for_each_day(runs) if run.status is not TaskStatus.SUCCEEDED]
         bad = [run for run in bad if any(period.start <= _day(run) <= period.end for period in periods)]
-        owner = task.owner or _("nobody named")
+        owner = owner_name(task.owner)
         if days := [_day(run) for run in bad if run.status is TaskStatus.RUNNING]:
             message = _("The task {task} (owner: {owner}) has not finished loading {days}.")
             yield warning(message.format(task=task.name, owner=owner, days=_some(days)))

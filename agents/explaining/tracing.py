@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from agents.explaining.calibers.study import Study, about_table, place_name
-from agents.explaining.form import Section, Statement, warning
+from agents.explaining.calibers.study import Study, about_report, about_table, place_name
+from agents.explaining.form import Section, Statement, not_shown, warning
 from agents.explaining.loads import about_task
 from agents.tools import Scope, ToolContext, tool
 from agents.tools.arguments import Levels
@@ -56,11 +56,7 @@ def describe_reports(
 ) -> Section:
     """The reports that show the metric, or read the table or column."""
     found = list_related_reports(context, source, metric and f"{metric}:{caliber}".rstrip(":"), table, column)
-    text = _("The report {report} shows it. Its owner is {owner}.")
-    statements = (
-        Statement(text=text.format(report=each.name, owner=each.owner or _("nobody named"))) for each in found
-    )
-    return Section.of(_("Reports"), list(statements)[:_MOST_LISTED])
+    return Section.of(_("Reports"), map(about_report, found[:_MOST_LISTED]))
 
 
 def _subject(
@@ -81,7 +77,7 @@ def _subject(
 def _side(title: str, lead: str, links: Sequence[Link], is_by_table: bool, offers: list[str]) -> Section:
     statements = list(dict.fromkeys(_statements(links, is_by_table)))
     if (left := len(statements) - _MOST_LISTED) > 0:
-        statements[_MOST_LISTED:] = [warning(_("{count} more are not shown.").format(count=left))]
+        statements[_MOST_LISTED:] = [not_shown(left)]
     return Section.of(title, statements or [Statement(text=lead)], lead=lead, offers=offers)
 
 

@@ -66,11 +66,11 @@ def why_reply(
         tools.cancel.check()
     sections = [loads, *(words.sections(found) if found else [])]
     answer = figures_reply(whole, figures, view, [*notes, *_lengths(figures, calculation, total)])
-    before, summary = [*_correction(said, total), loads.lead], answer.text.removesuffix(sentences(answer.notes)).strip()
+    before = [*_correction(said, total), loads.lead]
     after = [section.lead for section in sections[1:]] if found else [_("So there is no change to explain.")]
     return answer.model_copy(
         update={
-            "text": sentences(filter(None, [*before, summary, *after, *answer.notes])),
+            "text": sentences(filter(None, [*before, answer.summary, *after, *answer.notes])),
             "explanation": Explanation(sections=tuple(sections), chart=words.waterfall(found) if found else None),
             "options": options_of(offer for section in sections for offer in section.offers),
         }
@@ -98,7 +98,7 @@ def _loads(
     sight = Sight(view.user, view.source)
     assert request.period and figures.period and figures.previous_period  # a comparison has them
     footprints, leaves = published_footprints(tools, sight), list(calculation.leaves())
-    read = (footprints[f"{leaf.choice.metric.name}:{leaf.choice.caliber.name}"] for leaf in leaves)
+    read = (footprints[leaf.choice.id] for leaf in leaves)
     tasks = tasks_behind(sight, {table for footprint in read for table in footprint.tables})
     troubles = list(troubled_loads(sight, tasks, [figures.period, figures.previous_period]))
     lag = max(view.definitions.dataset[leaf.dataset].lag_days or 1 for leaf in leaves)

@@ -6,7 +6,6 @@ from sqlglot import exp
 
 from agents.answers import Answer, AnswerColumn, Constraint, Days, Reading, Status
 from agents.exploring.bench import Bench
-from agents.exploring.briefing import caliber_id
 from agents.exploring.checks import Draft
 from agents.exploring.state import Earlier, Exploration, Reply, WordReading
 from agents.replying.display import show_cell, show_period
@@ -42,7 +41,7 @@ def answered(bench: Bench, draft: Draft, reply: Reply, result: Result, completed
         source=view.name,
         complete_through=view.today - DAY,
         columns=columns,
-        calibers=tuple(map(caliber_id, expected.choices)),
+        calibers=tuple(choice.id for choice in expected.choices),
         caliber_cards=tuple(map(caliber_card, expected.choices)),
         period=next(iter(days), None),
         previous_period=days[1] if len(days) == 2 else None,
@@ -100,13 +99,14 @@ def _declined(message: str, detail: str) -> Exploration:
 
 
 def _column(column: ResultColumn, output: exp.Expr | None, draft: Draft) -> AnswerColumn:
+    plain = AnswerColumn.of(column)
     if output is None or not any(each.find(exp.AggFunc) for each in draft.flow.shown):
-        return AnswerColumn(name=column.name, label=column.name, type=column.kind)
+        return plain
     if not (output.find(exp.AggFunc) and column.kind.is_number):
-        return AnswerColumn(name=column.name, label=column.name, type=column.kind, role="dimension")
+        return plain.but(role="dimension")
     value = draft.value(output)
     unit = next((f.choice.metric.unit for f in draft.expected.formulas if draft.value(f.expression) == value), "")
-    return AnswerColumn(name=column.name, label=column.name, type=column.kind, role="value", unit=unit)
+    return plain.but(role="value", unit=unit)
 
 
 def _summary(answer: Answer) -> str:

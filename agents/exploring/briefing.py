@@ -12,7 +12,6 @@ from agents.exploring.state import Attempt, Briefing
 from agents.retrieval import Hit, Kind, search_in
 from agents.tools.schemas import CaliberDefinition, get_metric_definition, get_table_schema, search_table_by_business
 from metadata.language import current_language
-from metrics.figures import Choice
 
 FEWEST_TABLES, MOST_TABLES = 5, 10
 _MOST_NEAR = 3  # calibers and approved queries that the search found
@@ -39,7 +38,7 @@ def brief(bench: Bench) -> Briefing:
     ]
     needs: list[Need] = [
         *((Aspect.FIELDS, f"{table}.{column}") for table, column in bench.expected.columns),
-        *((Aspect.CALIBERS, caliber_id(choice)) for choice in bench.expected.choices),
+        *((Aspect.CALIBERS, choice.id) for choice in bench.expected.choices),
         *(need for part in parts for need in part.covers if need[0] in (Aspect.CONSTRAINTS, Aspect.FEEDBACK)),
         *((Aspect.FRESHNESS, table) for table in tables[: max(called_for, 1)]),
     ]
@@ -56,10 +55,6 @@ def feedback(attempts: Sequence[Attempt]) -> Iterator[Part]:
         text = json.dumps({"rejected_sql": (attempt.reply.sql or "")[:3000], "errors": errors}, ensure_ascii=False)
         importance = REQUIRED if number == len(attempts) else 75
         yield _data(Section.HISTORY, f"attempt {number}", text, importance, Aspect.FEEDBACK)
-
-
-def caliber_id(choice: Choice) -> str:
-    return f"{choice.metric.name}:{choice.caliber.name}"
 
 
 def _tables(bench: Bench) -> tuple[list[str], int]:
@@ -97,10 +92,10 @@ def _task(bench: Bench) -> Iterator[Part]:
     lines: dict[str, str] = {}
     for total in expected.totals:
         filters = " AND ".join(f"({written(condition)})" for condition in total.filters) or "no filter"
-        lines[f"{caliber_id(total.choice)} {written(total.call)}"] = f"over {total.table}, where {filters}"
+        lines[f"{total.choice.id} {written(total.call)}"] = f"over {total.table}, where {filters}"
     for demand in expected.demands:
         for member in demand.members:
-            name = f"{member.words} for {caliber_id(demand.total.choice)}" if demand.total else member.words
+            name = f"{member.words} for {demand.total.choice.id}" if demand.total else member.words
             lines[name] = written(member.options[0]) if member.options else "these days, both ends included"
     lines |= {f"break down by {split.label}": written(split.options[0]) for split in expected.splits}
     lines |= {f"keep “{kept.words}”": ", ".join(kept.uses) for kept in expected.kept}
@@ -113,7 +108,7 @@ def _task(bench: Bench) -> Iterator[Part]:
 
 
 def _calibers(bench: Bench, near: Sequence[Hit]) -> Iterator[Part]:
-    named = {caliber_id(choice): choice.metric.name for choice in bench.expected.choices}
+    named = {choice.id: choice.metric.name for choice in bench.expected.choices}
     found = {hit.name: hit.name.rpartition(":")[0] for hit in near if hit.kind is Kind.CALIBER}
     wanted = named | {key: metric for key, metric in found.items() if metric not in named.values()}
     for card in get_metric_definition(bench.tools, bench.view.name, list(wanted.values())) if wanted else ():

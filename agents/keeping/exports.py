@@ -94,7 +94,7 @@ def _taken_up(spool: IO[bytes]) -> Iterator[Row]:
 
 
 def _heading(column: AnswerColumn, answer: Answer) -> Heading:
-    if column.unit == "percent" or column.role in ("growth", "share"):
+    if column.is_fraction:
         return Heading(column.label, "percent")
     label = f"{column.label} ({show_unit(column.unit)})" if column.unit else column.label
     if column.role == "time":

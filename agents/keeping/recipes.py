@@ -2,7 +2,6 @@
 
 from collections import Counter
 from datetime import date
-from typing import Self
 
 from django.contrib.auth.models import User
 
@@ -56,9 +55,6 @@ class Recipe(Frozen):
     def state(self) -> State:
         """What a conversation goes on from."""
         return State(source=self.source, last=self.request, earlier=self.earlier, asks_why=self.asks_why)
-
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
 
     def stored(self) -> dict[str, object]:
         return self.model_dump(mode="json", exclude_defaults=True)

@@ -11,13 +11,13 @@ from django.db import connections
 from agents.answers import Answer, Intent, Option, Route, Status
 from agents.context import Errand, QueryContext
 from agents.desk import Desk
-from agents.dispatching.asides import declining
 from agents.dispatching.understanding import SPELLING
 from agents.knowledge.confirmed import confirmed_passages
 from agents.knowledge.finding import clearly_answer, passages_for
 from agents.knowledge.joining import joined, with_note
 from agents.knowledge.wording import answer_from, quoted
-from agents.replying.replies import internal_fault, refusal_reply, unread_reply
+from agents.replying.replies import declined_reply, internal_fault, refusal_reply, unread_reply
+from agents.replying.suggestions import working_questions
 from agents.tracing import span
 from metadata.language import gettext as _
 from metadata.language import sentences
@@ -55,7 +55,7 @@ def start_beside(errand: Errand, desk: Desk) -> None:
 
 def _alone(context: QueryContext, errand: Errand | None, desk: Desk) -> QueryContext:
     if not (errand and desk.has_documents):
-        answer = declining(_no_documents(), desk)
+        answer = declined_reply(_no_documents(), working_questions(desk.views))
     elif errand.wants_figure == "surely" and context.case:  # only a model took it for a question about the rules
         return context.answered(_offering_search(unread_reply(context.case.unread, ()), errand))
     else:
@@ -114,9 +114,9 @@ def _second_chance(context: QueryContext, errand: Errand, data: Answer, desk: De
 
 def _answer(question: str, result: Answer | None, desk: Desk) -> Answer:
     if not desk.has_documents:
-        return Answer(status=Status.DECLINED, text=_no_documents())
+        return declined_reply(_no_documents())
     if not (passages := passages_for(question, result, desk)):
-        return Answer(status=Status.DECLINED, text=_("I found nothing relevant in the documents that are open to you."))
+        return declined_reply(_("I found nothing relevant in the documents that are open to you."))
     doubt = _("These are the nearest passages, but they may not answer the question.")
     return answer_from(passages, question, result, desk) or with_note(quoted(passages), doubt)
 

@@ -16,7 +16,7 @@ def joined(data: Answer, documents: Answer) -> Answer:
         text = sentences([data.text, documents.text])
         return data.model_copy(update={"text": text, "notes": notes, "error": documents.error})
     if data.status is Status.ANSWERED:
-        summary, notes = data.text.removesuffix(sentences(data.notes)).strip(), data.notes
+        summary, notes = data.summary, data.notes
         answer = data.model_copy(update={key: getattr(documents, key) for key in _FROM_DOCUMENTS})
     else:
         summary = _("I could not get the figures, so only the documents answer here.")

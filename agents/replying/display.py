@@ -139,8 +139,7 @@ def show_cell(cell: object, column: "AnswerColumn", grain: Grain | None = None) 
     if column.role == "time" and isinstance(cell, date | str):
         return show_bucket(cell, grain)
     if is_figure and column.type in NUMBER_TYPES and isinstance(cell, Number):
-        is_fraction = column.unit == "percent" or column.role in ("growth", "share")
-        text = show_number(cell, "percent" if is_fraction else "", kind=column.type)
+        text = show_number(cell, "percent" if column.is_fraction else "", kind=column.type)
         return f"+{text}" if column.role == "growth" and (as_decimal(cell) or 0) > 0 else text
     if (label := column.value_labels.get(str(cell))) is not None:
         return label

@@ -43,7 +43,7 @@ def figures_reply(
         rows=tuple(tuple(map(to_json, row)) for row in figures.rows),
         truncated=figures.truncated,
         sql=figures.sql,
-        calibers=tuple(f"{choice.metric.name}:{choice.caliber.name}" for choice in figures.choices),
+        calibers=tuple(choice.id for choice in figures.choices),
         caliber_cards=tuple(map(caliber_card, figures.choices)),
         period=_days(figures.period),
         previous_period=_days(figures.previous_period),
@@ -76,9 +76,11 @@ def unread_reply(unread: Unread, offers: Sequence[str]) -> Answer:
         if unread.unknown
         else _("I cannot tell how {words} fits into the question, and will not guess.")
     )
-    return Answer(
-        status=Status.DECLINED, text=_with_offer(wording.format(words=words), offers), options=options_of(offers)
-    )
+    return declined_reply(wording.format(words=words), offers)
+
+
+def declined_reply(reason: str, offers: Sequence[str] = ()) -> Answer:
+    return Answer(status=Status.DECLINED, text=_with_offer(reason, offers), options=options_of(offers))
 
 
 def refusal_reply(refusal: Refusal, offers: Sequence[str] = ()) -> Answer:
@@ -145,9 +147,9 @@ def caliber_card(choice: Choice) -> CaliberCard:
         "remembered": _("You asked me to remember it."),
     }
     return CaliberCard(
-        id=f"{choice.metric.name}:{choice.caliber.name}",
+        id=choice.id,
         metric=choice.metric.label,
-        label=choice.caliber.label if choice.caliber.names else choice.metric.label,
+        label=choice.metric.label_of(choice.caliber),
         level=choice.caliber.level,
         definition=in_language(choice.caliber.definition),
         owner=choice.caliber.owner,

@@ -148,7 +148,7 @@ def get_metric_definition(context: ToolContext, source: InSource, metrics: Metri
     return [
         CaliberDefinition(
             id=f"{metric.name}:{each.caliber.name}",
-            label=each.caliber.label if each.caliber.names else metric.label,
+            label=metric.label_of(each.caliber),
             level=each.caliber.level,
             unit=metric.unit,
             caliber=each.caliber,

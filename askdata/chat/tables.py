@@ -29,7 +29,7 @@ def table_rows(answer: Answer) -> SafeString:
 
 def _cells(column: AnswerColumn, cells: Sequence[Cell], scale: Scale | None, grain: Grain | None) -> Iterator[str]:
     is_figure = holds_numbers(column)
-    unit = "percent" if column.role in ("growth", "share") or column.unit == "percent" else ""
+    unit = "percent" if column.is_fraction else ""
     for cell, order in zip(cells, _orders(column, cells), strict=True):
         text, marks = escape(show_cell(cell, column, grain)), ' class="number"' * is_figure
         if is_figure and unit and len(cells) > 1:

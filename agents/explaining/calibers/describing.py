@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from agents.dispatching.talking import describe_caliber
 from agents.explaining.calibers.checking import is_skipped
-from agents.explaining.calibers.study import Studied, Study, about_table, place_name
+from agents.explaining.calibers.study import Studied, Study, about_report, about_table, place_name
 from agents.explaining.form import Section, Statement, warning
 from agents.explaining.loads import about_task, tasks_behind
 from agents.tools import Scope, ToolContext, tool
@@ -49,11 +49,8 @@ def describe_implementation(context: ToolContext, source: str, metric: str, cali
     cards = study.sight.cards([*study.tables, *above, *(table for table, _statement in candidates)])
     statements += [*(statement for _table, statement in candidates), *map(about_table, cards[: 2 * _MOST_LISTED])]
     for report in list_related_reports(context, source, metric=f"{metric}:{caliber}".rstrip(":"))[:_MOST_LISTED]:
-        text = _("The report {report} shows it. Its owner is {owner}.")
         further = listed(shown.calculation for shown in report.metrics if shown.metric == metric and shown.calculation)
-        statements.append(
-            Statement(text=text.format(report=report.name, owner=report.owner or _("nobody named")), code=further)
-        )
+        statements.append(about_report(report, further))
     offers = [_("Lineage of {name}").format(name=study.metric.label)]
     return Section.of(_("Model implementation"), statements, doubts=tuple(dict.fromkeys(_gaps(study))), offers=offers)
 

@@ -9,7 +9,7 @@ from agents.dispatching.recognition import recognise
 from agents.explaining.calibers.checking import Seconds, affordable, is_skipped, recent
 from agents.explaining.calibers.mentions import Gist, clauses, gist_of, is_within, speaks_of, verdicts, words_of
 from agents.explaining.calibers.study import Studied, Study
-from agents.explaining.form import Section, Statement, warning
+from agents.explaining.form import Section, Statement, not_shown, warning
 from agents.replying.display import show_number, show_period
 from agents.tools import Scope, ToolContext, tool
 from metadata.connectors import Cancel
@@ -49,7 +49,7 @@ def describe_risks(
     doubts = [doubt for part in (definition, implementation, check, timeliness) if part for doubt in part.doubts]
     statements = [*found[:_MOST_FINDINGS], *map(warning, doubts)]
     if len(found) > _MOST_FINDINGS:
-        statements.append(warning(_("{count} more are not shown.").format(count=len(found) - _MOST_FINDINGS)))
+        statements.append(not_shown(len(found) - _MOST_FINDINGS))
     leads = [sentences([each.text, each.code]) for each in found[:1] if each.is_warning]
     leads += [_("Confidence is low: see the risks.")] * bool(doubts)
     clean = Statement(text=_("The ETL has no filter, deduplication or cast that the definition does not mention."))

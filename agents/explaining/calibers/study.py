@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from agents.explaining.form import Statement, warning
+from agents.explaining.form import Statement, owner_name, warning
 from agents.source_view import SourceView, no_definitions
 from agents.tools import ToolContext
 from agents.tools.lineage import sight_of
-from agents.tools.reports import published_footprints
+from agents.tools.reports import ReportInfo, published_footprints
 from agents.tools.schemas import unknown_metric
 from metadata.language import gettext as _
 from metadata.lineage.edges import ROWS
@@ -93,7 +93,7 @@ class Study:
 
 
 def about_table(card: TableCard) -> Statement:
-    values = {"table": card.name, "owner": card.owner or _("nobody named"), "layer": card.layer.upper()}
+    values = {"table": card.name, "owner": owner_name(card.owner), "layer": card.layer.upper()}
     if card.is_restricted:
         return warning(_("The table {table} is restricted for you. Its owner is {owner}.").format(**values))
     if card.is_missing:
@@ -104,3 +104,8 @@ def about_table(card: TableCard) -> Statement:
 
 def place_name(table: str, column: str) -> str:
     return f"{table}.{column}" if column else table
+
+
+def about_report(report: ReportInfo, code: str = "") -> Statement:
+    text = _("The report {report} shows it. Its owner is {owner}.")
+    return Statement(text=text.format(report=report.name, owner=owner_name(report.owner)), code=code)

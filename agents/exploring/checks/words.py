@@ -20,7 +20,7 @@ def dropped_words(unread: Sequence[str], readings: Sequence[WordReading]) -> lis
 
 def account_for_words(draft: Draft) -> Findings:
     tables = {unit.table.full_name for unit in draft.flow.units.values() if unit.table}
-    calibers = {f"{choice.metric.name}:{choice.caliber.name}" for choice in draft.expected.choices}
+    calibers = {choice.id for choice in draft.expected.choices}
     unread = {words: _readings_of(words, draft.readings) for words in draft.expected.recognition.unread}
     for words, readings in (*unread.items(), *((kept.words, [kept]) for kept in draft.expected.kept)):
         message = _("The query does not account for “{words}”.").format(words=words)
