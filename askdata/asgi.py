@@ -19,10 +19,9 @@ django_application: Any = get_wsgi_application()  # sets Django up, which the im
 from askdata.chat.consumer import ChatConsumer  # noqa: E402
 from askdata.intake import LargeBodies, WholeBody, healthz  # noqa: E402
 from askdata.mcp.http import mcp  # noqa: E402
-from askdata.pools import turn_pool  # noqa: E402
+from askdata.pools import PAGE_THREADS, turn_pool  # noqa: E402
 from metadata.uploads.files import MAX_MEGABYTES  # noqa: E402
 
-PAGE_THREADS = 8
 API_BODY_BYTES = 2**20
 PAGE_BODY_BYTES = 16 * 2**20
 FILE_BODY_BYTES = MAX_MEGABYTES * 2**20 + 2**16  # with room for the rest of its form

@@ -1,4 +1,4 @@
-"""The worker's entry point: `celery -A askdata.celery worker`, with one `celery -A askdata.celery beat` beside it."""
+"""The Celery application with its tasks and schedule, for `askdata worker` or `celery -A askdata.celery`."""
 
 import os
 

@@ -6,8 +6,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from django.conf import settings
 
@@ -18,27 +18,35 @@ RESTART_SECONDS = 5  # at least, between two starts
 
 
 @contextmanager
-def child_process(module: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
-    """Run a module, which calls `exit_with_parent`, for as long as the block lasts."""
+def child_process(
+    module: str, *arguments: str, files: Sequence[int] = (), grace: float = 0
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a module, which calls `exit_with_parent`, for as long as the block lasts and `grace` seconds more at most."""
     environment = os.environ | {"ASKDATA_HOME": str(settings.ASKDATA_HOME)}
     # -P keeps the current folder off the import path. A session of its own keeps Ctrl-C for the parent.
     command = [sys.executable, "-P", "-m", module, *arguments]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as child:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, env=environment, start_new_session=True, pass_fds=files
+    ) as child:
         try:
             yield child
         finally:
+            if grace:
+                child.terminate()
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(grace)
             child.kill()  # a job that is under way loses its lease, and transactions roll back
 
 
 @contextmanager
-def kept_running(module: str, *arguments: str) -> Iterator[None]:
+def kept_running(module: str, *arguments: str, files: Sequence[int] = (), grace: float = 0) -> Iterator[None]:
     """A `child_process` that is started again whenever it ends."""
     stop = threading.Event()
 
     def keep() -> None:
         while not stop.is_set():
             due_again = time.monotonic() + RESTART_SECONDS
-            with child_process(module, *arguments) as child:
+            with child_process(module, *arguments, files=files, grace=grace) as child:
                 while child.poll() is None or time.monotonic() < due_again:
                     if stop.wait(CHECK_SECONDS):
                         return

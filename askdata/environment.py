@@ -1,6 +1,7 @@
 """Reading `ASKDATA_*` variables. A bad value is named, but a URL is never quoted: it may hold a password."""
 
 import os
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -57,6 +58,14 @@ def url(name: str, *schemes: str) -> str:
             f"{name} must be a URL such as {schemes[0]}://host:port, with special characters percent-encoded."
         )
     return text
+
+
+def networks(name: str) -> list[str]:
+    """The addresses and networks in this variable, which has commas between them."""
+    try:
+        return [str(ip_network(part.strip())) for part in os.environ.get(name, "").split(",") if part.strip()]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name} must list addresses or networks such as 10.0.0.0/24: {error}.") from None
 
 
 def model() -> tuple[str, str, str]:

@@ -11,6 +11,7 @@ from metadata.threads import Pool
 
 Result = TypeVar("Result")
 
+PAGE_THREADS = 8  # a pool of their own; see askdata.asgi
 turn_pool = Pool(settings.ASKDATA_THREADS, "turn")
 
 

@@ -4,16 +4,18 @@ import errno
 import gc
 import signal
 import socket
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from ipaddress import ip_address
 
 import uvicorn
 from django.conf import settings
+from django.db import connection
 
 from askdata import warming
 from askdata.accounts.roles import install_roles
 from askdata.bots.supervising import bot_processes
+from askdata.children import kept_running
 from askdata.pools import turn_pool
 from askdata.recovery import keep_recovering
 from askdata.worker import background_worker
@@ -41,7 +43,7 @@ def address(listener: socket.socket) -> str:
     return settings.ASKDATA_PUBLIC_URL or f"http://{_host(listener)}:{listener.getsockname()[1]}"
 
 
-def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bool = False) -> None:
+def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bool = False, processes: int = 1) -> None:
     """Serve until a signal says to stop."""
     install_roles()
     settings.ALLOWED_HOSTS.append(_host(listener))
@@ -52,6 +54,7 @@ def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bo
         access_log=False,  # it would hold the keys of sign-in links
         server_header=False,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        forwarded_allow_ips=settings.ASKDATA_TRUSTED_PROXIES,  # by default uvicorn would trust loopback
         ws_max_size=SOCKET_MESSAGE_BYTES,
     )
     config.load()
@@ -59,15 +62,26 @@ def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bo
     gc.freeze()  # full collections need not walk the loaded code again and again
     turn_pool.submit(warming.load_sources)
     keep_recovering()
+    connection.close()  # this thread becomes the event loop, which makes no queries
     # Uvicorn raises the signal again once it has stopped. Both signals then unwind this block.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as children:
+        for _number in range(1, processes):
+            children.enter_context(_sibling(listener))
         if not web_only:
             children.enter_context(background_worker())
             children.enter_context(bot_processes())
         on_ready()  # connections made from now on wait in the listener's queue
         uvicorn.Server(config).run([listener])
     turn_pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _sibling(listener: socket.socket) -> Iterator[None]:
+    with listener.dup() as shared:  # uvicorn closes the original before the children stop
+        number = shared.fileno()
+        with kept_running("askdata.sibling", str(number), files=[number], grace=SHUTDOWN_SECONDS + 1):
+            yield
 
 
 def _host(listener: socket.socket) -> str:

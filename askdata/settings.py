@@ -29,6 +29,7 @@ ASKDATA_TRACE_DAYS: int = environment.count("ASKDATA_TRACE_DAYS", 30, least=1)
 ASKDATA_REPLAY_SAMPLE: int = environment.count("ASKDATA_REPLAY_SAMPLE", 50)
 ASKDATA_OTLP_URL: str = environment.url("ASKDATA_OTLP_URL", "https", "http")
 ASKDATA_PUBLIC_URL: str = environment.url("ASKDATA_PUBLIC_URL", "https", "http").rstrip("/")
+ASKDATA_TRUSTED_PROXIES = environment.networks("ASKDATA_TRUSTED_PROXIES")
 ASKDATA_MODEL_URL, ASKDATA_MODEL_KEY, ASKDATA_MODEL = environment.model()
 ASKDATA_MODEL_TIMEOUT: int = environment.count("ASKDATA_MODEL_TIMEOUT", 60, least=1)
 ASKDATA_MODEL_WAITS: int = environment.count("ASKDATA_MODEL_WAITS", 64, least=1)
@@ -47,6 +48,12 @@ if ASKDATA_PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
     CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+    # Only a trusted proxy can say that a request came by TLS. Without one, the redirect would never end.
+    if _public.scheme == "https" and ASKDATA_TRUSTED_PROXIES:
+        SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, _public.netloc
+        SECURE_HSTS_SECONDS = environment.count("ASKDATA_HSTS_SECONDS", 365 * 24 * 3600)
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+        SILENCED_SYSTEM_CHECKS = ["security.W021"]  # browsers' preload list is for a whole domain's owner to join
 
 INSTALLED_APPS = [
     "askdata",

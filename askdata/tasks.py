@@ -5,13 +5,19 @@ from askdata.bots import replying
 from evaluation import publishing
 from metadata import jobs
 from metadata.broker import app
+from metadata.locks import try_lock
 from metadata.models import Job, JobKind
 from metadata.uploads.loading import load_upload
 
 
 @app.task(name="tick")
 def tick() -> None:
-    upkeep.queue_due_work()
+    """Every worker has a schedule. One that finds another at it has nothing to add."""
+    if release := try_lock("tick"):
+        try:
+            upkeep.queue_due_work()
+        finally:
+            release()
 
 
 @app.task(name=JobKind.SYNC.value)

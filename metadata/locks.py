@@ -50,7 +50,7 @@ def exclusive(name: str) -> Iterator[None]:
 
 
 class _Session:
-    """One connection holds all of a process's locks. A thread's own would not do: it is closed while the thread waits."""
+    """One connection holds all of a process's locks, since a thread closes its own while it waits on a model."""
 
     def __init__(self) -> None:
         self._turn = threading.Lock()

@@ -10,8 +10,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from metadata import shared
 from askdata.keys import require_known_keys
+from metadata import shared
 from metadata.language import gettext as _
 from metadata.locks import exclusive
 from metadata.problems import Refusal
