@@ -1,132 +1,38 @@
 """A few sentences about a result. Each says only what the rows in hand prove."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal, localcontext
 from statistics import median
-from typing import Any
 
 from agents.replying.display import (
     EXACT,
-    Number,
-    as_decimal,
-    name_day,
-    name_ends,
     name_period,
-    name_whole_unit,
     show_bucket,
     show_number,
-    show_value,
 )
+from agents.replying.table import MOST_NAMES, Row, Table, show_amount
 from metadata.language import capitalised, listed, sentences
 from metadata.language import gettext as _
 from metrics.definitions import Definitions
-from metrics.figures import Figures, Output, Role
-from metrics.periods.calendar import DAY, EARLIEST, Grain
-from metrics.query import TIME, Aspect, MetricQuery
-from metrics.wording import describe_value
-
-Row = tuple[Any, ...]
+from metrics.figures import Figures, Output
+from metrics.periods.calendar import DAY, Grain
+from metrics.query import TIME, MetricQuery
 
 _MOST_SENTENCES = 3
-_MOST_NAMES = 3
 _FEWEST_FOR_OUTLIER = 7
 _OUTLIER_DEVIATIONS = 5  # median absolute deviations: about 3.4 standard ones
 
 
 def summarise(request: MetricQuery, figures: Figures, definitions: Definitions, today: date) -> str:
-    result = _Result(request, figures, definitions, today)
+    result = Table(request, figures, definitions, today)
     with localcontext(EXACT):
         findings = list(_findings(result))
     caveats = [*_row_caveat(figures), *_time_caveat(result)]
     return sentences(map(capitalised, [*findings[: _MOST_SENTENCES - len(caveats)], *_lapsed(result), *caveats]))
 
 
-@dataclass(frozen=True, slots=True)
-class _Result:
-    request: MetricQuery
-    figures: Figures
-    definitions: Definitions
-    today: date
-
-    def columns(self, *roles: Role) -> list[Output]:
-        return [column for column in self.figures.columns if column.role in roles]
-
-    def stored(self, row: Row, of: Output, role: Role = "value") -> Any:
-        """A measure's value, previous value, growth or share."""
-        cells = zip(self.figures.columns, row, strict=True)
-        return next((cell for column, cell in cells if (column.role, column.measure) == (role, of.measure)), None)
-
-    def cell(self, row: Row, of: Output, role: Role = "value") -> Decimal | None:
-        return as_decimal(self.stored(row, of, role))
-
-    def amount(self, row: Row, of: Output) -> str:
-        """A figure need not be a number: the latest of some dates is a date."""
-        return _amount(self.stored(row, of), of)
-
-    def pair(self, name: str, row: Row, of: Output) -> str:
-        if self.stored(row, of) is None:
-            return _("{name} with no figure").format(name=name)
-        return _("{name} at {value}").format(name=name, value=self.amount(row, of))
-
-    def aspect(self, row: Row, of: Output, aspect: Aspect) -> Decimal | None:
-        if aspect != "change":
-            return self.cell(row, of, aspect)
-        value, previous = self.cell(row, of), self.cell(row, of, "previous")
-        return None if value is None or previous is None else value - previous
-
-    def name(self, row: Row) -> str:
-        """What tells a row from the others: its first cells."""
-        names = []
-        for column, cell in zip(self.columns("time", "dimension", "segment"), row, strict=False):
-            dimension = self.definitions.dimension.get(column.dimension or "")
-            if column.role == "time" and cell is not None:
-                names.append(show_bucket(cell, self.request.grain))
-            elif dimension and cell is None:
-                names.append(_("(no {dimension})").format(dimension=dimension.label))
-            elif dimension and dimension.values:
-                names.append(describe_value(cell, dimension))
-            else:
-                names.append(show_value(cell))
-        return " / ".join(names)
-
-    def names(self, rows: Sequence[Row]) -> str:
-        names = listed(map(self.name, rows[:_MOST_NAMES]))
-        return _("{names} and others").format(names=names) if len(rows) > _MOST_NAMES else names
-
-    @property
-    def is_cut(self) -> bool:
-        """Whether groups that have figures may be missing from the rows."""
-        return self.figures.truncated or self.request.leaves_groups_out
-
-    @property
-    def has_one_earlier_period(self) -> bool:
-        """The earlier period spans all buckets and all measures, so it can misdate a single previous value."""
-        figures = self.figures
-        stops_early = figures.data_through and figures.period and figures.data_through < figures.period.end
-        has_target = any(choice.caliber.whole_period for choice in figures.choices)
-        return not (self.request.grain or (len(self.request.measures) > 1 and (stops_early or has_target)))
-
-    @property
-    def when(self) -> str:
-        period = self.figures.period
-        calibers = [choice.caliber for choice in self.figures.choices if not choice.caliber.formula]
-        is_stock = bool(calibers) and not self.request.grain and all(c.over_time or not c.time for c in calibers)
-        if period is None:
-            return _("as last recorded (all time)") if is_stock else _("over all time")
-        if period.start == EARLIEST:
-            wording = _("as last recorded by {end}") if is_stock else _("over all time through {end}")
-            return wording.format(end=name_day(period.end))
-        if period.start == period.end:
-            return _("on {day}").format(day=name_day(period.start))
-        if unit := name_whole_unit(period):
-            return (_("as last recorded in {period}") if is_stock else _("in {period}")).format(period=unit)
-        wording = _("as last recorded from {start} to {end}") if is_stock else _("from {start} to {end}")
-        return wording.format(**name_ends(period))
-
-
-def _findings(result: _Result) -> Iterator[str]:
+def _findings(result: Table) -> Iterator[str]:
     """The most important first. The first states the dates."""
     request, rows, values = result.request, result.figures.rows, result.columns("value")
     known = [value for value in values if any(result.stored(row, value) is not None for row in rows)]
@@ -147,7 +53,7 @@ def _findings(result: _Result) -> Iterator[str]:
         yield from _series(result, lead) if is_series and len(rows) > 1 else _groups(result, lead)
 
 
-def _single_row(result: _Result, row: Row, values: Sequence[Output]) -> Iterator[str]:
+def _single_row(result: Table, row: Row, values: Sequence[Output]) -> Iterator[str]:
     first = values[0]
     if len(values) == 1:
         sentence = _("{metric} came to {value} {when}.")
@@ -158,21 +64,21 @@ def _single_row(result: _Result, row: Row, values: Sequence[Output]) -> Iterator
     yield from _about_row(result, row, first)
 
 
-def _about_row(result: _Result, row: Row, of: Output) -> Iterator[str]:
+def _about_row(result: Table, row: Row, of: Output) -> Iterator[str]:
     if result.request.comparison and (value := result.cell(row, of)) is not None:
         yield _change(result, of, value, result.cell(row, of, "previous"))
     if (share := result.cell(row, of, "share")) is not None:
         yield _("That is {share} of total {metric}.").format(share=show_number(share, "percent"), metric=of.label)
 
 
-def _change(result: _Result, of: Output, value: Decimal, previous: Decimal | None) -> str:
+def _change(result: Table, of: Output, value: Decimal, previous: Decimal | None) -> str:
     earlier = result.figures.previous_period if result.has_one_earlier_period else None
     period = name_period(earlier) if earlier else _("the earlier period")
     if previous is None:
         return _("There is no figure for {period} to compare it with.").format(period=period)
     sentence = _("Against {previous} for {period}, {metric} {movement}.")
     movement = _movement(previous, value, of)
-    return sentence.format(previous=_amount(previous, of), period=period, metric=of.label, movement=movement)
+    return sentence.format(previous=show_amount(previous, of), period=period, metric=of.label, movement=movement)
 
 
 def _movement(before: Decimal, after: Decimal, of: Output) -> str:
@@ -182,27 +88,23 @@ def _movement(before: Decimal, after: Decimal, of: Output) -> str:
     if of.unit == "percent":
         amount = _("{points} percentage points").format(points=show_number(size, "percent").removesuffix("%"))
     else:
-        amount = show_number(size / abs(before), "percent") if before else _amount(size, of)
+        amount = show_number(size / abs(before), "percent") if before else show_amount(size, of)
     return (_("rose by {amount}") if after > before else _("fell by {amount}")).format(amount=amount)
 
 
-def _amount(value: Number | None, of: Output) -> str:
-    return _("no data") if value is None else show_number(value, of.unit, kind=of.kind)
-
-
-def _total(result: _Result, of: Output) -> Decimal | None:
+def _total(result: Table, of: Output) -> Decimal | None:
     """A difference is null in a group that lacks one side, and the other groups then miss the whole."""
     cells = [result.cell(row, of) for row in result.figures.rows]
     is_whole = of.additive and not result.is_cut and None not in cells
     return sum(filter(None, cells), Decimal(0)) if is_whole else None
 
 
-def _opening(result: _Result, of: Output) -> str | None:
+def _opening(result: Table, of: Output) -> str | None:
     """The total where there is one; otherwise a few rows in full, or what chose the rows."""
     rows, ranking = result.figures.rows, result.request.ranking
     if (total := _total(result, of)) is not None:
         sentence = _("{metric} came to {value} in total {when}.")
-        return sentence.format(metric=of.label, value=_amount(total, of), when=result.when)
+        return sentence.format(metric=of.label, value=show_amount(total, of), when=result.when)
     if ranking and ranking.limit and ranking.within:
         keys = result.columns("time", "dimension")
         groups = listed(key.label for key in keys if (key.dimension or TIME) in ranking.within)
@@ -210,19 +112,19 @@ def _opening(result: _Result, of: Output) -> str | None:
         return sentence.format(metric=of.label, dimension=groups, when=result.when)
     if result.request.thresholds and not result.figures.truncated and not (ranking and ranking.limit):
         return _("Rows that meet the condition {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
-    if len(rows) <= _MOST_NAMES and not result.is_cut:
+    if len(rows) <= MOST_NAMES and not result.is_cut:
         each = (result.pair(result.name(row), row, of) for row in rows)
         return _("{metric} {when}: {figures}.").format(metric=of.label, when=result.when, figures=listed(each))
     return None
 
 
-def _leader_or_table(result: _Result, of: Output) -> str:
+def _leader_or_table(result: Table, of: Output) -> str:
     """Opens an answer that has no better first sentence."""
     leader = None if result.request.thresholds else _leader(result, of, with_dates=True)
     return leader or _("The table shows {metric} {when}.").format(metric=of.label, when=result.when)
 
 
-def _groups(result: _Result, of: Output) -> Iterator[str]:
+def _groups(result: Table, of: Output) -> Iterator[str]:
     request, rows, ranking = result.request, result.figures.rows, result.request.ranking
     is_ranked = bool(ranking and ranking.limit)
     if len(rows) == 1 and not is_ranked:
@@ -247,7 +149,7 @@ def _groups(result: _Result, of: Output) -> Iterator[str]:
         yield _largest_change(result, of, period) or _("The comparison is with {period}.").format(period=period)
 
 
-def _largest_change(result: _Result, of: Output, period: str) -> str | None:
+def _largest_change(result: Table, of: Output, period: str) -> str | None:
     """Of the rows in hand, since a group that has no facts any more is not among them."""
     ranking, rows = result.request.ranking, result.figures.rows
     sizes = [abs(change) for row in rows if (change := result.aspect(row, of, "change")) is not None]
@@ -255,12 +157,12 @@ def _largest_change(result: _Result, of: Output, period: str) -> str | None:
     if is_said or not result.has_one_earlier_period or not 1 < len(sizes) == len(rows) or sizes.count(max(sizes)) > 1:
         return None
     row = rows[sizes.index(max(sizes))]
-    before, after = _amount(result.cell(row, of, "previous"), of), result.amount(row, of)
+    before, after = show_amount(result.cell(row, of, "previous"), of), result.amount(row, of)
     sentence = _("Against {period}, the largest change shown is for {name}, from {before} to {after}.")
     return sentence.format(period=period, name=result.name(row), before=before, after=after)
 
 
-def _leader(result: _Result, of: Output, with_dates: bool = False) -> str | None:
+def _leader(result: Table, of: Output, with_dates: bool = False) -> str | None:
     """The highest row, or the lowest if that was asked for. None where a row that is not here could beat it."""
     request, ranking = result.request, result.request.ranking
     if result.figures.truncated and (not ranking or ranking.within or request.grain):
@@ -272,7 +174,7 @@ def _leader(result: _Result, of: Output, with_dates: bool = False) -> str | None
     best = (max if highest else min)(score for score, _row in scored)
     leaders = [row for score, row in scored if score == best]
     what = {"growth": _("{metric} growth"), "change": _("{metric} change"), "share": _("{metric} share")}
-    value = show_number(best, "percent") if aspect in ("growth", "share") else _amount(best, of)
+    value = show_number(best, "percent") if aspect in ("growth", "share") else show_amount(best, of)
     if aspect == "value" and len(leaders) == 1 and (share := _share(result, leaders[0], of)) is not None:
         value = _("{value} ({share} of the total)").format(value=value, share=show_number(share, "percent"))
     metric = what.get(aspect, "{metric}").format(metric=of.label)
@@ -294,7 +196,7 @@ def _leader_wording(highest: bool, with_dates: bool, past_threshold: bool) -> st
     return _("{names} had the lowest {metric}, at {value}.")
 
 
-def _share(result: _Result, row: Row, of: Output) -> Decimal | None:
+def _share(result: Table, row: Row, of: Output) -> Decimal | None:
     """A row's part of the one total. Shares within groups, and parts of a total with losses in it, would mislead."""
     if any((result.cell(each, of, role) or 0) < 0 for each in result.figures.rows for role in ("value", "share")):
         return None
@@ -304,28 +206,30 @@ def _share(result: _Result, row: Row, of: Output) -> Decimal | None:
     return value / total if total and value is not None else None
 
 
-def _series(result: _Result, of: Output) -> Iterator[str]:
+def _series(result: Table, of: Output) -> Iterator[str]:
     opening = _opening(result, of)
     yield opening or _leader_or_table(result, of)
     points = _whole_buckets(result, of)
     if points and result.request.comparison and (previous := result.cell(points[-1][0], of, "previous")) is not None:
         row, value = points[-1]
         sentence = _("For {name} it {movement} against the earlier period, to {value}.")
-        yield sentence.format(name=result.name(row), movement=_movement(previous, value, of), value=_amount(value, of))
+        yield sentence.format(
+            name=result.name(row), movement=_movement(previous, value, of), value=show_amount(value, of)
+        )
     elif len(points) > 1:
         (first, start), (last, end) = points[0], points[-1]
         yield _("Between {first} ({start}) and {last} ({end}) it {movement}.").format(
             first=result.name(first),
-            start=_amount(start, of),
+            start=show_amount(start, of),
             last=result.name(last),
-            end=_amount(end, of),
+            end=show_amount(end, of),
             movement=_movement(start, end, of),
         )
     if finding := _outlier(result, of, points) or (opening and _leader(result, of)):
         yield finding
 
 
-def _whole_buckets(result: _Result, of: Output) -> list[tuple[Row, Decimal]]:
+def _whole_buckets(result: Table, of: Output) -> list[tuple[Row, Decimal]]:
     """In order of time. A bucket that has only some of its days would look like a fall."""
     figures, grain = result.figures, result.request.grain or Grain.DAY
     position = figures.columns.index(result.columns("time")[0])
@@ -336,7 +240,7 @@ def _whole_buckets(result: _Result, of: Output) -> list[tuple[Row, Decimal]]:
     return [(row, value) for row in whole if (value := result.cell(row, of)) is not None]
 
 
-def _outlier(result: _Result, of: Output, points: Sequence[tuple[Row, Decimal]]) -> str | None:
+def _outlier(result: Table, of: Output, points: Sequence[tuple[Row, Decimal]]) -> str | None:
     if len(points) < _FEWEST_FOR_OUTLIER:
         return None
     usual = median(value for _row, value in points)
@@ -345,10 +249,10 @@ def _outlier(result: _Result, of: Output, points: Sequence[tuple[Row, Decimal]])
     if abs(value - usual) <= max(_OUTLIER_DEVIATIONS * spread, abs(usual) / 4):
         return None
     sentence = _("{name} stands out at {value}, against a median of {usual}.")
-    return sentence.format(name=result.name(row), value=_amount(value, of), usual=_amount(usual, of))
+    return sentence.format(name=result.name(row), value=show_amount(value, of), usual=show_amount(usual, of))
 
 
-def _lapsed(result: _Result) -> Iterator[str]:
+def _lapsed(result: Table) -> Iterator[str]:
     if lapsed := result.figures.lapsed:
         sentence = _("{names} had figures in the earlier period and none in this one, and so no growth to show.")
         yield sentence.format(names=result.names(lapsed))
@@ -361,7 +265,7 @@ def _row_caveat(figures: Figures) -> Iterator[str]:
         yield _("Others tie with the last place shown, and were left out.")
 
 
-def _time_caveat(result: _Result) -> Iterator[str]:
+def _time_caveat(result: Table) -> Iterator[str]:
     figures, grain, today = result.figures, result.request.grain, result.today
     if figures.data_through:
         if not any(figures.data_through.isoformat() in note for note in figures.notes):
