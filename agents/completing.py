@@ -1,5 +1,6 @@
 """Completion for one user: the shelves that their access opens, kept between keystrokes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -8,20 +9,20 @@ from time import monotonic
 from django.contrib.auth.models import User
 
 from agents.releases.current import published
+from agents.releases.recent import Recent
 from agents.source_view import SourceView, views_for
 from metadata.problems import Refusal
 from metrics.completion.finishing import Completion, finish
 from metrics.completion.shelves import Shelf, dimension_shelves, names_shelf, reached_dimensions, values_shelf
 from metrics.definitions import Dimension, Value
 from metrics.reading.cover import period_context
-from metrics.reading.lexicon import Lexicon
 from metrics.values import sees_all_values, visible_values
 
 MOST_OWN_VALUES = 1000  # of one dimension, where the user sees only some of its rows
 SECONDS_KEPT = 900
 _MOST_KEPT = 128  # different accesses
 
-_shared: dict[int, tuple[Lexicon, dict[str, Shelf]]] = {}  # by source
+_shared: defaultdict[int, Recent] = defaultdict(lambda: Recent(1))  # by source
 
 
 def complete(user: User, text: str) -> Completion:
@@ -35,10 +36,8 @@ def complete(user: User, text: str) -> Completion:
 
 def shared_shelves(view: SourceView) -> dict[str, Shelf]:
     """Over all rows, by dimension."""
-    lexicon, held = view.names.lexicon, _shared.get(view.source.pk)
-    if not held or held[0] is not lexicon:
-        held = _shared[view.source.pk] = lexicon, dimension_shelves(lexicon)
-    return held[1]
+    lexicon = view.names.lexicon
+    return _shared[view.source.pk].get("shelves", [lexicon], lambda: dimension_shelves(lexicon))
 
 
 class _Opened:

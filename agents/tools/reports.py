@@ -1,29 +1,28 @@
 """Tools about the reports that show a metric or read a table, and the figures that they published."""
 
+from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 from typing import Annotated
-from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
+from agents.releases.recent import Recent
 from agents.tools.arguments import ColumnName, Day, InSource, MetricOrCaliber, TableName
 from agents.tools.lineage import sight_of
 from agents.tools.registry import Scope, ToolContext, tool
 from agents.tools.schemas import metrics_in, unknown_metric
-from metadata.catalog import Catalog
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.lineage.edges import EVERY, Place
 from metadata.lineage.sight import Sight, TableCard
 from metadata.models import Report, ReportMetric
 from metadata.problems import Code, refuse
-from metrics.definitions import Definitions
 from metrics.footprints import Footprint, footprints
 
 DEFAULT_DAYS = 7
 MOST_DAYS = 400
-_held: WeakKeyDictionary[Catalog, tuple[Definitions, dict[str, Footprint]]] = WeakKeyDictionary()
+_held: defaultdict[int, Recent] = defaultdict(lambda: Recent(1))  # by source
 
 
 class ShownMetric(Frozen):
@@ -105,10 +104,8 @@ def published_footprints(context: ToolContext, sight: Sight) -> dict[str, Footpr
     """By metric:caliber. They are worked out once for each release and snapshot."""
     if (definitions := context.release.definitions.get(sight.source.name)) is None:
         return {}
-    held = _held.get(sight.catalog)
-    if held is None or held[0] is not definitions:
-        held = _held[sight.catalog] = (definitions, footprints(definitions, sight.catalog))
-    return held[1]
+    catalog = sight.catalog
+    return _held[sight.source.pk].get("footprints", [definitions, catalog], lambda: footprints(definitions, catalog))
 
 
 def shows_values(context: ToolContext, sight: Sight, shown: ReportMetric) -> bool:
