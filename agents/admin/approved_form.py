@@ -17,15 +17,9 @@ from agents.releases.saved import Template
 from agents.source_view import SourceView, no_definitions
 from metadata.models import Source
 from metadata.problems import Code, Problem, Refusal
+from metrics.admin.fields import OptionalJsonField, code_area
 from metrics.query import MetricQuery
 from metrics.reading.atoms import key_of
-
-_CODE = {"spellcheck": "false", "style": "font-family: monospace; field-sizing: content; min-height: 6em"}
-
-
-class _RequestField(forms.JSONField):
-    def prepare_value(self, value: Any) -> Any:
-        return "" if value is None else super().prepare_value(value)
 
 
 class ApprovedForm(forms.ModelForm[ApprovedQuery]):
@@ -48,12 +42,12 @@ class ApprovedForm(forms.ModelForm[ApprovedQuery]):
     class Meta:
         model = ApprovedQuery
         fields = ["source", "question", "note", "sql", "request"]
-        field_classes = {"request": _RequestField}
+        field_classes = {"request": OptionalJsonField}
         widgets = {
             "question": UnfoldAdminTextareaWidget({"rows": 3}),
             "note": UnfoldAdminTextareaWidget({"rows": 2}),
-            "sql": UnfoldAdminTextareaWidget({"rows": 8, **_CODE}),
-            "request": UnfoldAdminTextareaWidget({"rows": 3, **_CODE}),
+            "sql": code_area(8),
+            "request": code_area(3),
         }
         help_texts = {
             "question": _(

@@ -1,5 +1,5 @@
 import json
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.models import User
@@ -13,12 +13,14 @@ from agents.documents.access import may_read_all
 from agents.models import Trace
 from agents.tracing import Span
 from metadata.access.grants import policy_for
+from metadata.admin.pages import viewer
+from metadata.admin.rights import Recorded
 from metadata.models import Source
 from metrics.ownership import Holdings
 
 
 @admin.register(Trace)
-class TraceAdmin(ModelAdmin):
+class TraceAdmin(Recorded, ModelAdmin):
     list_display = ["started_at", "user", "source", "status", "milliseconds", "tokens"]
     list_filter = ["status"]
     list_select_related = ["user"]
@@ -27,30 +29,24 @@ class TraceAdmin(ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Trace]:
         traces: QuerySet[Trace] = super().get_queryset(request).defer("spans")
-        own = Holdings(cast(User, request.user))
+        own = Holdings(viewer(request))
         return traces if own.user.is_superuser else traces.filter(source__in=own.sources().values("name"))
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Trace | None = None) -> bool:
-        return False
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         trace = self.get_object(request, object_id) if self.has_view_permission(request) else None
         if trace is None:
             raise Http404
-        is_covered = _covers(cast(User, request.user), trace)
+        is_covered = _covers(viewer(request), trace)
         page = {"title": trace.id, "opts": self.opts, "trace": trace, "is_covered": is_covered}
         page["rows"] = _waterfall([Span.model_validate(span) for span in trace.spans], is_covered)
         return TemplateResponse(request, "admin/agents/trace.html", self.admin_site.each_context(request) | page)
 
 
-def _covers(viewer: User, trace: Trace) -> bool:
+def _covers(user: User, trace: Trace) -> bool:
     source = Source.objects.filter(name=trace.source).first()
     documents = {each for span in trace.spans for each in span.get("content", {}).get("documents", ())}
-    return viewer.is_superuser or (
-        source is not None and policy_for(viewer, source).covers(trace.access) and may_read_all(viewer, documents)
+    return user.is_superuser or (
+        source is not None and policy_for(user, source).covers(trace.access) and may_read_all(user, documents)
     )
 
 

@@ -13,6 +13,7 @@ from unfold.admin import ModelAdmin
 
 from agents.models import ModelAllowance, ModelCall
 from agents.models.routes import ROLES
+from metadata.admin.rights import ReadOnly
 
 MOST_ROWS = 10
 GROUPS = {
@@ -30,22 +31,13 @@ SUMS = {
 
 
 @admin.register(ModelCall)
-class UsageAdmin(ModelAdmin):
+class UsageAdmin(ReadOnly, ModelAdmin):
     list_display = ["at", "user", "role", "model", "input_tokens", "output_tokens", "price", "milliseconds", "error"]
     list_filter = ["at", "role", "model", "code"]
     list_select_related = ["user"]
     list_before_template: Any = "admin/agents/usage.html"
     search_fields = ["user__username", "model"]
     show_full_result_count = False
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: ModelCall | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: ModelCall | None = None) -> bool:
-        return False
 
     def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         return lookup in GROUPS or super().lookup_allowed(lookup, value, request)

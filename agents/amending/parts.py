@@ -57,7 +57,7 @@ def lifting(request: MetricQuery, at: int) -> dict[str, Any]:
     return {"group_by": tuple(other for other in request.group_by if other != name)}
 
 
-def changed(request: MetricQuery, **changes: Any) -> MetricQuery:
+def changed(request: MetricQuery, **changes: object) -> MetricQuery:
     """A ranking, threshold or share goes with the groups or the comparison that it rested on."""
     had_groups, request = bool(breakdowns(request)), request.model_copy(update=changes)
     groups = breakdowns(request)

@@ -12,9 +12,7 @@ from evaluation.cases.visibility import Viewer
 from evaluation.models import GoldenCase
 from evaluation.models.cases import COLUMNS
 from metadata.problems import Refusal
-from metrics.admin.fields import LinesField, PairsField
-
-_CODE = {"spellcheck": "false", "style": "font-family: monospace; field-sizing: content; min-height: 6em"}
+from metrics.admin.fields import LinesField, OptionalJsonField, PairsField, code_area
 
 
 class _QuestionsField(LinesField):
@@ -25,13 +23,10 @@ class _QuestionsField(LinesField):
         return line
 
 
-class _RowsField(forms.JSONField):
+class _RowsField(OptionalJsonField):
     """`[]` says that there must be no rows, and so is not the same as nothing."""
 
     empty_values = [None, ""]
-
-    def prepare_value(self, value: Any) -> Any:
-        return "" if value is None else super().prepare_value(value)
 
 
 class CaseForm(forms.ModelForm[GoldenCase]):
@@ -56,8 +51,8 @@ class CaseForm(forms.ModelForm[GoldenCase]):
         ]
         field_classes = {"rows": _RowsField}
         widgets = {
-            "sql": UnfoldAdminTextareaWidget({"rows": 8, **_CODE}),
-            "rows": UnfoldAdminTextareaWidget({"rows": 3, **_CODE}),
+            "sql": code_area(8),
+            "rows": code_area(3),
             "why": UnfoldAdminTextareaWidget({"rows": 2}),
         }
         help_texts = {"rows": _('Used where there is no SQL. As JSON, with amounts in quotes: [["East", "120.50"]]')}

@@ -15,6 +15,7 @@ from evaluation.admin.waiting import Waiting
 from evaluation.dashboards import live
 from evaluation.dashboards.releases import evidence, release_charts
 from evaluation.models import Dashboard, GoldenCase, Result, RunKind
+from evaluation.models.runs import PARTIAL_KINDS
 from metadata.admin.owned import owned
 from metadata.admin.pages import admin_page, viewer
 from metrics.ownership import Holdings
@@ -37,7 +38,7 @@ class DashboardAdmin(ModelAdmin):
         # A question can be declined before any source is chosen.
         turns = Turn.objects.all() if own.is_lead and not chosen else Turn.objects.filter(source__in=shown)
         history, waiting = evidence(Result.objects.filter(source__name__in=shown)), Waiting(own)
-        runs = runs_of(own).filter(base=waiting.release.number).exclude(kind__in=[RunKind.BASELINE, RunKind.REPLAY])
+        runs = runs_of(own).filter(base=waiting.release.number).exclude(kind__in=PARTIAL_KINDS)
         # Once the drafts have been undone, what became of them is no news.
         run = (runs if waiting.changes else runs.filter(release__isnull=False)).first()
         page = {

@@ -1,31 +1,20 @@
 """The record of accepted changes, overrides and rollbacks."""
 
-from typing import Any
-
 from django.contrib import admin
-from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
 from evaluation.models import Decision
+from metadata.admin.rights import ReadOnly
 from metadata.language import listed
 
 
 @admin.register(Decision)
-class DecisionAdmin(ModelAdmin):
+class DecisionAdmin(ReadOnly, ModelAdmin):
     list_display = ["at", "kind", "decided_by", "reason", "release"]
     list_filter = ["kind"]
     list_select_related = ["author"]
     fields = ["at", "kind", "decided_by", "reason", "case_ids", "release", "run"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     @admin.display(description=_("decided by"))
     def decided_by(self, decision: Decision) -> str:

@@ -18,11 +18,13 @@ from evaluation.cases.visibility import Viewer
 from evaluation.changes import Change, apply_changes, pending_changes
 from evaluation.changes.describing import describe
 from evaluation.changes.effects import Line, Side, defaults, effect, handovers, moved_by
-from evaluation.changes.saved import saved_questions
+from evaluation.changes.saved import Saved, saved_questions
 from metadata.admin.pages import admin_page, viewer
 from metadata.models import Source
 from metadata.problems import Refusal
+from metrics.admin import changes as wording
 from metrics.admin.curated import holdings
+from metrics.compiler.directory import ListedCaliber
 from metrics.definitions import Definitions, Dimension
 from metrics.drafts import draft_definitions
 from metrics.inspecting import day_in_force
@@ -50,7 +52,7 @@ def effect_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @dataclass
 class _Table:
-    rows: list[dict[str, Any]]
+    rows: list[dict[str, object]]
     chart: Chart | None = None
     notes: tuple[str, ...] = ()
     obstacle: str = ""
@@ -117,7 +119,7 @@ class _Comparison:
         return [change for change in pending if self.new.measure in moved.get(change, ()) or change.place == own]
 
     @property
-    def described(self) -> list[Any]:
+    def described(self) -> list[wording.Change]:
         return describe(c for c in self.causes if holdings(self.request).covers(c.place.source, c.place.metric))
 
     @property
@@ -133,7 +135,7 @@ class _Comparison:
         return [Side(self._approved, each) for each in others if each.metric in self.answering.metric]
 
     @cached_property
-    def formulas(self) -> list[dict[str, Any]]:
+    def formulas(self) -> list[dict[str, object]]:
         rows = []
         for side in self.followers[:MOST_FORMULAS]:
             label = f"{side.definitions.metric[side.measure.metric].label} › {side.measure.caliber}"
@@ -141,12 +143,12 @@ class _Comparison:
         return rows
 
     @cached_property
-    def handovers(self) -> list[dict[str, Any]]:
+    def handovers(self) -> list[dict[str, object]]:
         pairs = self._handovers[:MOST_FORMULAS]
         return [row for a, b in pairs for row in self._totals(f"{a.measure.caliber} → {b.measure.caliber}", a, b)]
 
     @property
-    def questions(self) -> list[Any]:
+    def questions(self) -> list[Saved]:
         sides = (self.new, *self.followers, *(now for _was, now in self._handovers)) if self.causes else ()
         return saved_questions(self.source, self.new.definitions, [side.measure for side in sides], Viewer(self.user))
 
@@ -161,7 +163,7 @@ class _Comparison:
     def _handovers(self) -> list[tuple[Side, Side]]:
         return handovers(self.answering, self._approved, self.metric.name, self.source.today())
 
-    def _totals(self, label: str, old: Side, new: Side) -> list[dict[str, Any]]:
+    def _totals(self, label: str, old: Side, new: Side) -> list[dict[str, object]]:
         try:
             lines = effect(old, new, MetricQuery(all_time=True), self.source, self.user).lines
         except Refusal as refusal:
@@ -169,7 +171,7 @@ class _Comparison:
         return [_row(label, line, new.definitions.metric[new.measure.metric].unit) for line in lines]
 
     @cached_property
-    def _listed(self) -> list[Any]:
+    def _listed(self) -> list[ListedCaliber]:
         caliber = self.new.caliber
         today = day_in_force(caliber, self.source)
         listing = list_metrics(self.new.definitions, self.source, self.user, today)
@@ -213,7 +215,7 @@ def _weight(line: Line) -> tuple[object, ...]:
     return not line.is_same, abs((line.new or 0) - (line.old or 0)), abs(line.new or 0)
 
 
-def _row(label: str, line: Line, unit: str) -> dict[str, Any]:
+def _row(label: str, line: Line, unit: str) -> dict[str, object]:
     unit = unit if unit == "percent" else ""
     steps = ((line.difference, unit), (line.growth, "percent"))
     difference, growth = (("+" if step > 0 else "") + show_number(step, u) if step else MISSING for step, u in steps)

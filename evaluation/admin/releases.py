@@ -21,26 +21,18 @@ from evaluation.changes.describing import describe
 from evaluation.publishing import start_publishing
 from evaluation.stopped import stopped_calibers
 from metadata.admin.pages import viewer
+from metadata.admin.rights import ReadOnly
 from metadata.problems import Refusal
 from metrics.admin.curated import holdings
 
 
 @admin.register(Release)
-class ReleaseAdmin(RollingBack):
+class ReleaseAdmin(ReadOnly, RollingBack):
     list_display = ["__str__", "published_at", "author", "note"]
     list_select_related = ["author"]
     list_before_template: Any = "admin/evaluation/pending.html"
     change_form_after_template: Any = "admin/evaluation/release.html"
     fields = ["published_at", "author", "note"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Release | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Release | None = None) -> bool:
-        return False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Release]:
         return super().get_queryset(request).defer("content")

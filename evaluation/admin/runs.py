@@ -20,10 +20,12 @@ from evaluation.admin.waiting import Waiting
 from evaluation.changes import apply_changes
 from evaluation.dashboards.report import Report
 from evaluation.models import Result, Run, RunKind, RunStatus, Verdict
+from evaluation.models.runs import PARTIAL_KINDS
 from evaluation.publishing import Ruling, overrule
 from evaluation.runs.starting import cancel_run, resume_run, start_run
 from metadata import jobs
 from metadata.admin.pages import admin_page, viewer
+from metadata.admin.rights import Recorded
 from metadata.problems import Refusal
 from metrics.ownership import Holdings
 
@@ -42,16 +44,10 @@ def runs_of(own: Holdings) -> QuerySet[Run]:
 
 
 @admin.register(Run)
-class RunAdmin(ModelAdmin):
+class RunAdmin(Recorded, ModelAdmin):
     list_display = ["__str__", "state", "kind", "release", "passed", "worse", "author", "started_at", "note"]
     list_filter = ["kind"]
     show_full_result_count = False
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False  # the dashboard has the buttons that start one
-
-    def has_delete_permission(self, request: HttpRequest, obj: Run | None = None) -> bool:
-        return False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
         own = Holdings(viewer(request))
@@ -122,7 +118,7 @@ def _outcome(request: HttpRequest, run: Run, own: Holdings) -> dict[str, Any]:
     page, cards = report.page(*(given.get(name, "") for name in ("page", "shift", "tag", "case")))
     is_open = run.kind == RunKind.GATE and not run.release and not run.is_from_bundle
     is_current = run.base == published().number
-    others = runs_of(own).filter(finished_at__isnull=False).exclude(kind__in=[RunKind.BASELINE, RunKind.REPLAY])
+    others = runs_of(own).filter(finished_at__isnull=False).exclude(kind__in=PARTIAL_KINDS)
     return {
         "report": report,
         "page": page,

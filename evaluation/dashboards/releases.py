@@ -11,7 +11,8 @@ from agents.charting.spec import Chart, ChartKind, Series, Tone
 from agents.models import Release
 from evaluation.dashboards.measures import Measure, measures_of
 from evaluation.dashboards.tallies import ModelWork, Rate, Tally, light
-from evaluation.models import Result, Run, RunKind
+from evaluation.models import Result, Run
+from evaluation.models.runs import PARTIAL_KINDS
 
 MOST_RELEASES = 12
 MOST_TAGS = 20
@@ -36,7 +37,7 @@ def evidence(results: QuerySet[Result]) -> list[Evidence]:
     """Oldest first, from those results that the viewer may count."""
     runs = Run.objects.filter(
         Exists(results.filter(run=OuterRef("pk"))), digest=OuterRef("digest"), finished_at__isnull=False
-    ).exclude(kind__in=[RunKind.BASELINE, RunKind.REPLAY])
+    ).exclude(kind__in=PARTIAL_KINDS)
     releases = Release.objects.annotate(run=Subquery(runs.values("pk")[:1])).filter(run__isnull=False)
     latest = dict(releases.values_list("number", "run")[:MOST_RELEASES])
     tallies = Tally(list(light(results.filter(run__in=latest.values())))).by(lambda result: [result.run_id])

@@ -26,6 +26,9 @@ class RunKind(models.TextChoices):
     REPLAY = "replay", _("Replay of real questions")
 
 
+PARTIAL_KINDS = (RunKind.BASELINE, RunKind.REPLAY)  # runs that do not measure a release by all its cases
+
+
 class RunStatus(models.TextChoices):
     QUEUED = "queued", _("Queued")
     RUNNING = "running", _("Running")

@@ -9,6 +9,7 @@ from django.forms import ModelChoiceField
 from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 
+from metadata.admin.rights import ReadOnly, Recorded
 from metadata.models import Source
 
 
@@ -59,16 +60,9 @@ class OwnedSourceFilter(admin.RelatedFieldListFilter):
         return list(sources.values_list("pk", "name"))
 
 
-class RecordedAdmin(OwnedAdmin):
-    """For rows that only AskData creates and removes."""
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+class RecordedAdmin(Recorded, OwnedAdmin):
+    pass
 
 
-class ReadOnlyAdmin(RecordedAdmin):
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+class ReadOnlyAdmin(ReadOnly, OwnedAdmin):
+    pass

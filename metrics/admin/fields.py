@@ -23,6 +23,18 @@ _EQUALS, _COMMAS = "=＝", ",，、"
 Reading = Callable[[str], Value]
 
 
+def code_area(rows: int) -> UnfoldAdminTextareaWidget:
+    style = "font-family: monospace; field-sizing: content; min-height: 6em"
+    return UnfoldAdminTextareaWidget({"rows": rows, "spellcheck": "false", "style": style})
+
+
+class OptionalJsonField(forms.JSONField):
+    """Django's would show "null" where there is no value."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return "" if value is None else super().prepare_value(value)
+
+
 class LinesField(forms.Field):
     """A list, one item a line."""
 
