@@ -12,6 +12,7 @@ from agents.conversations.memory import Memories
 from agents.desk import Desk
 from agents.releases.current import Published
 from metadata.connectors import Cancel
+from metadata.monitoring import about
 
 
 class Rehearsal:
@@ -42,6 +43,7 @@ class Rehearsal:
         context = opening(question, self.state, self._source, self._today).but(conversation=self.conversation)
         desk = Desk(self._user, self._release, context, memories=self._memories, cancel=self._cancel, keeps=False)
         desk.keeps_trace, desk.agrees = self._keep_traces, agree
-        answer, context = take_turn(context, desk)
-        self.state = context.state
-        return with_analysis(context, desk) if analyse else answer
+        with about(door="rehearsal"):
+            answer, context = take_turn(context, desk)
+            self.state = context.state
+            return with_analysis(context, desk) if analyse else answer

@@ -26,6 +26,7 @@ from pydantic import BaseModel, Field, JsonValue
 from pydantic_core import to_jsonable_python
 
 from agents.models import Trace
+from metadata.monitoring import TURNS, about, activity, facts
 from metadata.problems import Code, Refusal
 
 Kind = Literal["step", "model", "tool"]
@@ -80,9 +81,11 @@ def traced(user: User, name: str = "turn", *, continuing: str = "", store: bool 
             made = otel.get_current_span().get_span_context()
             # With OTEL_SDK_DISABLED set there are no ids, and the stored trace still needs one.
             recording.id = continuing or (f"{made.trace_id:032x}" if made.is_valid else uuid.uuid4().hex)
-            yield recording
+            with about(trace_id=recording.id):
+                yield recording
     finally:
         _current.reset(outer)
+        _report(recording)
         if store:
             _store(recording, is_new=not continuing)
 
@@ -120,6 +123,20 @@ def _parent(trace_id: str) -> otel.Span:
     if not trace_id:
         return otel.INVALID_SPAN
     return otel.NonRecordingSpan(otel.SpanContext(int(trace_id, 16), uuid.uuid4().int >> 64, is_remote=True))
+
+
+def _report(recording: Recording) -> None:
+    root = recording.root
+    seconds = (root.end - root.start) / 1e9
+    labels = {
+        "door": facts().get("door", "command"),
+        "kind": root.name,
+        "status": str(root.error or root.attributes.get("status", "answered")),
+        "rung": root.attributes.get("rung", 0),
+    }
+    TURNS.time(seconds, **labels)
+    more = {"trace_id": recording.id, "user_id": recording.user.pk, "ms": round(seconds * 1000)}
+    activity.info("turn", extra={"fields": labels | more})
 
 
 def _store(recording: Recording, *, is_new: bool) -> None:

@@ -17,8 +17,10 @@ from django.urls import re_path
 django_application: Any = get_wsgi_application()  # sets Django up, which the imports below need
 
 from askdata.chat.consumer import ChatConsumer  # noqa: E402
-from askdata.intake import LargeBodies, WholeBody, healthz  # noqa: E402
+from askdata.intake import LargeBodies, WholeBody  # noqa: E402
 from askdata.mcp.http import mcp  # noqa: E402
+from askdata.monitoring.endpoints import MONITORS  # noqa: E402
+from askdata.monitoring.requests import Watched  # noqa: E402
 from askdata.pools import PAGE_THREADS, turn_pool  # noqa: E402
 from metadata.uploads.files import MAX_MEGABYTES  # noqa: E402
 
@@ -36,11 +38,13 @@ api = WSGIMiddleware(django_application)
 api.executor = turn_pool
 
 http = {
-    "^healthz$": healthz,
     "^mcp/?$": WholeBody(mcp, API_BODY_BYTES),
     "^api/": WholeBody(api, API_BODY_BYTES),
     "^admin/(?:sources|agents/document)/": LargeBodies(WholeBody(pages, PAGE_BODY_BYTES), FILE_BODY_BYTES),
     "": WholeBody(pages, PAGE_BODY_BYTES),
 }
 websocket = {"^ws/chat$": CookieMiddleware(ChatConsumer.as_asgi()), "": WebsocketDenier.as_asgi()}
-application = ProtocolTypeRouter({"http": _router(http), "websocket": _router(websocket)})
+monitors = {f"^{path[1:]}$": monitor for path, monitor in MONITORS.items()}  # neither counted nor logged
+application = ProtocolTypeRouter(
+    {"http": _router(monitors | {"": Watched(_router(http))}), "websocket": Watched(_router(websocket))}
+)

@@ -3,6 +3,7 @@
 import os
 
 import django
+from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "askdata.settings")
 django.setup()
@@ -10,6 +11,12 @@ django.setup()
 from metadata.broker import app  # noqa: E402
 
 __all__ = ["app"]
+
+
+@setup_logging.connect
+def keep_our_logging(**details: object) -> None:
+    """With no receiver here, Celery would put its own handlers in place of the one that hides secrets."""
+
 
 app.conf.imports = ["askdata.tasks"]
 # What is due is worked out from the database, so the schedule itself needs no memory.

@@ -21,6 +21,13 @@ def count(name: str, default: int, *, least: int = 0) -> int:
     return int(text)
 
 
+def choice(name: str, default: str, *others: str) -> str:
+    text = os.environ.get(name, "").strip().lower() or default
+    if text not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {' or '.join((default, *others))}, not {text!r}.")
+    return text
+
+
 def text_or_file(name: str) -> str:
     """The variable's value, or else the content of the file that NAME_FILE names."""
     text, file = (os.environ.get(variable, "").strip() for variable in (name, f"{name}_FILE"))

@@ -21,7 +21,7 @@ Send = Callable[[Message], Awaitable[None]]
 
 async def healthz(scope: Message, receive: Receive, send: Send) -> None:
     """Answers under any host name, and while every thread is busy."""
-    await _send_json(send, 200, b'{"status":"ok"}')
+    await send_body(send, 200, b'{"status":"ok"}')
 
 
 @dataclass(frozen=True)
@@ -99,14 +99,16 @@ async def send_error(send: Send, status: int, code: Code, message: str) -> None:
 
 async def send_failure(send: Send, status: int, code: Code, body: str) -> None:
     more = [(name.lower().encode(), value.encode()) for name, value in HEADERS.get(code, {}).items()]
-    await _send_json(send, status, body.encode(), *more)
+    await send_body(send, status, body.encode(), *more)
 
 
 def _stated_length(scope: Message) -> int:
     return int(header(scope, b"content-length") or 0)
 
 
-async def _send_json(send: Send, status: int, body: bytes, *more: tuple[bytes, bytes]) -> None:
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body)), *more]
+async def send_body(
+    send: Send, status: int, body: bytes, *more: tuple[bytes, bytes], content_type: bytes = b"application/json"
+) -> None:
+    headers = [(b"content-type", content_type), (b"content-length", b"%d" % len(body)), *more]
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": body})

@@ -22,7 +22,7 @@ def require_known_keys() -> None:
 
 def accept_keys() -> list[str]:
     """Make this process's keys the database's, and name those that were not."""
-    digests, differing = _digests(), _differing()
+    digests, differing = key_digests(), _differing()
     for name in differing:
         KeyDigest(name, digests[name]).save()
     return differing
@@ -31,12 +31,12 @@ def accept_keys() -> list[str]:
 def _differing() -> list[str]:
     return [
         name
-        for name, digest in _digests().items()
+        for name, digest in key_digests().items()
         if KeyDigest.objects.get_or_create(setting=name, defaults={"digest": digest})[0].digest != digest
     ]
 
 
-def _digests() -> dict[str, str]:
+def key_digests() -> dict[str, str]:
     keys = {"ASKDATA_SECRET_KEY": settings.SECRET_KEY, "ASKDATA_ENCRYPTION_KEY": settings.ASKDATA_ENCRYPTION_KEY}
     # Salted, because the plain hash of the encryption key is the cipher's key.
     return {name: salted_hmac("askdata.keys", name, key, algorithm="sha256").hexdigest() for name, key in keys.items()}

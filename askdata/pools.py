@@ -7,6 +7,7 @@ from typing import TypeVar
 from django.conf import settings
 from django.db import close_old_connections
 
+from metadata.monitoring import about, facts
 from metadata.threads import Pool
 
 Result = TypeVar("Result")
@@ -16,10 +17,13 @@ turn_pool = Pool(settings.ASKDATA_THREADS, "turn")
 
 
 def in_pool(work: Callable[[], Result]) -> asyncio.Future[Result]:
+    known = facts()
+
     def run() -> Result:
         close_old_connections()  # before and after, as Django does around a request
         try:
-            return work()
+            with about(**known):
+                return work()
         finally:
             close_old_connections()
 

@@ -16,6 +16,7 @@ from askdata import warming
 from askdata.accounts.roles import install_roles
 from askdata.bots.supervising import bot_processes
 from askdata.children import kept_running
+from askdata.monitoring.prometheus import counting, keep_sampling_the_pool
 from askdata.pools import turn_pool
 from askdata.recovery import keep_recovering
 from askdata.worker import background_worker
@@ -43,6 +44,7 @@ def address(listener: socket.socket) -> str:
     return settings.ASKDATA_PUBLIC_URL or f"http://{_host(listener)}:{listener.getsockname()[1]}"
 
 
+@counting()
 def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bool = False, processes: int = 1) -> None:
     """Serve until a signal says to stop."""
     install_roles()
@@ -62,6 +64,7 @@ def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bo
     gc.freeze()  # full collections need not walk the loaded code again and again
     turn_pool.submit(warming.load_sources)
     keep_recovering()
+    keep_sampling_the_pool()
     connection.close()  # this thread becomes the event loop, which makes no queries
     # Uvicorn raises the signal again once it has stopped. Both signals then unwind this block.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

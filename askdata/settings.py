@@ -28,6 +28,9 @@ ASKDATA_LEASE_SECONDS: int = environment.count("ASKDATA_LEASE_SECONDS", 60, leas
 ASKDATA_TRACE_DAYS: int = environment.count("ASKDATA_TRACE_DAYS", 30, least=1)
 ASKDATA_REPLAY_SAMPLE: int = environment.count("ASKDATA_REPLAY_SAMPLE", 50)
 ASKDATA_OTLP_URL: str = environment.url("ASKDATA_OTLP_URL", "https", "http")
+ASKDATA_LOG_FORMAT: str = environment.choice("ASKDATA_LOG_FORMAT", "text", "json")
+ASKDATA_LOG_LEVEL: str = environment.choice("ASKDATA_LOG_LEVEL", "warning", "info")
+ASKDATA_METRICS_TOKEN: str = environment.secret("ASKDATA_METRICS_TOKEN")
 ASKDATA_PUBLIC_URL: str = environment.url("ASKDATA_PUBLIC_URL", "https", "http").rstrip("/")
 ASKDATA_TRUSTED_PROXIES = environment.networks("ASKDATA_TRUSTED_PROXIES")
 ASKDATA_MODEL_URL, ASKDATA_MODEL_KEY, ASKDATA_MODEL = environment.model()
@@ -152,11 +155,13 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "redacting": {"()": "askdata.logs.RedactingFormatter", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+        "text": {"()": "askdata.logs.RedactingFormatter", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {"()": "askdata.logs.JsonFormatter"},
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": ASKDATA_LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "askdata.activity": {"level": ASKDATA_LOG_LEVEL.upper()},  # ours alone: libraries would quote URLs and bodies
         "django": {"level": "WARNING"},
         "django.request": {"level": "ERROR"},  # a refused request is not the operator's concern
         "sqlglot": {"level": "ERROR"},  # its warnings quote users' SQL

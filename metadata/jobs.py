@@ -17,10 +17,11 @@ from django.db import Error, connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from metadata.language import gettext as _
 from metadata.language import Language, speaking
+from metadata.language import gettext as _
 from metadata.models import Job, JobKind, JobStatus, Source
 from metadata.models.jobs import UNFINISHED
+from metadata.monitoring import JOBS, about, activity
 from metadata.outages import DATABASE_DOWN, unavailable
 from metadata.problems import Code, Refusal, refuse
 
@@ -77,8 +78,8 @@ def perform(job_id: int, work: Callable[[Job, Progress], str]) -> None:
     if not _take(job_id):
         return
     running = Job.objects.filter(pk=job_id, status=JobStatus.RUNNING)
-    job = running.get()
-    with speaking(_language_of(job)):
+    job, started = running.get(), time.monotonic()
+    with speaking(_language_of(job)), about(door="bot" if job.kind == JobKind.REPLY else "job", job_id=str(job_id)):
         try:
             with _leased(running):
                 status, message = JobStatus.DONE, work(job, _reporter(running))
@@ -91,6 +92,8 @@ def perform(job_id: int, work: Callable[[Job, Progress], str]) -> None:
         except Exception:
             logger.exception("Job %s failed", job_id)
             status, message = JobStatus.FAILED, _("The job met an internal error. The server's log has the details.")
+        JOBS.time(seconds := time.monotonic() - started, kind=job.kind, status=status)
+        activity.info("job", extra={"fields": {"kind": job.kind, "status": status.value, "ms": round(seconds * 1000)}})
     running.update(status=status, message=message, finished_at=timezone.now())
     if job.source_id and (following := Job.objects.filter(source=job.source_id, status=JobStatus.QUEUED).last()):
         _send(following)

@@ -33,7 +33,7 @@ class Pool(Executor):
         self._name, self._queue = name, SimpleQueue[tuple[Future[Any], Callable[[], object]]]()
         self._unfinished: set[Future[Any]] = set()
         self._lock = threading.Lock()
-        self._vacant = size
+        self._size = self._vacant = size
         self._spare = 0  # idle threads, less the work that is queued
 
     def submit(
@@ -53,6 +53,12 @@ class Pool(Executor):
             unfinished = {future for future in unfinished if not future.cancel()}
         if wait:
             futures.wait(unfinished)
+
+    def use(self) -> dict[str, int]:
+        with self._lock:
+            busy, queued = self._size - self._vacant - max(self._spare, 0), max(-self._spare, 0)
+        aside = max(len(self._unfinished) - busy - queued, 0)
+        return {"busy": busy, "free": self._size - busy, "queued": queued, "aside": aside}
 
     def _count(self, *, spare: int = 0, vacant: int = 0) -> None:
         with self._lock:

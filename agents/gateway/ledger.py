@@ -16,6 +16,7 @@ from agents.gateway.wire import Counts, Reply, Request
 from agents.models import ModelAllowance, ModelCall
 from agents.releases.routes import Role, Route
 from metadata.language import gettext as _
+from metadata.monitoring import MODEL_CALLS, MODEL_TOKENS
 from metadata.problems import Code, refuse
 
 TOKENS_A_MESSAGE = 4
@@ -59,6 +60,9 @@ def settle(call: ModelCall, route: Route, replies: Sequence[Reply]) -> None:
     call.attempts = len(replies)
     call.cost = route.cost(call.input_tokens, call.output_tokens)
     call.milliseconds = max(0, (timezone.now() - call.at) // timedelta(milliseconds=1))
+    MODEL_CALLS.time(call.milliseconds / 1000, role=route.role, code=call.code or "OK")
+    MODEL_TOKENS.add(call.input_tokens, role=route.role, direction="input")
+    MODEL_TOKENS.add(call.output_tokens, role=route.role, direction="output")
     call.save()
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha256
 from threading import Lock
 from typing import Literal
 
@@ -39,8 +38,7 @@ class Content(Frozen):
 
     @cached_property
     def digest(self) -> str:
-        sources = dict(sorted(self.definitions.items()))
-        return sha256(self.replacing(definitions=sources).model_dump_json(exclude_defaults=True).encode()).hexdigest()
+        return self.digest_without()
 
     def replacing(self, **parts: object) -> "Content":
         """Unlike `model_copy`, it does not carry the digest over."""

@@ -1,8 +1,9 @@
 """Stores vectors and finds the nearest: with NumPy on SQLite, and with pgvector's HNSW on PostgreSQL."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -33,14 +34,13 @@ class Vectors:
         return Embedding.objects.filter(shelf=self.shelf, model=self.model)
 
     def add(self, vectors: Mapping[str, Sequence[float]]) -> None:
+        row = partial(Embedding, shelf=self.shelf, model=self.model)
         rows = (
-            Embedding(shelf=self.shelf, model=self.model, digest=digest, size=len(vector), vector=_stored(vector))
+            row(digest=digest, size=len(vector), vector=as_stored(_unit(vector).tobytes()))
             for digest, vector in vectors.items()
         )
         Embedding.objects.bulk_create(rows, ignore_conflicts=True)
-        if connection.vendor == "postgresql":
-            for size in {len(vector) for vector in vectors.values() if len(vector) <= _LONGEST_INDEXED}:
-                _ensure_index(size)
+        ensure_indexes({len(vector) for vector in vectors.values()})
 
     def nearest(self, vector: Sequence[float], among: Collection[str], limit: int) -> list[tuple[str, float]]:
         """Digests with their cosine similarity, nearest first."""
@@ -71,13 +71,24 @@ class Vectors:
         return [(digest, 1 - far) for digest, far in found[:limit] if far <= 2]
 
 
+def packed(stored: str | bytes) -> bytes:
+    """What either database holds, as SQLite holds it."""
+    return Vector.from_text(stored).to_numpy().astype("<f4").tobytes() if isinstance(stored, str) else stored
+
+
+def as_stored(floats: bytes) -> str | bytes:
+    return Vector(np.frombuffer(floats, "<f4")).to_text() if connection.vendor == "postgresql" else floats
+
+
+def ensure_indexes(sizes: Iterable[int]) -> None:
+    for size in sizes:
+        if connection.vendor == "postgresql" and size <= _LONGEST_INDEXED:
+            _ensure_index(size)
+
+
 def _unit(vector: Sequence[float]) -> NDArray[np.float32]:
     values = np.asarray(vector, np.float64)
     return (values / (np.linalg.norm(values) or 1)).astype("<f4")
-
-
-def _stored(vector: Sequence[float]) -> str | bytes:
-    return Vector(_unit(vector)).to_text() if connection.vendor == "postgresql" else _unit(vector).tobytes()
 
 
 def _ensure_index(size: int) -> None:

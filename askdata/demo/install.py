@@ -1,7 +1,5 @@
 """Installs the demo through the product's own functions."""
 
-from urllib.parse import quote
-
 from django.conf import settings
 from django.db import transaction
 from filelock import FileLock
@@ -26,6 +24,7 @@ from metadata.access.grants import set_attributes
 from metadata.models import Source
 from metadata.models.catalog import Layer
 from metadata.sources import add_source
+from metadata.uploads.loading import file_url
 from metrics.bundle.loading import open_bundle
 from metrics.drafts import draft_definitions
 from metrics.models import Caliber
@@ -56,8 +55,7 @@ def ensure_demo() -> None:
 
 
 def _add_source() -> Source:
-    url = f"duckdb:///{quote(warehouse_path().as_posix())}"
-    return add_source(SOURCE, url, time_zone=TIME_ZONE, managed=True)
+    return add_source(SOURCE, file_url(warehouse_path()), time_zone=TIME_ZONE, managed=True)
 
 
 @transaction.atomic

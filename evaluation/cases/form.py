@@ -3,7 +3,6 @@
 import json
 from datetime import date
 from enum import StrEnum
-from hashlib import sha256
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -104,4 +103,4 @@ class Case(Frozen):
     @property
     def digest(self) -> str:
         """Of all that bears on the verdict. Results with different digests say nothing about each other."""
-        return sha256(self.model_dump_json(exclude=LABELS, exclude_defaults=True).encode()).hexdigest()[:32]
+        return self.digest_without(*LABELS)[:32]

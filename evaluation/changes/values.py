@@ -1,5 +1,6 @@
 """What differs between two contents, and a content with some of those differences applied."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -82,4 +83,4 @@ def apply_changes(content: Content, changes: Iterable[Change]) -> Content:
 
 def _text(value: Frozen | None) -> str:
     # As text, because 1, 1.0 and True are equal in Python and are different stored values.
-    return value.model_dump_json() if value else ""
+    return json.dumps(value.model_dump(mode="json"), sort_keys=True) if value else ""  # jsonb reorders keys

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from metadata.models import AuditEntry, Outcome
+from metadata.monitoring import QUERIES
 from metadata.problems import Code, Refusal
 
 LONGEST_TEXT = 20_000
@@ -24,7 +25,9 @@ def audited(entry: AuditEntry, write: Callable[[AuditEntry], None]) -> Iterator[
         entry.outcome, entry.code, entry.message = Outcome.FAILED, Code.INTERNAL, type(error).__name__
         raise
     finally:
-        entry.milliseconds = round(1000 * (time.monotonic() - started))
+        seconds = time.monotonic() - started
+        entry.milliseconds = round(1000 * seconds)
+        QUERIES.time(seconds, outcome=entry.outcome)
         entry.sql, entry.message = _storable(entry.sql), _storable(entry.message)
         entry.request_id = _storable(entry.request_id)[:200]
         write(entry)

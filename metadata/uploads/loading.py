@@ -68,14 +68,14 @@ def table_names(names: Sequence[str]) -> list[str]:
 
 def new_file_source(name: str, time_zone: str = "") -> Source:
     """Checked, but not saved. Its file has a name of our own making, and does not exist yet."""
-    return new_source(name, _url(_folder() / f"file_{uuid4().hex}.duckdb"), time_zone=time_zone, managed=True)
+    return new_source(name, file_url(_folder() / f"file_{uuid4().hex}.duckdb"), time_zone=time_zone, managed=True)
 
 
 def add_file_source(name: str, plans: Sequence[Plan], time_zone: str = "") -> tuple[Source, Loaded]:
     target = Path(new_file_source(name, time_zone).address)
     try:
         loaded = Loaded(plans, build(target, plans, no_progress))
-        return add_source(name, _url(target), time_zone=time_zone, managed=True), loaded
+        return add_source(name, file_url(target), time_zone=time_zone, managed=True), loaded
     except BaseException:
         target.unlink(missing_ok=True)
         raise
@@ -85,7 +85,15 @@ def load_tables(source: Source, plans: Sequence[Plan], progress: Progress = no_p
     """The source's other tables stay. It needs a sync afterwards."""
     if not source.is_uploaded:
         raise refuse(Code.INVALID, _("{name} is a database, so a file cannot replace its tables.").format(name=source))
-    return Loaded(plans, build(Path(source.address), plans, progress))
+    target = Path(source.address)
+    if source.synced_at:  # or a machine without the folder would start a copy of its own, which no other reads
+        _require_here(target.parent)
+    return Loaded(plans, build(target, plans, progress))
+
+
+def sheets_of(upload: Upload) -> list[Sheet]:
+    _require_here(upload.path)
+    return read_sheets(upload.path, upload.encoding)
 
 
 def chosen_plans(upload: Upload, sheets: Sequence[Sheet]) -> list[Plan]:
@@ -100,7 +108,7 @@ def load_upload(job: Job, progress: Progress) -> Loaded:
     """An upload that fails is kept, so that its types can be corrected."""
     upload = Upload.objects.get(job=job)
     assert upload.source, "an upload has a source by the time it is queued"
-    plans = chosen_plans(upload, read_sheets(upload.path, upload.encoding))
+    plans = chosen_plans(upload, sheets_of(upload))
     loaded = load_tables(upload.source, [plan for plan in plans if plan.table], progress)
     upload.path.unlink()
     upload.delete()
@@ -116,6 +124,15 @@ def forget_old_files() -> None:
             path.unlink(missing_ok=True)
 
 
+def _require_here(path: Path) -> None:
+    if not path.exists():
+        raise refuse(
+            Code.NOT_FOUND,
+            _("This machine does not have {path}.").format(path=path),
+            _("For uploaded files, every web process and worker needs the same home folder, at the same path."),
+        )
+
+
 def _is_unnamed(sheet: Sheet) -> bool:
     return sheet.grid.sheet.lower().rstrip("0123456789 ") in ("", "sheet", "工作表")
 
@@ -124,5 +141,5 @@ def _folder() -> Path:
     return warehouses_folder() / Source.UPLOADED
 
 
-def _url(path: Path) -> str:
+def file_url(path: Path) -> str:
     return f"duckdb:///{quote(path.as_posix())}"

@@ -1,0 +1,1 @@
+"""One archive of an installation, which restores into either kind of database."""

@@ -1,0 +1,47 @@
+"""The tables as they stood after a given set of migrations, which may be fewer than this version has."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from django.apps.registry import Apps
+from django.core.management.sql import emit_pre_migrate_signal
+from django.db import connection, models
+from django.db.migrations.executor import MigrationExecutor
+
+from askdata.management.base import create_tables
+
+
+class Schema:
+    def __init__(self, migrations: Collection[tuple[str, str]]) -> None:
+        self.migrations = sorted(migrations)
+        self._executor = MigrationExecutor(connection)
+        self._loader = self._executor.loader
+        if not self.is_known:  # they may have been squashed since
+            self._loader.replace_migrations = False
+            self._loader.build_graph()
+
+    @property
+    def is_known(self) -> bool:
+        return all(key in self._loader.graph.nodes for key in self.migrations)
+
+    @cached_property
+    def apps(self) -> Apps:
+        return self._loader.project_state(self.migrations).apps
+
+    @property
+    def tables(self) -> dict[str, type[models.Model]]:
+        """Of every app, with those behind many-to-many fields."""
+        every = self.apps.get_models(include_auto_created=True)
+        return {model._meta.db_table: model for model in every if model._meta.can_migrate(connection)}
+
+    def create(self) -> None:
+        """Empty tables, without the permissions and roles that `migrate` would add."""
+        if connection.vendor == "sqlite":
+            create_tables(self.apps, self.migrations)
+            return
+        emit_pre_migrate_signal(0, False, connection.alias)  # which enables pgvector
+        nodes, wanted = self._loader.graph.node_map, set(self.migrations)
+        # Naming one that another depends on would ask to go back to it.
+        self._executor.migrate(
+            [key for key in self.migrations if wanted.isdisjoint(n.key for n in nodes[key].children)]
+        )

@@ -1,0 +1,1 @@
+"""What an operator's tools read: readiness, a line for each request, and Prometheus metrics."""
