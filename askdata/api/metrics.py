@@ -36,7 +36,7 @@ class CaliberEntry(Entry):
     dimensions: list[str]
 
 
-class MetricEntry(Entry):
+class OfferedMetric(Entry):
     source: str
     unit: str
     calibers: list[CaliberEntry]
@@ -44,7 +44,7 @@ class MetricEntry(Entry):
 
 
 class Metrics(Frozen):
-    metrics: list[MetricEntry]
+    metrics: list[OfferedMetric]
 
 
 @endpoint("GET", Scope.METADATA)
@@ -54,10 +54,10 @@ def metrics(user: User, given: InSource) -> Metrics:
     return Metrics(metrics=[_metric(source, listed) for source, entries in listing.items() for listed in entries])
 
 
-def _metric(source: str, listed: ListedMetric) -> MetricEntry:
+def _metric(source: str, listed: ListedMetric) -> OfferedMetric:
     metric = listed.metric
     reached = {dimension.name: dimension for caliber in listed.calibers for dimension in caliber.dimensions}
-    return MetricEntry(
+    return OfferedMetric(
         name=metric.name,
         label=metric.label,
         names=metric.names,

@@ -14,7 +14,7 @@ from metadata.rate import spend
 from metadata.sources import get_source
 
 
-class Statement(Frozen):
+class SqlCall(Frozen):
     source: SourceName
     sql: str
     dry_run: bool = Field(False, description="Check the statement and estimate its cost, but do not run it.")
@@ -38,7 +38,7 @@ class SqlResult(Frozen):
 
 
 @endpoint("POST", Scope.QUERY)
-def sql(user: User, given: Statement) -> SqlResult:
+def sql(user: User, given: SqlCall) -> SqlResult:
     """Run one read-only statement, in the source's own dialect."""
     spend(user)
     source = get_source(given.source)

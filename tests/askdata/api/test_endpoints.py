@@ -1,5 +1,8 @@
+from collections import defaultdict
+
 import pytest
 from drf_spectacular.validation import validate_schema
+from pydantic.json_schema import GenerateJsonSchema
 
 TODAY = "2026-05-13"
 
@@ -91,6 +94,20 @@ def test_the_schema_describes_every_endpoint(admin_user, api):
     assert set(schema["paths"]) >= {f"/api/v1/{name}" for name in ("ask", "query", "sql", "metrics", "periods")}
     assert "measures" in schema["components"]["schemas"]["TypedRequest"]["properties"]
     assert schema["paths"]["/api/v1/ask"]["post"]["security"] == [{"token": []}]
+
+
+def test_no_two_shapes_share_a_name_in_the_schema(admin_user, api, monkeypatch):
+    """drf-spectacular keeps the first shape of a name, and says nothing of the others."""
+    shapes, describe = defaultdict(set), GenerateJsonSchema.model_schema
+
+    def noting(generator, schema):
+        shapes[schema["cls"].__name__].add(schema["cls"])
+        return describe(generator, schema)
+
+    monkeypatch.setattr(GenerateJsonSchema, "model_schema", noting)
+    described = api(admin_user, "openapi.json").json()["components"]["schemas"]
+    assert {"source", "sql"} <= described["SqlCall"]["properties"].keys()
+    assert {len(classes) for classes in shapes.values()} == {1}
 
 
 def test_a_named_turn_can_be_stopped_and_analysed(api, shop):
