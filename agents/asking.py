@@ -96,6 +96,8 @@ def analyse(user: User, turn: str) -> Answer:
 def opening(question: str, state: State, source: str | None, today: date | None) -> QueryContext:
     if not (question := _clipped(question)):
         raise refuse(Code.INVALID, _("The question is empty."))
+    if re.search("[\ud800-\udfff]", question):  # what Python makes of a command's argument in another encoding
+        raise refuse(Code.INVALID, _("The question is not text in UTF-8."))
     language = _language_of(question, state)
     return QueryContext(
         question=question, language=language, turn=uuid.uuid4().hex, source=source, today=today, state=state

@@ -7,7 +7,7 @@ from datetime import date
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal
 from metrics.periods.arithmetic import middle_of_first_unit, run_of, unit_at
-from metrics.periods.calendar import DAY, Grain, Period
+from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
 from metrics.periods.phrases.base import Impossible, Phrase, Setting
 from metrics.periods.phrases.fixed import Date, FiscalYear, In, Month, Some, Year
 from metrics.periods.phrases.ranges import Edge, Until, latest_begun, near
@@ -89,6 +89,8 @@ def _span(mention: Mention, context: PeriodContext, reference: Period | None, le
     try:
         setting = Setting(context, mention.said, run_of(Grain.DAY, context.today), reference)
         period = _days(phrase, setting, lender, mention)
+        if isinstance(phrase, Until) and period.end < EARLIEST:  # it would end before it starts
+            raise Impossible
         within = _named_by(phrase, setting, period)
     except Refusal as refusal:
         return PeriodSpan(mention.start, mention.end, problem=refusal.problem)

@@ -155,6 +155,12 @@ def test_a_release_may_take_away_what_the_last_turn_used(shop, talk):
     assert talk("and last month?", conversation=first.conversation).status == "needs_clarification"
 
 
+def test_a_question_in_another_encoding_is_refused(talk):
+    with pytest.raises(Refusal, match="UTF-8"):
+        talk("华东 revenue".encode("gbk").decode(errors="surrogateescape"))
+    assert talk("华东 revenue").status == "answered"
+
+
 def test_a_source_that_is_down_is_a_failure_and_not_an_empty_answer(shop, talk):
     talk("revenue")
     (shop.folder / "shop.sqlite").unlink()

@@ -17,7 +17,8 @@ def settle_years(draft: Draft) -> None:
         span for span in spans if (found := span["period"].period) and found.unit is Grain.YEAR and found.units == 1
     ]
     yearless = [span for span in spans if _is_part_of_any_year(span["period"])]
-    if len(years) == 1 and yearless and len(spans) == len(yearless) + 1 and not years[0]["period"].relative:
+    others = [span for span in spans if span not in years]
+    if len(years) == 1 and yearless and yearless == others and not years[0]["period"].relative:
         # "Q4 revenue 2024", but not "Q4 against 2024"
         nearest = min(yearless, key=lambda span: abs(span.start - years[0].start))
         if not any_is(sentence.between(years[0], nearest), "and", "or", "versus", "compare", "growth", "not"):

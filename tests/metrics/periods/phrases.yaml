@@ -56,6 +56,6 @@
 2026-05-14 2026-05-16: [next 3 days, 未来三天]
 INVALID:
   [February 30, 2026年2月30日, 2025年2月29日, 13月, "2025-13-01", 2025年第53周, 第五季度, last 0 days, last 9999 years,
-   2月23日到14日, from 2025-05-01 to 2025-03-01, 2025年5月到3月, since next year]
+   2月23日到14日, from 2025-05-01 to 2025-03-01, 2025年5月到3月, since next year, before 1900-01-01]
 AMBIGUOUS: [03/04/2025, 前三个月, last monday, last march, 3月第2周, 高于2024, over 2024]
 UNANSWERABLE: [2024年春节, 618 next year]
