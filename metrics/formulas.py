@@ -1,5 +1,6 @@
 """A caliber's formula: arithmetic over metrics, each written `metric` or, to fix its caliber, `metric.caliber`."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,9 +9,11 @@ from sqlglot.errors import SqlglotError
 
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
+from metrics.nesting import require_shallow
 
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Paren, exp.Column, exp.Identifier)
 _FUNCTIONS = (exp.Abs, exp.Coalesce, exp.Nullif)
+_NUMBER = re.compile(r"[0-9]+\.?[0-9]*([eE][-+]?[0-9]+)?")  # sqlglot also takes 1e for one
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,7 @@ def read_formula(text: str) -> Formula:
     if tree is None or not all(map(_is_allowed, tree.walk())) or not tree.find(exp.Column):
         message = _("{formula} is not a formula over metrics.").format(formula=text)
         raise refuse(Code.PARSE_ERROR, message, _("Use metrics, numbers, + - * /, ABS, COALESCE and NULLIF."))
+    require_shallow(tree)
     operands = (Operand.of(column) for column in tree.find_all(exp.Column, bfs=False))
     return Formula(tree, tuple(dict.fromkeys(operands)))
 
@@ -46,4 +50,6 @@ def read_formula(text: str) -> Formula:
 def _is_allowed(node: exp.Expr) -> bool:
     if isinstance(node, exp.Column) and node.db:
         return False
-    return isinstance(node, _ARITHMETIC + _FUNCTIONS) or (isinstance(node, exp.Literal) and node.is_number)
+    if isinstance(node, exp.Literal):
+        return node.is_number and bool(_NUMBER.fullmatch(node.name))
+    return isinstance(node, _ARITHMETIC + _FUNCTIONS)

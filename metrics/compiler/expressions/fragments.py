@@ -12,6 +12,7 @@ from metadata.catalog import Column, Engine, Kind
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
 from metrics.compiler import nodes
+from metrics.nesting import require_shallow
 
 FindColumn = Callable[[str, str], tuple[str, Column]]  # (qualifier or "", name) -> (dataset, column)
 
@@ -63,6 +64,7 @@ def parse_expression(sql: str, engine: Engine) -> exp.Expr:
     if not isinstance(tree, _EXPRESSIONS) or tree.find(*_NOT_IN_AN_EXPRESSION):
         message = _("{sql} is not a single SQL expression.").format(sql=sql)
         raise refuse(Code.PARSE_ERROR, message, _("It may hold no subquery, window, alias or parameter."))
+    require_shallow(tree)
     return nodes.clone(tree, _recognised)
 
 
@@ -74,7 +76,7 @@ def _recognised(node: exp.Expr) -> exp.Expr | None:
         return None
     name, arguments = node.name.upper(), [nodes.clone(argument, _recognised) for argument in node.expressions]
     if name in _OF_ONE_ARGUMENT:
-        if len(arguments) == 1:
+        if len(arguments) == 1 and _is_argument_of(name, arguments[0]):
             return _OF_ONE_ARGUMENT[name](this=arguments[0])
         if name in ("MIN", "MAX") and arguments:  # SQLite's LEAST and GREATEST
             return exp.Anonymous(this=name, expressions=arguments)
@@ -84,6 +86,12 @@ def _recognised(node: exp.Expr) -> exp.Expr | None:
     if issubclass(exp.FUNCTION_BY_NAME.get(name, exp.Func), exp.AggFunc) or name in _MORE_AGGREGATES:
         return exp.AnonymousAggFunc(this=node.name, expressions=arguments)
     return None
+
+
+def _is_argument_of(function: str, node: exp.Expr) -> bool:
+    if isinstance(node, exp.Distinct):
+        return bool(node.expressions)
+    return function == "COUNT" or not isinstance(node, exp.Star)
 
 
 def resolve(tree: exp.Expr, find_column: FindColumn, engine: Engine) -> Fragment:
