@@ -17,7 +17,8 @@ from askdata.mcp.offers import OFFERS
 from askdata.models import ApiToken
 from askdata.pools import in_pool
 from metadata.connectors import Cancel
-from metadata.problems import Refusal
+from metadata.outages import DATABASE_DOWN, unavailable
+from metadata.problems import Code, Refusal
 
 VERSION = version("askdata")
 INSTRUCTIONS = """\
@@ -47,6 +48,8 @@ def _server(authenticate: Authenticate) -> Server[Any]:
             return types.ListToolsResult(tools=await in_pool(lambda: _open_to(authenticate())))
         except Refusal as refusal:
             raise MCPError(types.INVALID_REQUEST, str(refusal), {"code": refusal.problem.code}) from None
+        except DATABASE_DOWN:
+            raise MCPError(types.INTERNAL_ERROR, str(unavailable()), {"code": Code.UNAVAILABLE}) from None
 
     async def call_tool(context: ServerRequestContext[Any], given: types.CallToolRequestParams) -> types.CallToolResult:
         cancel = Cancel()

@@ -58,5 +58,9 @@ class Job(models.Model):
         return f"{self.get_kind_display()} #{self.pk}"
 
     @property
+    def has_waited_long(self) -> bool:
+        return self.status == JobStatus.QUEUED and self.lease_until is not None  # its message had to be sent again
+
+    @property
     def is_finished(self) -> bool:
         return self.status in (JobStatus.DONE, JobStatus.FAILED)

@@ -4,32 +4,50 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+
+from django.db import connection
 
 from metadata.language import gettext as _
 from metadata.locks import Release, try_lock
 from metadata.problems import Code, refuse
+from metadata.threads import seat
 
-_lines: dict[str, deque[threading.Event]] = {}  # this process's waiting threads, by the slots' name
+SLOW_SECONDS = 0.5
+MOST_WAITING = 128  # in one slow line
+
+
+class _Place(threading.Event):
+    def __init__(self) -> None:
+        super().__init__()
+        self.since = time.monotonic()
+
+
+_lines: dict[str, deque[_Place]] = {}  # this process's waiting threads, by the slots' name
 
 
 @contextmanager
 def slot(name: str, count: int, wait: float, stop_if_cancelled: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Hold one of `count` slots, waiting at most `wait` seconds for it. A process's threads are served in order."""
-    deadline = time.monotonic() + wait
-    line, woken = _lines.setdefault(name, deque()), threading.Event()
-    line.append(woken)
-    try:
-        while not (release := _free_slot(name, count) if line[0] is woken else None):
+    line, place = _lines.setdefault(name, deque()), _Place()
+    busy, is_aside = _("The source is busy with other work."), False
+    with ExitStack() as waiting:
+        line.append(place)
+        waiting.callback(_wake_first, line)
+        waiting.callback(line.remove, place)
+        while not (release := _free_slot(name, count) if line[0] is place else None):
             stop_if_cancelled()
-            if time.monotonic() > deadline:
-                raise refuse(Code.RATE_LIMITED, _("The source is busy with other work."), _("Try again in a moment."))
+            if time.monotonic() > place.since + wait:
+                raise refuse(Code.RATE_LIMITED, busy, _("Try again in a moment."))
+            if not is_aside and time.monotonic() > line[0].since + SLOW_SECONDS:
+                # A slow line must not take the threads and connections that other sources' questions need.
+                is_aside = True
+                waiting.enter_context(seat(name, MOST_WAITING, busy))
+                if not connection.in_atomic_block:
+                    connection.close()
             # Another process cannot wake us, so the first in line polls.
-            woken.wait(0.02 if line[0] is woken else 0.25)
-            woken.clear()
-    finally:
-        line.remove(woken)
-        _wake_first(line)
+            place.wait(0.02 if line[0] is place else 0.25)
+            place.clear()
     try:
         yield
     finally:
@@ -37,7 +55,7 @@ def slot(name: str, count: int, wait: float, stop_if_cancelled: Callable[[], Non
         _wake_first(line)
 
 
-def _wake_first(line: deque[threading.Event]) -> None:
+def _wake_first(line: deque[_Place]) -> None:
     with suppress(IndexError):
         line[0].set()
 
