@@ -13,7 +13,7 @@ admin.autodiscover()
 
 urlpatterns = [
     path("api/v1/", include("askdata.api.urls")),
-    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-in/", accounts.SignInView.as_view(), name="sign-in"),
     path("sign-in/link", accounts.sign_in_by_link, name="sign-in-link"),
     path("sign-in/oidc", oidc.start, name="oidc-start"),
     path("sign-in/oidc/callback", oidc.callback, name="oidc-callback"),

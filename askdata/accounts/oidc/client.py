@@ -1,7 +1,8 @@
 """The exchange with the provider.
 
-allauth keeps the state and the PKCE verifier, and trades the code for tokens. Left alone it would accept a reply with no
-ID token, skip the token's signature, send no nonce, and prefer an unmatched userinfo reply. This module closes those gaps.
+allauth keeps the state and the PKCE verifier, and trades the code for tokens. Left alone it would accept a reply
+with no ID token, skip the token's signature, send no nonce, and prefer a userinfo reply that it has not matched with
+the token. This module closes those gaps.
 """
 
 import secrets
@@ -24,6 +25,7 @@ from askdata.accounts.oidc.config import Config
 
 ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
 CLOCK_SKEW_SECONDS = 60
+LONGEST_SUBJECT = 255  # by the standard
 
 
 class Client(OpenIDConnectOAuth2Adapter):
@@ -85,6 +87,8 @@ class Client(OpenIDConnectOAuth2Adapter):
         )
         if claims.get("azp", self.config.client_id) != self.config.client_id:
             raise OAuth2Error("The ID token was issued to another client.")
+        if not 0 < len(claims["sub"]) <= LONGEST_SUBJECT:
+            raise OAuth2Error("The ID token names no usable subject.")
         return claims
 
 

@@ -41,7 +41,7 @@ class Config:
         return cls(
             issuer=issuer.rstrip("/"),
             client_id=client_id,
-            client_secret=_text("ASKDATA_OIDC_CLIENT_SECRET"),
+            client_secret=environment.text_or_file("ASKDATA_OIDC_CLIENT_SECRET"),
             name=_text("ASKDATA_OIDC_NAME"),
             scopes=["openid", *(_text("ASKDATA_OIDC_SCOPES") or "profile email").replace(",", " ").split()],
             username_claim=_text("ASKDATA_OIDC_USERNAME_CLAIM") or "preferred_username",

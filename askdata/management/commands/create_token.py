@@ -30,7 +30,9 @@ def days(text: str) -> timedelta:
 
 def name(text: str) -> str:
     if len(text) > NAME_LENGTH or not text.isprintable():
-        raise ArgumentTypeError(_("A token's name is one line of at most {count} characters.").format(count=NAME_LENGTH))
+        raise ArgumentTypeError(
+            _("A token's name is one line of at most {count} characters.").format(count=NAME_LENGTH)
+        )
     return text
 
 
@@ -67,7 +69,11 @@ class Command(HomeCommand):
             user = ensure_user(options["user"], superuser=options["superuser"], groups=options["group"])
             set_attributes(user, {key: values if values[1:] else values[0] for key, values in attributes.items()})
             token = ApiToken.issue(
-                user, options["days"], name=options["name"], may_explore=Scope.METADATA in scopes, may_query=Scope.QUERY in scopes
+                user,
+                options["days"],
+                name=options["name"],
+                may_explore=Scope.METADATA in scopes,
+                may_query=Scope.QUERY in scopes,
             )
         self.stderr.write(_("The token for {name}. It is not shown again:").format(name=user.username), str)
         self.stdout.write(token)

@@ -83,6 +83,7 @@ def test_the_sidebar_leads_to_what_its_viewer_may_open(member, client, admin_use
 
 def test_an_administrator_adds_a_user_with_a_role(admin_client):
     form = {"attributes-TOTAL_FORMS": 0, "attributes-INITIAL_FORMS": 0, "username": "ann"}
+    form |= {"provider_account-TOTAL_FORMS": 0, "provider_account-INITIAL_FORMS": 0}
     page = admin_client.post("/admin/auth/user/add/", form | {"usable_password": "false"})
     admin_client.post(page.url, form | {"is_active": "on", "groups": [Group.objects.get(name=Role.LEAD).pk]})
     assert User.objects.get(username="ann").has_perm("agents.publish_release")
