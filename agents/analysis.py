@@ -27,7 +27,7 @@ def analyse(context: QueryContext, desk: Desk) -> QueryContext:
         strayed = unsupported(text, facts) + misplaced_in(text, answer)
         traced.set(faithful=not strayed, prompt_version=prompt_version(desk.release, "analysis"))
         traced.keep(unsupported=strayed)
-    return context.but(answer=answer.model_copy(update={"analysis": "" if strayed else text}))
+    return context.but(answer=answer.but(analysis="" if strayed else text))
 
 
 def may_analyse(answer: Answer, desk: Desk) -> bool:

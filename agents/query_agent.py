@@ -37,7 +37,7 @@ def answer_typed(
     if doubt := confirm_skipping(question, read, view, before):
         return ask_back(question, doubt, before)
     choices = read.choices | picked_calibers(question)
-    request = read.query.model_copy(update={"calibers": view.defined(before.chosen | read.query.calibers | choices)})
+    request = read.query.but(calibers=view.defined(before.chosen | read.query.calibers | choices))
     why = read.why or ("any" if before.asks_why and read.follows and is_one_change(request) else None)
     state = State(source=view.name, last=request, chosen=view.defined(before.chosen | choices), asks_why=bool(why))
     desk.on_step(_("Querying {source}").format(source=view.name))
@@ -67,7 +67,7 @@ def answer_given(context: QueryContext, typed: Typed, desk: Desk) -> QueryContex
     """A request that arrived typed. It is kept as a plan is, so that a tie between calibers can be asked about."""
     view = desk.view(typed.source)
     before = State(source=view.name, chosen=typed.chosen)
-    request = typed.request.model_copy(update={"calibers": view.defined(typed.chosen | typed.request.calibers)})
+    request = typed.request.but(calibers=view.defined(typed.chosen | typed.request.calibers))
     with suppress(TiedCalibers):
         request = with_stored_values(request, view)
     question = Question(text=context.question, planned=Planned(request=request, is_given=True))
@@ -160,7 +160,7 @@ def _fit_for_a_model(context: QueryContext, view: SourceView) -> Recognition:
     said = settled(recognise(question.text, reading, context.open_case.unread), reading)
     if said.measures:
         calibers = _chosen(context, question, view)
-        view.check(known_part(said, reading).model_copy(update={"calibers": calibers}))
+        view.check(known_part(said, reading).but(calibers=calibers))
     return said
 
 

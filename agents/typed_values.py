@@ -14,13 +14,13 @@ def with_stored_values(request: MetricQuery, view: SourceView) -> MetricQuery:
         dimension = view.definitions.dimension.get(condition.dimension or "")
         if not dimension or dimension.type != "category" or condition.op not in ("in", "not_in"):
             return condition
-        return condition.model_copy(update={"values": tuple(dict.fromkeys(_stored(view, dimension, condition.values)))})
+        return condition.but(values=tuple(dict.fromkeys(_stored(view, dimension, condition.values))))
 
     view.check(request)  # a look-up would take a column that is closed to the user for one with no values
-    share = request.share and request.share.model_copy(update={"part": tuple(map(mended, request.share.part))})
-    segments = tuple(each.model_copy(update={"filter": mended(each.filter)}) for each in request.segments)
+    share = request.share and request.share.but(part=tuple(map(mended, request.share.part)))
+    segments = tuple(each.but(filter=mended(each.filter)) for each in request.segments)
     filters = tuple(map(mended, request.filters))
-    return request.model_copy(update={"filters": filters, "segments": segments, "share": share})
+    return request.but(filters=filters, segments=segments, share=share)
 
 
 def _stored(view: SourceView, dimension: Dimension, values: Sequence[Value]) -> Iterator[Value]:

@@ -28,4 +28,4 @@ def corrected(owner: User, source: Source, today: date, *, same_as: str, sql: st
     answer = Rehearsal(owner, published(), source=source.name, today=today).ask(same_as)
     if not answer.sql:
         raise refuse(Code.INVALID, _("That question gets no figures either: {reply}").format(reply=answer.text))
-    return answer.model_copy(update={"trace_id": ""})  # a rehearsal keeps none
+    return answer.but(trace_id="")  # a rehearsal keeps none

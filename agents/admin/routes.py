@@ -99,7 +99,7 @@ def _tested(request: HttpRequest, name: str, route: Route) -> Features | None:
     except Refusal as refusal:
         messages.error(request, f"{name}: {refusal}")
         return None
-    usual, found = (ModelRoute.described(route.model_copy(update={"features": f})) for f in (Features(), features))
+    usual, found = (ModelRoute.described(route.but(features=f)) for f in (Features(), features))
     lacking = listed(f"{label}: {value}" for label, value in found.items() if value != usual[label])
     done = _("{name} answers, with these limits: {limits}.") if lacking else _("{name} answers, and lacks nothing.")
     messages.success(request, done.format(name=name, limits=lacking))

@@ -91,7 +91,7 @@ def _period_asked(shown: Shown) -> Period | None:
     if today and today.period and (today.period.start, today.period.end) == (days.start, days.end):
         return today.request.period or today.period
     if asked:
-        return asked.model_copy(update={"end": min(asked.end, days.end)})
+        return asked.but(end=min(asked.end, days.end))
     return Period(start=days.start, end=days.end)
 
 

@@ -55,7 +55,7 @@ class UseCaliber(Frozen):
         if all(each.caliber.name != self.caliber for each in shown.calibers.get(self.metric, ())):
             raise no_such_part()
         if measure.metric == self.metric:
-            measure = measure.model_copy(update={"caliber": self.caliber})
+            measure = measure.but(caliber=self.caliber)
         measures = replacing(request.measures, self.at, measure)
         return changed(request, measures=measures, calibers=request.calibers | self.lasting(request))
 

@@ -86,7 +86,7 @@ def _splits(shown: Shown, at: int | None = None) -> Iterator[Offer]:
     by_time = list(_by_time(request)) if is_time or not request.grain else []
     by_dimension = list(_by_dimension(further_splits(shown, request)))
     for label, split in [*by_time, *by_dimension] if is_time else [*by_dimension, *by_time]:
-        yield Offer(label, split.model_copy(update={"at": at}), is_current=is_time and split.grain == request.grain)
+        yield Offer(label, split.but(at=at), is_current=is_time and split.grain == request.grain)
 
 
 def _comparisons(shown: Shown) -> Iterator[Offer]:

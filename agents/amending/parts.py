@@ -62,24 +62,24 @@ def changed(request: MetricQuery, **changes: object) -> MetricQuery:
     had_groups, request = bool(breakdowns(request)), request.model_copy(update=changes)
     groups = breakdowns(request)
     share, ranking = (
-        part and part.model_copy(update={"within": tuple(name for name in part.within if name in groups)})
+        part and part.but(within=tuple(name for name in part.within if name in groups))
         for part in (request.share, request.ranking)
     )
-    request = request.model_copy(update={"share": share, "ranking": ranking})
+    request = request.but(share=share, ranking=ranking)
     if request.share and not request.share.part and len(request.share.within) == len(groups):
-        request = request.model_copy(update={"share": None})
+        request = request.but(share=None)
 
     def stands(use: Ranking | Threshold) -> bool:
         return bool({"value": True, "share": request.share}.get(use.on, request.comparison))
 
     ranks = request.ranking and stands(request.ranking) and len(request.ranking.within) < len(groups)
     thresholds = tuple(filter(stands, request.thresholds)) if groups or not had_groups else ()
-    return request.model_copy(update={"ranking": request.ranking if ranks else None, "thresholds": thresholds})
+    return request.but(ranking=request.ranking if ranks else None, thresholds=thresholds)
 
 
 def _without_measure(request: MetricQuery, at: int) -> MetricQuery:
     def moved(use: Ranking | Threshold) -> Ranking | Threshold:
-        return use.model_copy(update={"measure": use.measure - (use.measure > at)})
+        return use.but(measure=use.measure - (use.measure > at))
 
     return changed(
         request,

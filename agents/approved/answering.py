@@ -31,8 +31,8 @@ def answer_match(
     template = _template(found, view, release)
     query, notes = filled_in(template, found, view), [template.note] if template.note else []
     if isinstance(query, MetricQuery):
-        query = query.model_copy(update={"calibers": view.defined({**(chosen or {}), **query.calibers})})
-        return figures_reply(query, view.run(query, cancel), view, notes).model_copy(update={"trust": "verified"})
+        query = query.but(calibers=view.defined({**(chosen or {}), **query.calibers}))
+        return figures_reply(query, view.run(query, cancel), view, notes).but(trust="verified")
     result = run_query(view.source, Approved(query), view.user, purpose="approved", cancel=cancel)
     return approved_reply(found, result, view, release)
 

@@ -116,7 +116,7 @@ def _changes(request: MetricQuery, gap: Gap, fill: Fill) -> dict[str, object]:
     if gap.name == "period":
         return {"period": fill.period, "all_time": False}
     if gap.name == "period2" and request.comparison and request.comparison.period:
-        return {"comparison": request.comparison.model_copy(update={"period": fill.period})}
+        return {"comparison": request.comparison.but(period=fill.period)}
     if gap.sort == "dimension" and gap.name == gap.subject:
         old = [each for each in request.filters if each.dimension == gap.subject]
         if len(old) > 1 or any(each.op not in ("in", "not_in") for each in old):
@@ -125,7 +125,7 @@ def _changes(request: MetricQuery, gap: Gap, fill: Fill) -> dict[str, object]:
         return {"filters": tuple(new if each in old else each for each in request.filters) + (() if old else (new,))}
     ranking = request.ranking if request.ranking and request.ranking.limit else None
     if gap.name == "number" and ranking and not request.thresholds and _is_count(fill.values[0]):
-        return {"ranking": ranking.model_copy(update={"limit": fill.values[0]})}
+        return {"ranking": ranking.but(limit=fill.values[0])}
     if gap.name in ("number", "percent") and not ranking and len(request.thresholds) == 1:
-        return {"thresholds": (request.thresholds[0].model_copy(update={"value": fill.values[0]}),)}
+        return {"thresholds": (request.thresholds[0].but(value=fill.values[0]),)}
     raise Unfit

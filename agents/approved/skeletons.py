@@ -203,7 +203,7 @@ def _part_of(period: Period, literal: exp.Literal, view: SourceView) -> str | No
     if is_upper and _LAST_SECOND.search(written):
         written, parts = _LAST_SECOND.sub("", written), ("end",)
     # "This month" runs through today, and SQL often bounds it by the month's end.
-    whole = period.model_copy(update={"end": period.whole_end})
+    whole = period.but(end=period.whole_end)
     for days, part, form in product((period, whole), parts, (None, "digits", "number")):
         with suppress(Unfit):
             given = period_literal(days, part, form, view.today)

@@ -22,15 +22,13 @@ def with_gaps(template: Template, view: SourceView) -> Template:
         return template
     if template.request:
         phrasings = tuple(phrasing_for(text, template.request, view) for text in template.phrasings)
-        return template.model_copy(update={"phrasings": phrasings})
+        return template.but(phrasings=phrasings)
     skeletons = [skeleton_of(text, template.sql, view, anonymous=False) for text in template.phrasings]
     if not any(GAP.search(each.phrasing) for each in skeletons):
         return template
     if any(each.sql != skeletons[0].sql for each in skeletons):
         raise _at("question", _("Every phrasing must name the same dates and values."))
-    return template.model_copy(
-        update={"phrasings": tuple(each.phrasing for each in skeletons), "sql": skeletons[0].sql}
-    )
+    return template.but(phrasings=tuple(each.phrasing for each in skeletons), sql=skeletons[0].sql)
 
 
 def checked(template: Template, view: SourceView) -> Template:
@@ -45,7 +43,7 @@ def checked(template: Template, view: SourceView) -> Template:
     elif not view.knows(query) or not (query.measures or query.group_by):
         raise _at("request", _("The request must name published metrics, dimensions and terms."))
     words = keywords(GAP.sub(" ", " ".join(template.phrasings)))
-    return template.model_copy(update={"keywords": tuple(words), "tables": tuple(tables)})
+    return template.but(keywords=tuple(words), tables=tuple(tables))
 
 
 def request_meant(text: str, view: SourceView) -> MetricQuery:

@@ -36,7 +36,7 @@ def with_wish(context: QueryContext) -> QueryContext:
     """The wish goes onto the answer, or waits with a question that was asked back."""
     answer, pending = context.answer, context.state.pending
     if context.chart and answer and answer.rows:
-        return context.but(answer=answer.model_copy(update={"chart": context.chart}))
+        return context.but(answer=answer.but(chart=context.chart))
     if context.chart and pending:
         return context.but(state=context.state.but(pending=pending.but(chart=context.chart)))
     return context
@@ -50,4 +50,4 @@ def _last_result(context: QueryContext, user: User) -> Answer:
         text = _("There is nothing to draw yet. Ask for some figures first.")
         return Answer(status=Status.DECLINED, text=text, intent=Intent.CHAT)
     # An empty analysis keeps a model from being paid to word the same figures again.
-    return answer.model_copy(update={"is_helpful": None, "analysis": answer.analysis or ""})
+    return answer.but(is_helpful=None, analysis=answer.analysis or "")

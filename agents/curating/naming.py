@@ -72,5 +72,5 @@ def _named(entry: Dimension | Metric, naming: Naming, taken: set[str]) -> Dimens
     description = naming.description.strip()
     if isinstance(entry, Metric) and 0 < len(description) <= LONGEST_DESCRIPTION and description.isprintable():
         (caliber,) = entry.calibers
-        update["calibers"] = (caliber.model_copy(update={"definition": f"{description} {caliber.definition}"}),)
+        update["calibers"] = (caliber.but(definition=f"{description} {caliber.definition}"),)
     return entry.model_copy(update=update)

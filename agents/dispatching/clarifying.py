@@ -23,7 +23,7 @@ _CALIBER = "caliber:"  # with a metric's name, the topic of a tie between its ca
 
 def ask_back(question: Question, ambiguity: Ambiguity, state: State) -> tuple[Answer, State]:
     pending = Pending(question=question, topic=ambiguity.topic, alternatives=ambiguity.alternatives)
-    return clarification_reply(ambiguity), state.model_copy(update={"pending": pending})
+    return clarification_reply(ambiguity), state.but(pending=pending)
 
 
 def resumed(pending: Pending, reply: str, view: SourceView) -> Question | None:
@@ -31,10 +31,10 @@ def resumed(pending: Pending, reply: str, view: SourceView) -> Question | None:
     waiting, context = pending.question, view.reading_context(pending.question)
     if picked := pick(reply, pending.alternatives, context):
         if pending.topic == SPELLING:
-            return waiting.model_copy(update={"text": picked.decision})
-        return waiting.model_copy(update={"decisions": waiting.decisions | {pending.topic: picked.decision}})
+            return waiting.but(text=picked.decision)
+        return waiting.but(decisions=waiting.decisions | {pending.topic: picked.decision})
     if pending.topic == METRIC and names_a_metric(reply, context):
-        return waiting.model_copy(update={"text": f"{waiting.text}, {reply}"})
+        return waiting.but(text=f"{waiting.text}, {reply}")
     return None
 
 

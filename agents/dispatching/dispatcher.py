@@ -182,7 +182,7 @@ def give_up(context: QueryContext, desk: Desk, refusal: Refusal) -> QueryContext
         return context.answered(answer, source=None)
     if refusal.problem.code in (Code.MODEL_UNAVAILABLE, Code.RATE_LIMITED):
         unread = unread_reply(case.unread, _offers(desk.view(context.state.source), case))
-        answer = answer.model_copy(update={"text": sentences([answer.text, unread.text]), "options": unread.options})
+        answer = answer.but(text=sentences([answer.text, unread.text]), options=unread.options)
     return _leaving_unanswered(context, desk, answer)
 
 

@@ -30,7 +30,7 @@ def understand(question: Question, views: Sequence[SourceView], current: str | N
     """The question's words choose the source. `current` is the conversation's, which `question.last` belongs to."""
     views = [view for view in views if view.name == question.decisions.get(SOURCE, view.name)]
     views = [view for view in views if view.definitions.metrics] or views[:1]
-    asked = {view: question if view.name == current else question.model_copy(update={"last": None}) for view in views}
+    asked = {view: question if view.name == current else question.but(last=None) for view in views}
     found = sorted((Understanding(view, _read(asked[view], view)) for view in views), key=_unreadness)
     if isinstance(unread := found[0].outcome, Unread):
         view = found[0].view
@@ -74,11 +74,7 @@ def _second_look(question: Question, view: SourceView, unread: Unread) -> Readin
             return outcome
     # Reading each correction as this user also keeps values that they may not see out of the offer.
     corrections = dict.fromkeys(view.names.near.corrections(unread))
-    working = [
-        text
-        for text in corrections
-        if isinstance(_read(question.model_copy(update={"text": text}), view), Request | Ambiguity)
-    ]
+    working = [text for text in corrections if isinstance(_read(question.but(text=text), view), Request | Ambiguity)]
     if not working:
         return unread
     prompt = _("I do not know “{words}”. Did you mean this?").format(words=listed(unread.words))

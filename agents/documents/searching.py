@@ -65,5 +65,5 @@ def _reranked(found: list[Found], query: str, gateway: Gateway) -> list[Found]:
     except Refusal as refusal:
         refusal.raise_if_cancelled()
         return found
-    scored = (each.model_copy(update={"score": score}) for each, score in zip(found, scores, strict=True))
+    scored = (each.but(score=score) for each, score in zip(found, scores, strict=True))
     return sorted(scored, key=lambda each: -each.score)

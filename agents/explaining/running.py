@@ -82,9 +82,7 @@ def skill_reply(context: ToolContext, name: str, subject: Subject) -> Answer:
     offers = list(dict.fromkeys(offer for section in run.sections for offer in section.offers))
     lost = [refuse(reply.code, reply.problem) for reply in run.outside if reply.code]
     if len(lost) == len(run.record.steps):  # no step is left to answer
-        return refusal_reply(lost[0]).model_copy(
-            update={"source": subject.source, "explanation": explanation_of([run])}
-        )
+        return refusal_reply(lost[0]).but(source=subject.source, explanation=explanation_of([run]))
     notes = notes_on(run.outside)
     return Answer(
         status=Status.ANSWERED,

@@ -44,7 +44,7 @@ def is_one_change(request: MetricQuery) -> bool:
 
 
 def without_groups(request: MetricQuery) -> MetricQuery:
-    return request.model_copy(update={"group_by": ()})
+    return request.but(group_by=())
 
 
 def why_reply(
@@ -68,12 +68,10 @@ def why_reply(
     answer = figures_reply(whole, figures, view, [*notes, *_lengths(figures, calculation, total)])
     before = [*_correction(said, total), loads.lead]
     after = [section.lead for section in sections[1:]] if found else [_("So there is no change to explain.")]
-    return answer.model_copy(
-        update={
-            "text": sentences(filter(None, [*before, answer.summary, *after, *answer.notes])),
-            "explanation": Explanation(sections=tuple(sections), chart=words.waterfall(found) if found else None),
-            "options": options_of(offer for section in sections for offer in section.offers),
-        }
+    return answer.but(
+        text=sentences(filter(None, [*before, answer.summary, *after, *answer.notes])),
+        explanation=Explanation(sections=tuple(sections), chart=words.waterfall(found) if found else None),
+        options=options_of(offer for section in sections for offer in section.offers),
     )
 
 

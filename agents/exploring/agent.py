@@ -60,16 +60,16 @@ def _next(bench: Bench, progress: Progress) -> Progress:
         bench.desk.on_step(_("Looking up tables and calibers"))
         with span("align") as step:
             step.set(calibers=len(bench.expected.choices), constraints=len(bench.expected.demands))
-        return progress.model_copy(update={"briefing": brief(bench)})
+        return progress.but(briefing=brief(bench))
     if attempts and not attempts[-1].problems:
         *earlier, last = attempts
         tried = _try(bench, last.reply, earlier)
         change = {"attempts": (*earlier, tried)} if isinstance(tried, Attempt) else {"outcome": tried}
         return progress.model_copy(update=change)
     if len(attempts) > MOST_REPAIRS:
-        return progress.model_copy(update={"outcome": _last_word(list(attempts))})
+        return progress.but(outcome=_last_word(list(attempts)))
     bench.desk.on_step(_("Repairing the query") if attempts else _("Writing a query"))
-    return progress.model_copy(update={"attempts": (*attempts, _write(bench, progress.briefing, attempts))})
+    return progress.but(attempts=(*attempts, _write(bench, progress.briefing, attempts)))
 
 
 def _write(bench: Bench, briefing: Briefing, attempts: tuple[Attempt, ...]) -> Attempt:

@@ -31,7 +31,7 @@ def answered(bench: Bench, draft: Draft, reply: Reply, result: Result, completed
     )
     columns = tuple(_column(column, output, draft) for column, output in zip(result.columns, matched, strict=True))
     days = [Days(start=period.start, end=period.end) for period in expected.periods]
-    as_run = expected.in_force.model_copy(update={"period": next(iter(expected.periods), None)})
+    as_run = expected.in_force.but(period=next(iter(expected.periods), None))
     readings = tuple(map(_reading, draft.readings))
     answer = Answer(
         status=Status.ANSWERED,
@@ -72,7 +72,7 @@ def with_result(form: Answer, result: Result, days: Sequence[Days]) -> Answer:
     }
     answer = form.model_copy(update=found)
     scope = _("Period: {days}.").format(days=listed(map(show_period, days)) or show_period(None))
-    return answer.model_copy(update={"text": sentences([_summary(answer), scope, *answer.notes])})
+    return answer.but(text=sentences([_summary(answer), scope, *answer.notes]))
 
 
 def cannot_answer(reason: str) -> Exploration:

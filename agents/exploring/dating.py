@@ -44,7 +44,7 @@ def date_totals(settled: Settled, totals: Mapping[Leaf, Sequence[Total]], layout
             demands += (Demand(demands[0].members, total) for total in own)
             continue
         lag = layout.model.definitions.dataset[leaf.dataset].lag_days
-        asked = [request, *(request.model_copy(update={"period": p, "comparison": None}) for p in settled.periods[1:])]
+        asked = [request, *(request.but(period=p, comparison=None) for p in settled.periods[1:])]
         timings = [Timer(leaf, each, history, context.today, lag).timing() for each in asked]
         notes += (note for timing in timings for note in timing.notes)
         if leaf is next(iter(totals)):

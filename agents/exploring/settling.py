@@ -57,7 +57,7 @@ def _filters(
     for value in said.values:
         by_dimension = {min(reading.about(meaning)): meaning for meaning in value.meanings}
         meaning = by_dimension[_nearest(list(by_dimension), value.words, measures, reading)]
-        new.append(meaning.model_copy(update={"op": "not_in"}) if value.excluded else meaning)
+        new.append(meaning.but(op="not_in") if value.excluded else meaning)
     replaced = {
         name for each in new if each.op == "in" and not said.cued("also", "versus") for name in reading.about(each)
     }

@@ -35,7 +35,7 @@ class Wording(Frozen):
 
     def on(self, today: date, definitions: Definitions) -> Period:
         if not self.text:  # a month that was kept while it ran still fills up
-            return self.period.model_copy(update={"end": max(self.period.end, min(self.period.whole_end, today))})
+            return self.period.but(end=max(self.period.end, min(self.period.whole_end, today)))
         previous = self.after.on(today, definitions) if self.after else None
         spans = find_periods(self.text, period_context(definitions, today, previous))
         for way, _spans, period in _meanings(spans):

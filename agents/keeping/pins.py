@@ -129,9 +129,9 @@ def _for_today(user: User, key: UUID) -> tuple[Recipe, SourceView, Published]:
         return recipe.but(request=request), view, release
     if recipe.approved:
         require_defined(recipe, view, release)
-        found = recipe.approved.model_copy(update={"fills": recipe.approved.fills | fills})
+        found = recipe.approved.but(fills=recipe.approved.fills | fills)
         try:
-            earlier_query = recipe.earlier and recipe.earlier.model_copy(update={"sql": sql_of(found, view, release)})
+            earlier_query = recipe.earlier and recipe.earlier.but(sql=sql_of(found, view, release))
         except Unfit:
             raise _unfit() from None
         return recipe.but(approved=found, earlier=earlier_query), view, release

@@ -78,7 +78,7 @@ def recipe_of(user: User, key: str, release: Published) -> tuple[Recipe, Turn, A
     elif earlier and earlier.completed_sql and answer.trust == "exploratory":
         form = Answer(status=answer.status, text="", **answer.model_dump(include=_FORM | {"readings"}))
         notes = (*reading_notes(answer.readings), *earlier.assumed)
-        return recipe.but(earlier=earlier, form=form.model_copy(update={"notes": notes})), turn, answer
+        return recipe.but(earlier=earlier, form=form.but(notes=notes)), turn, answer
     raise refuse(Code.UNANSWERABLE, _("This answer cannot be run again as it is. Ask the question again."))
 
 
@@ -98,4 +98,4 @@ def _with_its_calibers(request: MetricQuery, answer: Answer) -> MetricQuery:
     used = [card.id.split(":", 1) for card in answer.caliber_cards if card.others]
     times = Counter(name.split(":", 1)[0] for name in answer.calibers)
     calibers = {metric: caliber for metric, caliber in used if times[metric] == 1}
-    return request.model_copy(update={"calibers": request.calibers | calibers})
+    return request.but(calibers=request.calibers | calibers)

@@ -97,7 +97,7 @@ def _answer(recipe: Recipe, view: SourceView, release: Published) -> Answer:
         return answer_match(recipe.approved, view, release).model_copy(update=stamp)
     if not recipe.request:
         answer = _explored(recipe, run_sql(view.source, _explored_sql(recipe), view.user))
-        return answer.model_copy(update={"complete_through": view.today - DAY})
+        return answer.but(complete_through=view.today - DAY)
     request = _request(recipe, view)
     figures = view.run(request)
     if recipe.asks_why:
@@ -107,7 +107,7 @@ def _answer(recipe: Recipe, view: SourceView, release: Published) -> Answer:
 
 def _request(recipe: Recipe, view: SourceView) -> MetricQuery:
     assert recipe.request
-    request = recipe.request.model_copy(update={"calibers": view.defined(recipe.request.calibers)})
+    request = recipe.request.but(calibers=view.defined(recipe.request.calibers))
     return without_groups(request) if recipe.asks_why else request
 
 
@@ -127,4 +127,4 @@ def _with_reasons(answer: Answer, recipe: Recipe) -> Answer:
     """Whoever reads it now did not name the calibers."""
     reason = {"reason": _("It is the one that the original answer used.")}
     cards = (card.model_copy(update=reason if card.id in recipe.calibers else {}) for card in answer.caliber_cards)
-    return answer.model_copy(update={"caliber_cards": tuple(cards)})
+    return answer.but(caliber_cards=tuple(cards))

@@ -82,7 +82,7 @@ def _beside_the_data(context: QueryContext, errand: Errand, desk: Desk) -> Query
         # With no result to say what "that level" is, the question's own words have to.
         subject = errand.for_data if errand.route is Route.DATA_FIRST and not result else ""
         documents = _surviving(partial(_answer, f"{subject} {errand.for_documents}".strip(), result, desk), desk)
-    return context.but(answer=joined(data, documents).model_copy(update={"route": errand.route}))
+    return context.but(answer=joined(data, documents).but(route=errand.route))
 
 
 def _second_chance(context: QueryContext, errand: Errand, data: Answer, desk: Desk) -> QueryContext:
@@ -131,14 +131,12 @@ def _surviving(work: Callable[[], Answer], desk: Desk) -> Answer:
     except Exception:
         logger.exception("The documents' side of turn %s failed", desk.turn)
         failed = refusal_reply(internal_fault(desk.turn))
-    return failed.model_copy(update={"text": sentences([_("The documents could not be searched."), failed.text])})
+    return failed.but(text=sentences([_("The documents could not be searched."), failed.text]))
 
 
 def _offering_search(declined: Answer, errand: Errand) -> Answer:
     say = _("Search the documents: {question}").format(question=errand.for_documents)
-    return declined.model_copy(
-        update={"options": (*declined.options, Option(label=_("Search the documents"), say=say))}
-    )
+    return declined.but(options=(*declined.options, Option(label=_("Search the documents"), say=say)))
 
 
 def _no_documents() -> str:

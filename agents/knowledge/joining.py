@@ -11,10 +11,10 @@ _FROM_DOCUMENTS = ("citations", "from_documents", "is_worded")
 def joined(data: Answer, documents: Answer) -> Answer:
     if documents.status is not Status.ANSWERED:
         if data.status is not Status.ANSWERED:
-            return data.model_copy(update={"text": sentences([documents.text, data.text])})
+            return data.but(text=sentences([documents.text, data.text]))
         notes = (*data.notes, documents.text)
         text = sentences([data.text, documents.text])
-        return data.model_copy(update={"text": text, "notes": notes, "error": documents.error})
+        return data.but(text=text, notes=notes, error=documents.error)
     if data.status is Status.ANSWERED:
         summary, notes = data.summary, data.notes
         answer = data.model_copy(update={key: getattr(documents, key) for key in _FROM_DOCUMENTS})
@@ -24,11 +24,11 @@ def joined(data: Answer, documents: Answer) -> Answer:
         # Without an error, a program would take the missing rows for an empty result.
         error = data.error or Error(code=Code.UNANSWERABLE, message=notes[0])
         # The note was made under the source's access.
-        answer = documents.model_copy(update={"source": data.source, "error": error, "options": data.options})
+        answer = documents.but(source=data.source, error=error, options=data.options)
     notes = (*notes, *documents.notes)
     text = "\n\n".join(filter(None, [summary, documents.from_documents, sentences(notes)]))
-    return answer.model_copy(update={"text": text, "notes": notes})
+    return answer.but(text=text, notes=notes)
 
 
 def with_note(documents: Answer, note: str) -> Answer:
-    return documents.model_copy(update={"text": f"{documents.text}\n\n{note}", "notes": (note,)})
+    return documents.but(text=f"{documents.text}\n\n{note}", notes=(note,))

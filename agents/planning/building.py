@@ -138,13 +138,13 @@ class Builder:
     def _with_share(self, request: MetricQuery, of: str) -> MetricQuery:
         name = None if of == TERM else self._named("dimension", of)
         if request.group_by == (name,) and not request.grain:
-            return request.model_copy(update={"share": Share()})
+            return request.but(share=Share())
         part = tuple(each for each in request.filters if each.dimension == name)
         if not part or name in request.group_by:
             raise unfaithful("`share` must name the only breakdown, or the dimension of a filter.")
         rest = tuple(each for each in request.filters if each not in part)
         within = (*request.group_by, *[TIME] * bool(request.grain))
-        return request.model_copy(update={"filters": rest, "share": Share(part=part, within=within)})
+        return request.but(filters=rest, share=Share(part=part, within=within))
 
 
 def days_of(span: PeriodSpan) -> Period | None:

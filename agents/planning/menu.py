@@ -80,7 +80,7 @@ def _definition(listed: ListedMetric) -> str:
 
 def _metric(listed: ListedMetric, rank: float) -> Part:
     part = _entry("metric", listed.metric.name, listed.metric.names, _definition(listed), rank)
-    return part.model_copy(update={"covers": ((Aspect.CALIBERS, listed.metric.name),)})
+    return part.but(covers=((Aspect.CALIBERS, listed.metric.name),))
 
 
 def _entry(kind: str, name: str, names: Sequence[str], about: str, rank: float) -> Part:

@@ -48,7 +48,7 @@ def singles(condition: Filter) -> Iterator[Filter]:
 
 
 def stated(meaning: Filter, excluded: bool) -> set[Filter]:
-    return set(singles(meaning.model_copy(update={"op": "not_in"}) if excluded else meaning))
+    return set(singles(meaning.but(op="not_in") if excluded else meaning))
 
 
 def _shape(request: MetricQuery, said: Recognition, definitions: Definitions) -> Iterator[Piece]:

@@ -23,7 +23,7 @@ def figures_reply(
     request: MetricQuery, figures: Figures, view: SourceView, notes: Sequence[str] = (), *, offer_periods: bool = False
 ) -> Answer:
     definitions = view.definitions
-    as_run = request.model_copy(update={"period": figures.period})
+    as_run = request.but(period=figures.period)
     in_force = tuple(Constraint(kind=kind, text=text) for kind, text in constraints(as_run, definitions))
     limits = [each.text for each in in_force if each.kind in ("filter", "threshold")]
     scope = [

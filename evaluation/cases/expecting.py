@@ -17,14 +17,12 @@ def expecting(case: Case, answer: Answer, source: Source) -> Case:
     """The case with this answer as the right one."""
     unanswered = {Status.DECLINED: Expect.REFUSAL, Status.NEEDS_CLARIFICATION: Expect.CLARIFICATION}
     expect = unanswered.get(answer.status, Expect.ROWS if answer.sql else Expect.ANSWER)
-    return case.model_copy(
-        update={
-            "expect": expect,
-            "intent": case.intent and answer.intent,
-            "calibers": answer.calibers if case.calibers else (),
-            "sql": _shown_columns(answer, source) if expect is Expect.ROWS else "",
-            "rows": None,
-        }
+    return case.but(
+        expect=expect,
+        intent=case.intent and answer.intent,
+        calibers=answer.calibers if case.calibers else (),
+        sql=_shown_columns(answer, source) if expect is Expect.ROWS else "",
+        rows=None,
     )
 
 
@@ -38,7 +36,7 @@ def confirmed(row: GoldenCase, case: Case, answer: Answer, release: Published) -
 
 
 def with_fixed_rows(case: Case, answer: Answer) -> Case:
-    return case.model_copy(update={"sql": "", "rows": answer.rows}) if case.sql else case
+    return case.but(sql="", rows=answer.rows) if case.sql else case
 
 
 def _shown_columns(answer: Answer, source: Source) -> str:

@@ -52,7 +52,7 @@ class Authority:
             return self._label(place)
         if isinstance(change.before, Metric) and isinstance(change.after, Metric):
             was, now = change.before, change.after
-            only_gains_names = was == now.model_copy(update={"names": now.names[: len(was.names)]})
+            only_gains_names = was == now.but(names=now.names[: len(was.names)])
             if not only_gains_names and (place.source, place.metric) in self._standard_metrics:
                 return was.label
         taken = (self._standard_names.get((place.source, name)) for name in _new_names(change))

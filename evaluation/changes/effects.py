@@ -75,7 +75,7 @@ def effect(old: Side | None, new: Side, request: MetricQuery, source: Source, us
 
 def _run(side: Side, request: MetricQuery, source: Source, user: User) -> Figures:
     today = day_in_force(side.caliber, source)
-    request = request.model_copy(update={"measures": (side.measure,)})
+    request = request.but(measures=(side.measure,))
     return run_request(request, side.definitions, source, user, asker=asker_for(user), today=today, limit=MOST_ROWS)
 
 

@@ -38,7 +38,7 @@ def _definitions(definitions: Definitions) -> Iterator[tuple[Place, Frozen]]:
     yield from ((Place("dataset", source, name=each.name), each) for each in definitions.datasets)
     yield from ((Place("dimension", source, name=each.name), each) for each in definitions.dimensions)
     for metric in definitions.metrics:
-        yield Place("metric", source, metric.name, metric.name), metric.model_copy(update={"calibers": ()})
+        yield Place("metric", source, metric.name, metric.name), metric.but(calibers=())
         yield from ((Place("caliber", source, metric.name, each.name), each) for each in metric.calibers)
     yield from ((Place("term", source, name=each.name), each) for each in definitions.terms)
     yield from ((Place("period", source, name=each.names[0]), each) for each in definitions.periods)
@@ -68,8 +68,6 @@ def _rebuilt(source: str, held: Mapping[tuple[str, str], dict[Place, Any]]) -> D
     for place, caliber in held["caliber", source].items():
         calibers[place.metric].append(caliber)
     sections = {field: list(held[kind, source].values()) for kind, field in SECTIONS.items()}
-    sections["metrics"] = [
-        metric.model_copy(update={"calibers": tuple(calibers[metric.name])}) for metric in sections["metrics"]
-    ]
+    sections["metrics"] = [metric.but(calibers=tuple(calibers[metric.name])) for metric in sections["metrics"]]
     calendar: Definitions = next(iter(held["calendar", source].values()), Definitions(source=source))
     return calendar.replacing(**sections)

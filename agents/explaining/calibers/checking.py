@@ -101,7 +101,7 @@ def affordable(study: Study, request: MetricQuery, cancel: Cancel) -> MetricQuer
             if refusal.problem.code is not Code.TOO_EXPENSIVE or period is None or period.days == 1:
                 raise
             shorter = Period(start=period.end - (period.days // 2 - 1) * DAY, end=period.end)
-            request = request.model_copy(update={"period": shorter})
+            request = request.but(period=shorter)
 
 
 def recent(study: Study, each: Studied, days: int, published: Sequence[DailyValues] = ()) -> MetricQuery:
@@ -147,7 +147,7 @@ def _check(study: Study, each: Studied, published: list[DailyValues], days: int,
     yield from (Statement(text=note) for note in figures.notes)
     reports = [values for values in published if _shows(values, each, study)]
     if reports and figures.period:
-        series = study.view.run(request.model_copy(update={"grain": Grain.DAY}), cancel)
+        series = study.view.run(request.but(grain=Grain.DAY), cancel)
         ours = {str(row[0]): as_decimal(row[1]) for row in series.rows}
         yield from (_compared(each, report, ours, figures.period, series.sql) for report in reports)
 

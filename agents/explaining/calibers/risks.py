@@ -145,7 +145,7 @@ def _by_figures(study: Study, each: Studied, topic: str, cancel: Cancel) -> Iter
         if len(said.values) != 1 or len(said.values[0].meanings) != 1 or said.unread or said.values[0].excluded:
             return
         condition = said.values[0].meanings[0]
-        request = recent(study, each, _DAYS_TO_LOOK).model_copy(update={"filters": (condition,)})
+        request = recent(study, each, _DAYS_TO_LOOK).but(filters=(condition,))
         figures = study.view.run(affordable(study, request, cancel), cancel)
         value = figures.rows[0][0] if figures.rows else None
         if not value and not study.sight.shows_figures_from(each.footprint.columns):
