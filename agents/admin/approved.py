@@ -66,6 +66,7 @@ class ApprovedQueryAdmin(BesideTheRelease, OwnedAdmin):  # type: ignore[misc]
 class DraftQueryAdmin(OwnedAdmin):
     """Who asked is not shown, and their literals were never stored."""
 
+    nobody_may = ["add", "change"]
     list_display = ["question", "times", "source", "is_reviewed", "changed_at", "review"]
     list_filter = ["is_reviewed", ("source", OwnedSourceFilter)]
     list_select_related = ["source"]
@@ -75,12 +76,6 @@ class DraftQueryAdmin(OwnedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[DraftQuery]:
         return super().get_queryset(request).filter(purpose=SavedRequest.Purpose.DRAFT)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: DraftQuery | None = None) -> bool:
-        return False
 
     @admin.display(description=_("SQL"))
     def skeleton(self, row: DraftQuery) -> str:

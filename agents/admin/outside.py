@@ -11,12 +11,12 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from agents.admin.keys import KeyedAdmin, KeyForm
 from agents.models import OutsideServer, OutsideTool
 from agents.outside.tools import refresh
+from metadata.admin.rights import LimitedAdmin
 from metadata.language import listed
 from metadata.problems import Refusal
 
@@ -85,7 +85,8 @@ class PickForm(forms.ModelForm[OutsideTool]):
 
 
 @admin.register(OutsideTool)
-class ToolAdmin(ModelAdmin):
+class ToolAdmin(LimitedAdmin):
+    nobody_may = ["add"]
     form = PickForm
     list_display = ["__str__", "summary", "claims_read_only", "state", "open_to"]
     list_filter = ["server", "is_picked"]
@@ -100,9 +101,6 @@ class ToolAdmin(ModelAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[OutsideTool]:
         tools: QuerySet[OutsideTool] = super().get_queryset(request)
         return tools.select_related("server").prefetch_related("groups")
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     @admin.display(description=_("description"))
     def summary(self, tool: OutsideTool) -> str:

@@ -6,7 +6,6 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from unfold.admin import ModelAdmin
 
 from agents.assembly import Package
 from agents.documents.access import may_read_all
@@ -14,13 +13,14 @@ from agents.models import Trace
 from agents.tracing import Span
 from metadata.access.grants import policy_for
 from metadata.admin.pages import viewer
-from metadata.admin.rights import Recorded
+from metadata.admin.rights import LimitedAdmin
 from metadata.models import Source
 from metrics.ownership import Holdings
 
 
 @admin.register(Trace)
-class TraceAdmin(Recorded, ModelAdmin):
+class TraceAdmin(LimitedAdmin):
+    nobody_may = ["add", "delete"]
     list_display = ["started_at", "user", "source", "status", "milliseconds", "tokens"]
     list_filter = ["status"]
     list_select_related = ["user"]

@@ -28,13 +28,11 @@ TEACHING = ("metrics.change_metric", "metrics.change_caliber", "metrics.change_d
 
 @admin.register(UnreadWord)
 class UnreadWordAdmin(CuratedAdmin):
+    nobody_may = ["add"]
     list_display = ["words", "count", "source", "last_asked", "define"]
     list_filter = [("source", OwnedSourceFilter)]
     list_select_related = ["source"]
     search_fields = ["words"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     @admin.display(description="")
     def define(self, word: UnreadWord) -> str:

@@ -13,7 +13,7 @@ from unfold.admin import ModelAdmin
 
 from agents.models import ModelAllowance, ModelCall
 from agents.models.routes import ROLES
-from metadata.admin.rights import ReadOnly
+from metadata.admin.rights import LimitedAdmin
 
 MOST_ROWS = 10
 GROUPS = {
@@ -31,7 +31,8 @@ SUMS = {
 
 
 @admin.register(ModelCall)
-class UsageAdmin(ReadOnly, ModelAdmin):
+class UsageAdmin(LimitedAdmin):
+    nobody_may = ["add", "change", "delete"]
     list_display = ["at", "user", "role", "model", "input_tokens", "output_tokens", "price", "milliseconds", "error"]
     list_filter = ["at", "role", "model", "code"]
     list_select_related = ["user"]

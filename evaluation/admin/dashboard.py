@@ -7,7 +7,6 @@ from django.http import Http404, HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.text import capfirst
-from unfold.admin import ModelAdmin
 
 from agents.models import ReviewItem, Turn
 from evaluation.admin.runs import runs_of
@@ -18,16 +17,16 @@ from evaluation.models import Dashboard, GoldenCase, Result, RunKind
 from evaluation.models.runs import PARTIAL_KINDS
 from metadata.admin.owned import owned
 from metadata.admin.pages import admin_page, viewer
+from metadata.admin.rights import LimitedAdmin
 from metrics.ownership import Holdings
 
 
 @admin.register(Dashboard)
-class DashboardAdmin(ModelAdmin):
+class DashboardAdmin(LimitedAdmin):
+    nobody_may = ["add"]
+
     def get_urls(self) -> list[URLPattern]:
         return [path("", self.admin_site.admin_view(self.changelist_view), name="evaluation_dashboard_changelist")]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         own, chosen = Holdings(viewer(request, "evaluation.view_dashboard")), request.GET.get("source")

@@ -2,15 +2,15 @@
 
 from django.contrib import admin
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 
 from evaluation.models import Decision
-from metadata.admin.rights import ReadOnly
+from metadata.admin.rights import LimitedAdmin
 from metadata.language import listed
 
 
 @admin.register(Decision)
-class DecisionAdmin(ReadOnly, ModelAdmin):
+class DecisionAdmin(LimitedAdmin):
+    nobody_may = ["add", "change", "delete"]
     list_display = ["at", "kind", "decided_by", "reason", "release"]
     list_filter = ["kind"]
     list_select_related = ["author"]

@@ -21,13 +21,13 @@ from evaluation.changes.describing import describe
 from evaluation.publishing import start_publishing
 from evaluation.stopped import stopped_calibers
 from metadata.admin.pages import viewer
-from metadata.admin.rights import ReadOnly
 from metadata.problems import Refusal
 from metrics.admin.curated import holdings
 
 
 @admin.register(Release)
-class ReleaseAdmin(ReadOnly, RollingBack):
+class ReleaseAdmin(RollingBack):
+    nobody_may = ["add", "change", "delete"]
     list_display = ["__str__", "published_at", "author", "note"]
     list_select_related = ["author"]
     list_before_template: Any = "admin/evaluation/pending.html"

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from agents.models import Release
@@ -16,11 +15,12 @@ from evaluation.changes import changes_between
 from evaluation.changes.describing import describe
 from evaluation.gate.rollback import previous_release, roll_back, told
 from metadata.admin.pages import admin_page, viewer
+from metadata.admin.rights import LimitedAdmin
 from metadata.problems import Refusal
 from metrics.ownership import LEAD
 
 
-class RollingBack(ModelAdmin):
+class RollingBack(LimitedAdmin):
     actions_list: Any = ["roll_back"]
     actions_detail: Any = ["restore"]
 

@@ -12,7 +12,6 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRefresh
-from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from agents.releases.current import published
@@ -25,7 +24,7 @@ from evaluation.publishing import Ruling, overrule
 from evaluation.runs.starting import cancel_run, resume_run, start_run
 from metadata import jobs
 from metadata.admin.pages import admin_page, viewer
-from metadata.admin.rights import Recorded
+from metadata.admin.rights import LimitedAdmin
 from metadata.problems import Refusal
 from metrics.ownership import Holdings
 
@@ -44,7 +43,8 @@ def runs_of(own: Holdings) -> QuerySet[Run]:
 
 
 @admin.register(Run)
-class RunAdmin(Recorded, ModelAdmin):
+class RunAdmin(LimitedAdmin):
+    nobody_may = ["add", "delete"]
     list_display = ["__str__", "state", "kind", "release", "passed", "worse", "author", "started_at", "note"]
     list_filter = ["kind"]
     show_full_result_count = False

@@ -7,9 +7,8 @@ from django.db import models
 from django.db.models import QuerySet
 from django.forms import ModelChoiceField
 from django.http import HttpRequest
-from unfold.admin import ModelAdmin
 
-from metadata.admin.rights import ReadOnly, Recorded
+from metadata.admin.rights import LimitedAdmin
 from metadata.models import Source
 
 
@@ -23,7 +22,7 @@ def owned(rows: QuerySet[Any], request: HttpRequest, source_path: str) -> QueryS
     return rows.filter(**{f"{source_path}__in": Source.objects.filter(owners__pk=request.user.pk or 0).values("pk")})
 
 
-class OwnedAdmin(ModelAdmin):
+class OwnedAdmin(LimitedAdmin):
     """Limits the rows, and the choices of each foreign key whose own admin is limited too.
 
     Django's model permissions say what a person may do; this says to which rows.
@@ -60,9 +59,11 @@ class OwnedSourceFilter(admin.RelatedFieldListFilter):
         return list(sources.values_list("pk", "name"))
 
 
-class RecordedAdmin(Recorded, OwnedAdmin):
-    pass
+class RecordedAdmin(OwnedAdmin):
+    """For rows that only AskData creates and removes."""
+
+    nobody_may = ["add", "delete"]
 
 
-class ReadOnlyAdmin(ReadOnly, OwnedAdmin):
-    pass
+class ReadOnlyAdmin(OwnedAdmin):
+    nobody_may = ["add", "change", "delete"]

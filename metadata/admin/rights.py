@@ -1,20 +1,20 @@
-"""What nobody may do to some rows, whatever their permissions. List one before the admin's own base."""
+"""What nobody may do to some rows, whatever their permissions."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, ClassVar, Literal
 
 from django.http import HttpRequest
+from unfold.admin import ModelAdmin
 
 
-class Recorded:
-    """For rows that only AskData creates and removes."""
+class LimitedAdmin(ModelAdmin):
+    nobody_may: ClassVar[Collection[Literal["add", "change", "delete"]]] = ()
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
+        return "add" not in self.nobody_may and super().has_add_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return "change" not in self.nobody_may and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-
-class ReadOnly(Recorded):
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+        return "delete" not in self.nobody_may and super().has_delete_permission(request, obj)
