@@ -12,7 +12,6 @@ from typing import IO
 from zipfile import ZipFile
 
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -21,7 +20,7 @@ from agents.retrieval.vectors import ensure_indexes
 from askdata import environment
 from askdata.backups import tables
 from askdata.backups.archive import KEY_SETTINGS, Manifest, from_newer, home_files, keys, opened
-from askdata.backups.schema import Schema
+from askdata.backups.schema import Schema, migrate_on
 from askdata.keys import accept_keys
 from metadata.language import gettext as _
 from metadata.locks import exclusive
@@ -95,7 +94,7 @@ def _load(archive: ZipFile, manifest: Manifest, schema: Schema) -> None:
         with archive.open(f"tables/{name}.jsonl") as part:
             tables.load(model, manifest.tables[name], part)
     connection.check_constraints()
-    call_command("migrate", verbosity=0, skip_checks=True)
+    migrate_on()
     accept_keys()
     ensure_indexes(Embedding.objects.values_list("size", flat=True).distinct())
     for source in Source.objects.filter(is_managed=True, address__startswith=manifest.home + os.sep):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from django.apps.registry import Apps
+from django.core.management import call_command
 from django.core.management.sql import emit_pre_migrate_signal
 from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
@@ -14,7 +15,7 @@ from askdata.management.base import create_tables
 class Schema:
     def __init__(self, migrations: Collection[tuple[str, str]]) -> None:
         self.migrations = sorted(migrations)
-        self._executor = MigrationExecutor(connection)
+        self._executor = MigrationExecutor(connection, _settle)
         self._loader = self._executor.loader
         if not self.is_known:  # they may have been squashed since
             self._loader.replace_migrations = False
@@ -45,3 +46,16 @@ class Schema:
         self._executor.migrate(
             [key for key in self.migrations if wanted.isdisjoint(n.key for n in nodes[key].children)]
         )
+
+
+def migrate_on() -> None:
+    """Up to this version, inside the caller's transaction."""
+    executor = MigrationExecutor(connection, _settle)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    call_command("migrate", verbosity=0, skip_checks=True)  # for the permissions and roles of new models
+
+
+def _settle(action: str, migration: object = None, fake: bool | None = False) -> None:
+    """Does to foreign keys what a commit after each migration would: checks them, and defers them again."""
+    if action == "apply_success":
+        connection.check_constraints()

@@ -1,3 +1,4 @@
+import logging
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ class Command(PlainCommand):
         parser.add_argument("file", type=Path, help="An archive that `askdata backup` wrote.")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        logging.getLogger("psycopg").setLevel(logging.ERROR)  # it would echo each row that we refuse by name
         manifest = restore(file)
         said = _("Restored the backup of {time:%Y-%m-%d %H:%M} UTC. Rows: {rows:,}; files: {files:,}.")
         self.stdout.write(said.format(time=manifest.made_at, rows=manifest.rows, files=len(manifest.files)))
