@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from decimal import Decimal
 
 from sqlglot import exp
 
@@ -10,6 +11,7 @@ from agents.exploring.checks.draft import Draft, Findings, fault, places_in
 from agents.exploring.layout import Place
 from agents.exploring.reading.flow import cells
 from agents.exploring.reading.logic import ISO_DAY, against_constants
+from agents.replying.display import as_decimal
 from metadata.language import gettext as _
 from metrics.periods.calendar import DAY
 from metrics.text import normalise
@@ -53,7 +55,7 @@ def invent_no_filter(draft: Draft) -> Findings:
 def _is_said(text: str, draft: Draft) -> bool:
     said = draft.expected.recognition
     if re.fullmatch(r"-?[\d.]+", text):
-        return any(text.rstrip("0").rstrip(".") == str(n.value) or text == str(n.value) for n in said.numbers)
+        return as_decimal(text) in {Decimal(str(number.value)) for number in said.numbers}
     words = re.escape(normalise(text.strip("%")))
     return bool(words and re.search(rf"(?<![a-z0-9]){words}(?![a-z0-9])", said.text))
 

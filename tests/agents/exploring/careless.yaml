@@ -107,6 +107,8 @@
       - SELECT o.id, NET AS v FROM LINES WHERE PAID GROUP BY o.id ORDER BY v DESC LIMIT 5
       - SELECT o.id, NET AS v FROM LINES WHERE PAID GROUP BY o.id ORDER BY o.id DESC LIMIT 2
       - SELECT o.id, NET AS v FROM LINES WHERE PAID GROUP BY o.id LIMIT 2
+    invented:
+      - SELECT o.id, NET AS v FROM LINES WHERE PAID AND l.price < 20 GROUP BY o.id ORDER BY v DESC LIMIT 2
 
 - question: how many baskets have revenue over 80
   uses: [orders.id]
