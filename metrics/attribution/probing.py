@@ -9,8 +9,9 @@ from typing import Any
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.attribution.parts import ZERO, Move
+from metrics.definitions import Value
 from metrics.figures import Figures
-from metrics.query import MetricQuery, Ranking
+from metrics.query import Filter, MetricQuery, Ranking
 
 Run = Callable[[MetricQuery], Figures]
 MOST_QUERIES = 48
@@ -40,14 +41,29 @@ class Probe:
         moves = {row[0]: _moves(figures, row) for row in figures.rows}
         if figures.truncated or adds_up(list(moves.values()), totals):
             return Groups(moves, (figures.sql,), figures.truncated)
-        earlier = self.run(request, group_by=(dimension,), period=figures.previous_period, comparison=None)
-        gone = {row[0]: tuple(Move(exact(cell), None) for cell in row[1:]) for row in earlier.rows}
-        return Groups(gone | moves, (figures.sql, earlier.sql), earlier.truncated)
+        gone = self._before(request, dimension, figures)
+        return Groups(gone.moves | moves, (figures.sql, *gone.queries), gone.is_cut)
 
     def movers(self, request: MetricQuery, dimension: str, direction: int) -> Groups:
         ranking = Ranking(on="change", descending=direction > 0, limit=MOST_MOVERS)
         figures = self.run(request, group_by=(dimension,), ranking=ranking)
-        return Groups({row[0]: _moves(figures, row) for row in (*figures.rows, *figures.lapsed)}, (figures.sql,), True)
+        moves = {row[0]: _moves(figures, row) for row in figures.rows}
+        if not (lapsed := [row[0] for row in figures.lapsed]):
+            return Groups(moves, (figures.sql,), True)
+        values = tuple(filter_value(value) for value in lapsed if value is not None)
+        only = Filter(dimension=dimension, values=values, blank=None in lapsed)
+        gone = self._before(request.model_copy(update={"filters": (*request.filters, only)}), dimension, figures)
+        return Groups(gone.moves | moves, (figures.sql, *gone.queries), True)
+
+    def _before(self, request: MetricQuery, dimension: str, compared: Figures) -> Groups:
+        """The groups of the earlier period, as if each had gone."""
+        earlier = self.run(request, group_by=(dimension,), period=compared.previous_period, comparison=None)
+        moves = {row[0]: tuple(Move(exact(cell), None) for cell in row[1:]) for row in earlier.rows}
+        return Groups(moves, (earlier.sql,), earlier.truncated)
+
+
+def filter_value(stored: object) -> Value:
+    return stored if isinstance(stored, Value) else str(stored)
 
 
 def totals_in(figures: Figures) -> tuple[Move, ...]:

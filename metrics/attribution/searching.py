@@ -7,12 +7,11 @@ from fractions import Fraction
 from metadata.problems import Code, Refusal
 from metrics.attribution.factors import factor_effects
 from metrics.attribution.parts import ZERO, Move, Part, parts_of_ratio, parts_of_sum
-from metrics.attribution.probing import Groups, Probe, adds_up, totals_in
+from metrics.attribution.probing import Groups, Probe, adds_up, filter_value, totals_in
 from metrics.attribution.ranking import Split, ranked
 from metrics.attribution.ratios import Ratio
 from metrics.compiler.calculations import Calculation, Derived
 from metrics.compiler.expressions.arithmetic import Nature
-from metrics.definitions import Value
 from metrics.figures import Choice
 from metrics.query import Filter, Measure, MetricQuery
 
@@ -149,13 +148,9 @@ def _has_own_change(leader: Part, ratio: Ratio | None) -> bool:
 def _only(split: Split, part: Part) -> Filter | None:
     """The rows with NULL are named by excluding the rest, which a question can say too."""
     if part.value is not None:
-        return Filter(dimension=split.dimension, values=(_value(part.value),))
-    others = tuple(_value(other.value) for other in split.parts if other is not part)
+        return Filter(dimension=split.dimension, values=(filter_value(part.value),))
+    others = tuple(filter_value(other.value) for other in split.parts if other is not part)
     return None if split.is_cut else Filter(dimension=split.dimension, op="not_in", values=others)
-
-
-def _value(stored: object) -> Value:
-    return stored if isinstance(stored, Value) else str(stored)
 
 
 def _direction(change: Fraction) -> int:

@@ -94,6 +94,14 @@ def test_a_cut_result_never_makes_the_total(talk, monkeypatch):
     assert "only the groups that moved most" in said(answer)
 
 
+def test_a_cut_result_keeps_the_groups_that_fell_to_nothing(shop, talk, monkeypatch):
+    shop.run("INSERT INTO products VALUES (5, 'Kettle', '茶具', 40)")
+    shop.run("INSERT INTO order_lines VALUES (2, 5, 3, 100, 0), (2, 99, 1, 200, 0)")
+    monkeypatch.setattr(why, "MOST_ROWS", 2)
+    found = steps(talk("why did revenue fall last month by product"))
+    assert (found["Kettle"], found["(none)"], found["Green Tea"]) == (-300, -200, -10)
+
+
 def test_the_queries_are_bounded(talk, monkeypatch):
     monkeypatch.setattr(probing, "MOST_QUERIES", 4)
     assert "Not checked" in said(talk("why did revenue rise last month"))
