@@ -11,6 +11,8 @@ from agents.completing import shared_shelves
 from agents.releases.current import published
 from agents.retrieval import search
 from agents.source_view import views_for
+from metadata.lineage.held import graph_of
+from metadata.models import Source
 from metadata.problems import Refusal
 from metadata.runs.connections import connector_for
 
@@ -24,11 +26,16 @@ def load_code() -> None:
 
 
 def load_sources() -> None:
-    """Each published source's names and database driver, and the search indexes. No warehouse is queried."""
+    """Each published source's names, driver and lineage, and the search indexes. No warehouse is queried."""
+    from agents.documents.index import current_index  # NumPy is slow to import
+
     try:
         for view in views_for(User(is_superuser=True), published()):
             with suppress(Refusal):  # a question about this source will report it
                 _ = view.names, view.metrics, shared_shelves(view), connector_for(view.source)
         search(User(pk=0, is_superuser=True), None, "warm 预热")
+        current_index()
+        for source in Source.objects.all():
+            graph_of(source)
     except Exception:
         logger.exception("The sources could not be loaded ahead of the first question")

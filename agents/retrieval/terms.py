@@ -1,10 +1,10 @@
 """Cuts questions, names and comments into the same search terms."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from operator import add
 from threading import Lock
 
 from metrics.text import normalise
@@ -26,12 +26,12 @@ def terms_of(text: str) -> tuple[str, ...]:
 
 def prose_terms(text: str) -> list[str]:
     """For text that is searched, and too long to keep."""
-    return [term for term, _weight in _weighted(text)]
+    return [term for terms, _weight in _weighted(text) for term in terms]
 
 
 def question_terms(text: str) -> dict[str, float]:
     found: dict[str, float] = {}
-    for term, weight in _weighted(text):
+    for term, weight in ((term, weight) for terms, weight in _weighted(text) for term in terms):
         if term in found or len(found) < _MOST_TERMS:
             found[term] = max(weight, found.get(term, 0))
             if term.isascii():  # "zip code" finds `zipcode`, and "zipcode" finds `zip_code`
@@ -55,38 +55,37 @@ def keywords(text: str) -> list[str]:
     return list(dict.fromkeys(word for word in words if word not in _stop_words()))
 
 
-def _weighted(text: str) -> Iterator[tuple[str, float]]:
-    before = ""
+def _weighted(text: str) -> Iterator[tuple[Iterable[str], float]]:
+    """Terms in order, in runs that share a weight."""
+    before, stop_words, stem = "", _stop_words(), _stemmer()
     for run in _RUN.finditer(normalise(_HUMP.sub(" ", text))):
-        if run[1]:
-            yield from _chinese(run[0])
-        elif run[0] not in _stop_words():
-            yield _stem(run[0]), 1
-            if before and run[0].isalpha():
-                yield _JOINED + _stem(before + run[0]), 1
-        before = run[0] if not run[1] and run[0].isalpha() and run[0] not in _stop_words() else ""
+        word = run[0]
+        if run[1] or word in stop_words:
+            before = ""
+            yield from _chinese(word) if run[1] else ()
+            continue
+        is_word = word.isalpha()
+        with _stemming:
+            terms = (stem(word), _JOINED + stem(before + word)) if before and is_word else (stem(word),)
+        yield terms, 1
+        before = word if is_word else ""
 
 
-def _chinese(run: str) -> Iterator[tuple[str, float]]:
+def _chinese(run: str) -> Iterator[tuple[Iterable[str], float]]:
     """Words, and also characters and their pairs: names are clipped and coined in ways that no dictionary knows."""
-    words = ["" if word in _stop_words() else word for word in _cutter()(run)]
-    yield from ((f"={word}", 1) for word in words if word)
-    for stretch in "".join(word or " " for word in words).split():
-        yield from ((character, CHARACTER) for character in stretch)
-        yield from ((first + second, PAIR) for first, second in pairwise(stretch))
-
-
-@lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
-    with _stemming:
-        return _stemmer()(word)
+    stop_words = _stop_words()
+    words = ["" if word in stop_words else word for word in _cutter()(run)]
+    yield [f"={word}" for word in words if word], 1
+    for stretch in "".join([word or " " for word in words]).split():
+        yield stretch, CHARACTER
+        yield map(add, stretch, stretch[1:]), PAIR
 
 
 @cache
 def _stemmer() -> Callable[[str], str]:
     from Stemmer import Stemmer
 
-    stem: Callable[[str], str] = Stemmer("english").stemWord
+    stem: Callable[[str], str] = Stemmer("english", maxCacheSize=0).stemWord  # its cache costs more than it saves
     return stem
 
 

@@ -1,5 +1,8 @@
 """BM25F over documents made of parts. A viewer sees only some parts, and is scored as if there were no others."""
 
+import itertools
+from array import array
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from math import log1p
@@ -34,19 +37,20 @@ class Part(NamedTuple, Generic[Need]):
 class Index(Generic[Need]):
     def __init__(self, size: int, parts: Iterable[Part[Need]]) -> None:
         self.size = size
-        self._terms: dict[str, int] = {}
+        numbers: dict[str, int] = defaultdict(itertools.count().__next__)
         needs: dict[Need, int] = {}
         fields: dict[Field, int] = {}
-        rows, occurrences = [], []
+        rows, occurrences = [], array("i")
         for document, field, terms, need in parts:
             rows.append(
                 (document, fields.setdefault(field, len(fields)), len(terms), needs.setdefault(need, len(needs)))
             )
-            occurrences += [self._terms.setdefault(term, len(self._terms)) for term in terms]
+            occurrences.extend(map(numbers.__getitem__, terms))
+        self._terms = dict(numbers)
         self._glued = GluedWords(self._terms)
         self._needs, self._fields = list(needs), list(fields)
         self._document, self._field, self._length, self._need = np.array(rows, np.intp).reshape(-1, 4).T.copy()
-        term_ids = np.array(occurrences, np.intp)
+        term_ids = np.asarray(occurrences)
         self._postings = np.repeat(np.arange(len(rows), dtype=np.int32), self._length)[term_ids.argsort(kind="stable")]
         self._starts = np.concatenate([[0], np.bincount(term_ids).cumsum()])
 
