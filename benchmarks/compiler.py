@@ -1,23 +1,24 @@
 """Compiles the same requests with AskData and with MetricFlow, then with 2,000 metrics and 500 datasets.
 
-    uv run --with metricflow==0.214.0 python -m benchmarks.compiler
+    uv run --with metricflow==0.214.0 python -m benchmarks compiler
 
 Both sides go from a request to SQL text, and every request has a period of its own, so that no cache can answer it.
 """
 
 import logging
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from types import SimpleNamespace
 
 import yaml
 
 from askdata.demo.dictionary import FOLDER
 from askdata.demo.warehouse import ensure_warehouse
+from benchmarks.timing import timed
 from metadata.catalog import Catalog, Column, Kind, Table
 from metadata.connectors import ConnectionSettings, connect
 from metrics.bundle.reading import read_bundle
@@ -144,9 +145,7 @@ def milliseconds(compilers):
     for turn in range(ROUNDS):
         start = date(2025, 1, 1) - timedelta(days=31 * turn)
         for compiler, name in Random(turn).sample(list(timings), len(timings)):
-            began = perf_counter()
-            compilers[compiler](name, start, date(2025, 12, 31))
-            timings[compiler, name].append((perf_counter() - began) * 1000)
+            timings[compiler, name] += timed(partial(compilers[compiler], name, start, date(2025, 12, 31)))
     return {key: median(values) for key, values in timings.items()}
 
 

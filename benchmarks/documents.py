@@ -1,7 +1,6 @@
 """Measure the search over documents, from `load_folder` to `search_documents`.
 
-    python -m benchmarks.documents FOLDER [--off-topic EN.jsonl ZH.jsonl] [--models http://127.0.0.1:8731/v1]
-    python -m benchmarks.documents --speed 10000 100000
+    python -m benchmarks documents FOLDER [--off-topic EN.jsonl ZH.jsonl] [--models http://127.0.0.1:8731/v1]
 
 FOLDER holds XQuAD as passages.{en,zh}.jsonl (id, title, text) and questions.{en,zh}.jsonl (question, passage_id).
 Off-topic files hold a `question` on each line. `benchmarks/local_models.py` serves the models.
@@ -9,11 +8,10 @@ Off-topic files hold a `question` on each line. `benchmarks/local_models.py` ser
 
 import argparse
 import json
-import os
 import tempfile
 from pathlib import Path
 
-import django
+from benchmarks.stage import scratch_home, start_django
 
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -113,54 +111,18 @@ def measure(options: argparse.Namespace) -> None:
                 print(label, library.silence(questions[asked], off_topic.get(asked, [])), flush=True)
 
 
-def speed(size: int) -> None:
-    """Made-up words, as frequent as real ones are. Half the passages are Chinese, and each has 100 words."""
-    import resource
-
-    from django.contrib.auth.models import User
-
-    from agents.documents.library import store_text
-    from agents.documents.searching import search_documents
-    from agents.models import Document, Passage
-    from agents.releases.current import published
-    from agents.tools import ToolContext
-    from benchmarks.search import CHINESE, LATIN, report, words
-
-    def text(number: int, count: int) -> str:
-        return "的".join(words(CHINESE, count)) if number % 2 else " ".join(words(LATIN, count))
-
-    for number in range(Document.objects.count(), size // 50):
-        document = Document.objects.create(key=number, title=text(number, 3), stamp=1, everyone=number % 4 < 2)
-        Passage.objects.bulk_create(Passage(document=document, position=at, text=text(number, 100)) for at in range(50))
-    context = ToolContext(User.objects.create_user(f"reader{size}"), published())
-    for number, language in enumerate(["English", "Chinese"]):
-        queries = [text(number, 8) for _ in range(50)]
-        report(f"{size:,} passages, half allowed, {language}", lambda query: search_documents(context, query), queries)
-    store_text(f"new{size}", "New", text(0, 100), everyone=True)
-    report("After one more document", lambda query: search_documents(context, query), queries)
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--passages", nargs="+", default=["en", "zh"], help="their languages")
     parser.add_argument("--off-topic", type=Path, nargs=2, default=[])
     parser.add_argument("--models", help="an endpoint's base URL")
     parser.add_argument("--embedder", default=EMBEDDER)
     parser.add_argument("--rerank-every", type=int, metavar="N", help="compare the reranker on every Nth question")
     parser.add_argument("--floors", type=float, nargs="+", help="try others, in the order of `recall.Floors`")
-    parser.add_argument("--speed", type=int, nargs="+", default=[], metavar="PASSAGES")
     given = parser.parse_args()
-    if not (given.folder or given.speed) or (given.rerank_every and not given.models):
-        parser.error("give a folder or --speed, and give --models with --rerank-every")
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(ASKDATA_HOME=home, DJANGO_SETTINGS_MODULE="askdata.settings")
-        django.setup()
-        from askdata.management.base import prepare_home
-
-        prepare_home()
-        for count in given.speed:
-            speed(count)
-        if given.folder:
-            measure(given)
+    if given.rerank_every and not given.models:
+        parser.error("give --models with --rerank-every")
+    with scratch_home():
+        start_django()
+        measure(given)

@@ -1,15 +1,16 @@
-"""The guard against sqlglot's own parse, qualify and print: `uv run python -m benchmarks.guard`."""
+"""The guard against sqlglot's own parse, qualify and print: `uv run python -m benchmarks guard`."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from time import process_time
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.optimizer.qualify import qualify
 from sqlglot.schema import MappingSchema
 
+from benchmarks.timing import timed
 from metadata.access.policy import Policy
 from metadata.access.resolve import resolve_grant
 from metadata.access.written import AccessEntry, Role, RoleJoin
@@ -38,13 +39,7 @@ REFUSED = {
 
 
 def best_ms(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        with suppress(Refusal):
-            work()
-        times.append(time.process_time() - start)
-    return min(times) * 1000
+    return min(timed(work, repeats, process_time))
 
 
 def with_sqlglot(sql: str, schema: MappingSchema) -> exp.Expr:
@@ -55,6 +50,12 @@ def with_sqlglot(sql: str, schema: MappingSchema) -> exp.Expr:
 
 def check_next(trees: list[exp.Expr], catalog: Catalog, policy: Policy) -> None:
     check(trees.pop(), catalog, policy, limit=500)
+
+
+def refuse(sql: str, catalog: Catalog) -> None:
+    with suppress(Refusal):
+        check(sql, catalog, Policy.unrestricted(), limit=500)
+        raise SystemExit("The guard let it through.")
 
 
 def main() -> None:
@@ -74,15 +75,13 @@ def main() -> None:
     for name, sql in QUERIES.items():
         repeats = 100 if len(sql) < 1000 else 5
         tree = with_sqlglot(sql, schema)
-        for policy in policies:
-            check(sql, catalog, policy, limit=500)  # a refusal would be timed as if it were fast
         base = best_ms(partial(with_sqlglot, sql, schema), repeats)
         works = [partial(check, sql, catalog, policy, limit=500) for policy in policies]
         works += [partial(check_next, [tree.copy() for _ in range(repeats)], catalog, policy) for policy in policies]
         times = [best_ms(work, repeats) for work in works]
         print(f"{name:20}{base:9.2f}", *(f"{ms:9.2f} ({ms / base:4.2f})" for ms in times))
     for name, sql in REFUSED.items():
-        print(f"refusing {name}: {best_ms(partial(check, sql, catalog, policies[0], limit=500), 3):.2f} ms")
+        print(f"refusing {name}: {best_ms(partial(refuse, sql, catalog), 3):.2f} ms")
 
 
 if __name__ == "__main__":

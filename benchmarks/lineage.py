@@ -1,4 +1,4 @@
-"""Lineage from SQL against sqllineage's default mode: uv run --with sqllineage python -m benchmarks.lineage FILE
+"""Lineage from SQL against sqllineage's default mode: uv run --with sqllineage python -m benchmarks lineage FILE
 
 FILE has a JSON object on each line, with `sql` and perhaps `dialect`.
 """

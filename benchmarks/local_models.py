@@ -1,4 +1,4 @@
-"""Serve Hugging Face models at /v1/embeddings and /v1/rerank, for `benchmarks.documents`.
+"""Serve Hugging Face models at /v1/embeddings and /v1/rerank, for `python -m benchmarks documents`.
 
 It needs torch and transformers, which AskData does not, so run it in an environment of its own:
 

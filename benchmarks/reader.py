@@ -1,15 +1,15 @@
 """How long reading takes, for a small company and for one with 2,000 metrics and 500,000 values.
 
-Run: uv run python -m benchmarks.reader
+Run: uv run python -m benchmarks reader
 """
 
-import random
 import resource
 import statistics
 from contextlib import suppress
 from datetime import date
 from time import perf_counter
 
+from benchmarks.words import Words
 from metadata.problems import Refusal
 from metrics.definitions import Caliber, Dataset, Definitions, Dimension, Join, Level, Metric
 from metrics.reading.context import ReadingContext
@@ -32,17 +32,17 @@ HOSTILE = {
     "a list of values": "{v}, " * 2000,
     "dates": "2025年3月到" * 2000,
     "unknown words": "".join(f"鑫{chr(0x4E00 + i)}的" for i in range(700)),
+    "ranges": "1月到" * 2000,
+    "weeks": "the week of monday of " * 2000,
     "fillers": "please " * 2000,
 }
 
 
-def name(rng: random.Random) -> str:
-    if rng.random() < 0.5:
-        return "".join(chr(rng.randrange(0x8200, 0x8700)) for _ in range(rng.randint(3, 9)))
-    return " ".join("".join(rng.choices("bdfgklmnprstvzaeiou", k=rng.randint(5, 9))) for _ in range(2)) + "x"
+def name(rng: Words) -> str:
+    return rng.name(chinese=rng.random() < 0.5)
 
 
-def company(rng: random.Random, metrics: int, dimensions: int, values: int) -> tuple[Definitions, dict[str, list[str]]]:
+def company(rng: Words, metrics: int, dimensions: int, values: int) -> tuple[Definitions, dict[str, list[str]]]:
     caliber = Caliber(name="all", level=Level.COMPANY, dataset="facts", aggregate="SUM(x)", time="day")
     categories = [Dimension(name=f"d{i}", names=(name(rng),), dataset="things", sql=f"c{i}") for i in range(dimensions)]
     definitions = Definitions(
@@ -65,7 +65,7 @@ def milliseconds(question: str, context: ReadingContext) -> tuple[float, bool]:
 
 
 def measure(metrics: int, dimensions: int, values: int) -> None:
-    rng = random.Random(5)
+    rng = Words(5)
     definitions, stored = company(rng, metrics, dimensions, values)
     began = perf_counter()
     context = ReadingContext(Lexicon(definitions, stored), date(2026, 5, 13))

@@ -1,6 +1,6 @@
 """Runs compiled SQL and well-written direct SQL over 10 million rows, on DuckDB and on ClickHouse (through chDB).
 
-    uv run --group clickhouse python -m benchmarks.scan
+    uv run --group clickhouse python -m benchmarks scan
 
 The compiled time includes any look-up of dates. The two must give the same rows.
 """
@@ -8,14 +8,14 @@ The compiled time includes any look-up of dates. The two must give the same rows
 from contextlib import closing
 from datetime import date
 from functools import partial
-from math import inf, isclose
+from math import isclose
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import yaml
 from sqlglot import transpile
 
+from benchmarks.timing import timed
 from metadata import guard
 from metadata.access.policy import Policy
 from metadata.catalog import Engine
@@ -53,13 +53,9 @@ def same(one, other):
 
 
 def best_times(*runners):
-    best = [inf] * len(runners)
-    for _ in range(ROUNDS):
-        for position, run in enumerate(runners):
-            began = perf_counter()
-            run()
-            best[position] = min(best[position], (perf_counter() - began) * 1000)
-    return best
+    """They take turns, so that a busy machine slows all alike."""
+    rounds = ([timed(run)[0] for run in runners] for _ in range(ROUNDS))
+    return map(min, zip(*rounds, strict=True))
 
 
 def measure(warehouse):

@@ -1,6 +1,6 @@
 """Reading a large catalog, and streaming a large result, on each engine.
 
-    eval "$(scripts/servers env)" && uv run python -m benchmarks.snapshot [ENGINE...]
+    eval "$(scripts/servers env)" && uv run python -m benchmarks snapshot [ENGINE...]
 
 Each result is read in a new process. Extra memory is the rise in its peak, which includes an embedded engine's own.
 """

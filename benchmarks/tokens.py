@@ -1,14 +1,9 @@
-"""What a turn costs on the demo, by rung: `uv run python -m benchmarks.agents`.
+"""The size of a rung 3 prompt as the demo gains metrics: `uv run python -m benchmarks tokens`.
 
 The model is scripted, so the tokens are AskData's own estimate of the real prompts, and say nothing about accuracy.
 """
 
-import os
-import sys
-import tempfile
-from time import process_time
-
-import django
+from benchmarks.stage import scratch_home, start_django
 
 RUNG_1 = "上个月华东区各品类销售额前五"
 RUNG_3 = ("上个月华东区的进账", "takings by category last month")
@@ -23,19 +18,12 @@ def main() -> None:
     from agents.rehearsal import Rehearsal
     from agents.releases.current import Published, published
     from askdata.demo.install import ensure_demo
-    from askdata.management.base import prepare_home
     from tests.model_server import ModelServer
 
-    prepare_home()
     ensure_demo()
     user, server = User.objects.create_superuser("benchmark"), ModelServer()
     settings.ASKDATA_MODEL_URL, settings.ASKDATA_MODEL = server.url, "scripted"
-    times = []
-    for _ in range(100):
-        began = process_time()
-        answer = ask(user, RUNG_1)
-        times.append(process_time() - began)
-    print(f"rung {answer.rung}: best {min(times) * 1000:.1f} ms of CPU, LangGraph loaded: {'langgraph' in sys.modules}")
+    answer = ask(user, RUNG_1)
     assert answer.request and answer.source
     metric, content = answer.request.measures[0].metric, published().content
     demo = content.definitions[answer.source]
@@ -54,11 +42,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ |= {
-            "ASKDATA_HOME": home,
-            "ASKDATA_USER_RATE_LIMIT": "0",
-            "DJANGO_SETTINGS_MODULE": "askdata.settings",
-        }
-        django.setup()
+    with scratch_home():
+        start_django()
         main()
