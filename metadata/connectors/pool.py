@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 
+from metadata.connectors.alarms import Alarm
 from metadata.connectors.session import Session
 
 MAX_IDLE = 4
@@ -15,7 +16,7 @@ class Pool:
 
     def __init__(self, open_session: Callable[[], Session]) -> None:
         self._open = open_session
-        self._idle: dict[Session, threading.Timer] = {}
+        self._idle: dict[Session, Alarm] = {}
         self._lock = threading.Lock()
 
     def take(self) -> Session:
@@ -28,9 +29,7 @@ class Pool:
     def give_back(self, session: Session) -> None:
         with self._lock:
             if len(self._idle) < MAX_IDLE:
-                timer = self._idle[session] = threading.Timer(IDLE_SECONDS, self._expire, [session])
-                timer.daemon = True
-                timer.start()
+                self._idle[session] = Alarm(IDLE_SECONDS, lambda: self._expire(session))
                 return
         session.close()
 
@@ -42,8 +41,8 @@ class Pool:
         with self._lock:
             if not self._idle:
                 return None
-            session, timer = self._idle.popitem()
-        timer.cancel()
+            session, alarm = self._idle.popitem()
+        alarm.cancel()
         return session
 
     def _expire(self, session: Session) -> None:

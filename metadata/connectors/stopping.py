@@ -2,8 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
+from metadata.connectors.alarms import Alarm
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
 
@@ -15,19 +16,22 @@ class Cancel:
 
     def __init__(self) -> None:
         self.cancelled = False
-        self._listeners: set[threading.Event] = set()
+        self._listeners: set[Callable[[], None]] = set()
 
     def cancel(self) -> None:
         self.cancelled = True
         for listener in self._listeners.copy():
-            listener.set()
+            listener()
 
     def check(self) -> None:
         if self.cancelled:
             raise refuse(Code.CANCELLED, _("The query was cancelled."))
 
+    def waking(self, waiter: threading.Event) -> AbstractContextManager[None]:
+        return self.calling(waiter.set)
+
     @contextmanager
-    def waking(self, listener: threading.Event) -> Iterator[None]:
+    def calling(self, listener: Callable[[], None]) -> Iterator[None]:
         self._listeners.add(listener)
         try:
             self.check()
@@ -55,20 +59,17 @@ class Watch:
         self.fired = False
         self._timeout = timeout
         self._cancel = cancel
-        self._wake = threading.Event()
         self._done = threading.Event()
 
     @contextmanager
     def over(self, interrupt: Callable[[], None]) -> Iterator[None]:
-        with self._cancel.waking(self._wake):
-            thread = threading.Thread(target=self._wait, args=[interrupt], name="query-watch", daemon=True)
-            thread.start()
-            try:
+        alarm = Alarm(self._timeout, lambda: self._fire(interrupt))
+        try:
+            with self._cancel.calling(alarm.ring):
                 yield
-            finally:
-                self._done.set()
-                self._wake.set()
-                thread.join()  # so that a late interrupt cannot hit the session's next query
+        finally:
+            self._done.set()
+            alarm.cancel()  # which waits for it, so that a late interrupt cannot hit the session's next query
 
     def check(self) -> None:
         self._cancel.check()
@@ -76,8 +77,7 @@ class Watch:
             message = _("The query was stopped at its time limit of {seconds:g} s.").format(seconds=self._timeout)
             raise refuse(Code.TIMEOUT, message, _("Narrow the period or add a filter."))
 
-    def _wait(self, interrupt: Callable[[], None]) -> None:
-        self._wake.wait(self._timeout)
+    def _fire(self, interrupt: Callable[[], None]) -> None:
         # Engines ignore an interrupt that comes just before the statement, so it is repeated.
         while not self._done.is_set():
             self.fired = True
