@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from metadata.compiled import compiled
 from metadata.executor import SYSTEM, run_query
 from metadata.models import Source
 from metadata.problems import Problem, Refusal
@@ -64,8 +66,12 @@ def record_keys(source: Source, definitions: Definitions, findings: Iterable[Key
 
 def failed_keys(source: Source) -> Mapping[str, Problem]:
     """Why each of these datasets must not be read, until a later check passes."""
-    failed = KeyCheck.objects.filter(source=source).exclude(fault="").values_list("dataset", "key", "fault")
-    return {dataset: Fault(fault).problem(dataset, key) for dataset, key, fault in failed}
+    return {check.dataset: Fault(check.fault).problem(check.dataset, check.key) for check in _failed(source.pk)}
+
+
+@compiled
+def _failed(source: int) -> QuerySet[KeyCheck]:
+    return KeyCheck.objects.filter(source=source).exclude(fault="")
 
 
 def refresh(source: Source, definitions: Definitions) -> None:

@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from hashlib import sha256
+from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Max
+from django.db.models import Count, QuerySet, Window
 from django.utils import timezone
 from sqlglot import exp
 
 from metadata.access.policy import Policy
 from metadata.cells import to_json
+from metadata.compiled import compiled
 from metadata.executor import SYSTEM, run_query, stream
 from metadata.models import Source
 from metadata.notes import masked_columns
@@ -87,12 +89,19 @@ def _columns(source: Source, definitions: Definitions) -> _Columns:
 
 def dimension_values(source: Source, definitions: Definitions) -> DimensionValues:
     """The same object for as long as nothing has changed. It never calls the warehouse."""
-    columns, lists = _columns(source, definitions), ValueList.objects.filter(source=source)
-    state = lists.aggregate(count=Count("pk"), changed=Max("changed_at"))
-    version = f"{columns.version}:{state['count']}:{state['changed']}"
+    columns = _columns(source, definitions)
+    version = columns.version + "".join(f":{last.count}:{last.changed_at}" for last in _last_changed(source.pk))
     if columns.values is None or columns.values.version != version:
+        lists = ValueList.objects.filter(source=source)
         columns.values = _gather(columns, {found.fingerprint: found for found in lists}, version)
     return columns.values
+
+
+@compiled
+def _last_changed(source: int) -> QuerySet[Any]:
+    """The list that changed last, with the `count` of them all."""
+    lists = ValueList.objects.filter(source=source).only("changed_at")
+    return lists.annotate(count=Window(Count("pk"))).order_by("-changed_at")[:1]
 
 
 def _gather(columns: _Columns, stored: Mapping[str, ValueList], version: str) -> DimensionValues:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.utils.functional import cached_property
 
 from agents.models import Memory
+from metadata.compiled import compiled
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, refuse
@@ -31,6 +32,11 @@ def memories_of(user: User) -> QuerySet[Memory]:
     return Memory.objects.filter(user=user)
 
 
+@compiled
+def _stored(user: int) -> QuerySet[Memory]:
+    return Memory.objects.filter(user=user)
+
+
 class Memories:
     """One user's, read once. Without `keeps`, changes last only as long as this object."""
 
@@ -39,7 +45,7 @@ class Memories:
 
     @cached_property
     def all(self) -> list[Memory]:
-        return list(memories_of(self._user))
+        return _stored(self._user.pk)
 
     def about(self, source: Source) -> Remembered:
         rows = [memory for memory in self.all if memory.source_id == source.pk]

@@ -8,10 +8,12 @@ from typing import Literal
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from agents.models import Release
 from agents.releases.routes import Route
 from agents.releases.saved import Advice, Template
+from metadata.compiled import compiled
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -62,7 +64,7 @@ _loading = Lock()
 
 def published() -> Published:
     """The same object for as long as the release stands. Another process may publish, so each call asks which."""
-    latest = Release.objects.values_list("number", "digest").first()
+    latest = next(((release.number, release.digest) for release in _latest()), None)
     if latest is None:
         return _NOTHING
     with _loading:
@@ -70,6 +72,11 @@ def published() -> Published:
             _held.clear()
             _held[latest] = Published(latest[0], content_of(Release.objects.get(number=latest[0])))
         return _held[latest]
+
+
+@compiled
+def _latest() -> QuerySet[Release]:
+    return Release.objects.only("number", "digest")[:1]
 
 
 def content_of(release: Release) -> Content:

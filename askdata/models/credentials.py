@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
-from typing import Self
+from typing import Self, cast
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from agents.tools import Scope
 from metadata.access.withholding import withholding_rows
+from metadata.compiled import compiled
 from metadata.language import gettext
 from metadata.problems import Code, refuse
 
@@ -58,7 +59,11 @@ class Credential(models.Model):
 
     @classmethod
     def _stored(cls, key: str) -> Self | None:
-        return next(iter(cls._default_manager.select_related("user").filter(digest=_digest(key))), None)
+        for found in _with_digest(cls, _digest(key)):
+            if users := _user(found.user_id):
+                found.user = users[0]
+                return cast(Self, found)
+        return None
 
     @property
     def state(self) -> State:
@@ -125,6 +130,16 @@ class SignInLink(Credential):
         verbose_name = _("sign-in link")
         verbose_name_plural = _("sign-in links")
         default_permissions = ()
+
+
+@compiled
+def _with_digest(kind: type[Credential], digest: str) -> "models.QuerySet[Credential]":
+    return kind._default_manager.filter(digest=digest)
+
+
+@compiled
+def _user(pk: int) -> "models.QuerySet[User]":
+    return User.objects.filter(pk=pk)
 
 
 def _digest(key: str) -> str:

@@ -16,10 +16,13 @@ from django.db.models import Q, QuerySet
 from metadata.access.policy import Policy
 from metadata.access.stored import Grant
 from metadata.access.written import AccessEntry
+from metadata.compiled import compiled
 from metadata.models import AccessGrant, Source, StandIn, UserAttribute
 from metadata.notes import masked_columns, source_owners, table_owners
 from metadata.problems import Code, refuse
 from metadata.snapshots import catalog_of
+
+Holder = int | tuple[str, ...]  # a user's id, or a stand-in's groups
 
 
 def policy_for(user: User, source: Source) -> Policy:
@@ -32,31 +35,33 @@ def policy_for(user: User, source: Source) -> Policy:
         grants = tuple(grant for group, grant in user.trial_grants[source.name] if group in user.group_names)
         policy = replace(_policy(source, source.revision, (), source.today()), grants=grants)
     else:
-        revisions = tuple(source.grants.filter(_held_by(user)).values_list("revision", flat=True))
+        revisions = tuple(grant.revision for grant in _grants(source.pk, _holder(user)))
         policy = _policy(source, source.revision, revisions, source.today())
     return _with_attributes(policy, _attributes(user, policy.attribute_names)) if policy.attribute_names else policy
 
 
-def visible_sources(user: User) -> QuerySet[Source]:
+def visible_sources(user: User) -> list[Source]:
     if not user.is_active:
-        return Source.objects.none()
+        return []
     if user.is_superuser:
-        return Source.objects.all()
-    granted = Q(pk__in=AccessGrant.objects.filter(_held_by(user)).values("source"))
+        return _all_sources()
+    granted = _granted_sources(_holder(user))
     if isinstance(user, StandIn) and (trials := user.trial_grants):
         opened = [name for name, grants in trials.items() if any(group in user.group_names for group, _grant in grants)]
-        granted = (granted & ~Q(name__in=trials)) | Q(name__in=opened)
-    return Source.objects.filter(granted)
+        names = {source.name for source in granted}.difference(trials).union(opened)
+        return [source for source in _all_sources() if source.name in names]
+    return granted
 
 
 def groups_of(user: User) -> list[str]:
-    return sorted(user.group_names if isinstance(user, StandIn) else user.groups.values_list("name", flat=True))
+    return sorted(user.group_names if isinstance(user, StandIn) else (group.name for group in _groups(user.pk)))
 
 
 def attributes_of(user: User) -> dict[str, str]:
     if isinstance(user, StandIn):
         return dict(user.given_attributes)
-    return dict(user.attributes.values_list("name", "value")) | {"username": user.username, "user_email": user.email}
+    stored = {row.name: row.value for row in _stored_attributes(user.pk)}
+    return stored | {"username": user.username, "user_email": user.email}
 
 
 @transaction.atomic
@@ -93,8 +98,37 @@ def set_attributes(user: User, attributes: Mapping[str, str | Sequence[str]]) ->
         row.save()
 
 
-def _held_by(user: User) -> Q:
-    return Q(group__name__in=user.group_names) if isinstance(user, StandIn) else Q(group__user=user)
+def _holder(user: User) -> Holder:
+    return tuple(user.group_names) if isinstance(user, StandIn) else user.pk
+
+
+def _held_by(holder: Holder) -> QuerySet[AccessGrant]:
+    return AccessGrant.objects.filter(Q(group__name__in=holder) if isinstance(holder, tuple) else Q(group__user=holder))
+
+
+@compiled
+def _grants(source: int, holder: Holder) -> QuerySet[AccessGrant]:
+    return _held_by(holder).filter(source=source).only("revision")
+
+
+@compiled
+def _granted_sources(holder: Holder) -> QuerySet[Source]:
+    return Source.objects.filter(pk__in=_held_by(holder).values("source"))
+
+
+@compiled
+def _all_sources() -> QuerySet[Source]:
+    return Source.objects.all()
+
+
+@compiled
+def _groups(user: int) -> QuerySet[Group]:
+    return Group.objects.filter(user=user)
+
+
+@compiled
+def _stored_attributes(user: int) -> QuerySet[UserAttribute]:
+    return UserAttribute.objects.filter(user=user)
 
 
 def _attributes(user: User, names: frozenset[str]) -> tuple[tuple[str, str], ...]:
