@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache, cached_property
+from functools import cache
 from threading import Lock
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import User
+from django.utils.functional import cached_property
 
 from agents.context import Question
 from agents.conversations.memory import Memories, Remembered

@@ -1,9 +1,9 @@
 """The answer that a change starts from."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.contrib.auth.models import User
+from django.utils.functional import cached_property
 
 from agents.answers import Answer
 from agents.context import QueryContext

@@ -1,9 +1,9 @@
 """Ranks one kind of thing over several sources, by its words and, where there are vectors, by its meaning."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from agents.gateway import Gateway, Role
 from agents.releases.current import Published
