@@ -2,27 +2,49 @@
 
 import logging
 from contextlib import suppress
+from datetime import date
+from importlib import import_module
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.urls import reverse
+from django.utils import translation
 
+from agents.answers import Answer, Status
 from agents.asking import read_periods
 from agents.completing import shared_shelves
 from agents.releases.current import published
+from agents.replying.display import name_day
 from agents.retrieval import search
 from agents.source_view import views_for
+from askdata.chat.screen import Screen
+from askdata.middleware import core_language
+from metadata.language import speaking
 from metadata.lineage.held import graph_of
 from metadata.models import Source
 from metadata.problems import Refusal
 from metadata.runs.connections import connector_for
+from metrics.reading.drawing import find_wish
 
 logger = logging.getLogger(__name__)
 
 
 def load_code() -> None:
-    """Every view, and the period grammars of both languages."""
-    reverse("chat")
+    """Every view, what an answer is read and drawn with in both languages, and a model's client if one is set."""
     read_periods(User(is_active=False), "上个月 last month", None)
+    find_wish("", iter(()))
+    blank = Answer(status=Status.ANSWERED, text="", trust="governed", turn="blank", trace_id="blank")
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language), speaking(core_language()):
+            reverse("chat")
+            name_day(date.today())
+            screen = Screen(lambda html: None, language)
+            screen.show_waiting(blank.turn, "")
+            screen.show_answer(User(is_active=False), "", blank)
+    if settings.ASKDATA_MODEL_URL or published().content.routes:
+        # Importing these takes seconds, in which every other answer would crawl.
+        import_module("agents.gateway.transport")
+        import_module("agents.graph.wiring")
 
 
 def load_sources() -> None:

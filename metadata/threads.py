@@ -9,7 +9,7 @@ from functools import cache, partial
 from queue import SimpleQueue
 from typing import Any, ParamSpec, TypeVar
 
-from django.db import connections
+from django.db import connection, connections
 
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -111,6 +111,12 @@ def seat(purpose: str, count: int, busy: str) -> Iterator[None]:
     finally:
         _here.is_seated = False
         seats.release()
+
+
+def free_connection() -> None:
+    """Call before a long wait: seated threads outnumber the connections that a database allows. It reopens on use."""
+    if _here.is_seated and not connection.in_atomic_block:
+        connection.close()
 
 
 @cache

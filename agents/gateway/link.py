@@ -16,6 +16,7 @@ from agents.models import ModelEndpoint
 from agents.releases.routes import Route
 from metadata.connectors.stopping import Cancel
 from metadata.language import gettext as _
+from metadata.threads import free_connection
 
 ATTEMPTS = 3
 FIRST_WAIT_SECONDS = 0.5
@@ -65,6 +66,7 @@ class Link:
     def _once(self, request: Request) -> Reply:
         self.replies.append(reply := Reply())
         key = _digest(self.key, request.body)  # an endpoint may refuse a key that comes back with another body
+        free_connection()
         self._send(self._address, request, reply, key=key, seconds=self._seconds_left, cancel=self.cancel)
         return reply
 

@@ -6,12 +6,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from django.db import connection
-
 from metadata.language import gettext as _
 from metadata.locks import Release, try_lock
 from metadata.problems import Code, refuse
-from metadata.threads import seat
+from metadata.threads import free_connection, seat
 
 SLOW_SECONDS = 0.5
 MOST_WAITING = 128  # in one slow line
@@ -43,8 +41,7 @@ def slot(name: str, count: int, wait: float, stop_if_cancelled: Callable[[], Non
                 # A slow line must not take the threads and connections that other sources' questions need.
                 is_aside = True
                 waiting.enter_context(seat(name, MOST_WAITING, busy))
-                if not connection.in_atomic_block:
-                    connection.close()
+                free_connection()
             # Another process cannot wake us, so the first in line polls.
             place.wait(0.02 if line[0] is place else 0.25)
             place.clear()
