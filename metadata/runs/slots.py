@@ -12,6 +12,7 @@ from metadata.problems import Code, refuse
 from metadata.threads import free_connection, seat
 
 SLOW_SECONDS = 0.5
+FAIR_SECONDS = 0.1  # a slot held for longer goes to whoever polls first, or a busy process would keep it for good
 MOST_WAITING = 128  # in one slow line
 
 
@@ -45,11 +46,13 @@ def slot(name: str, count: int, wait: float, stop_if_cancelled: Callable[[], Non
             # Another process cannot wake us, so the first in line polls.
             place.wait(0.02 if line[0] is place else 0.25)
             place.clear()
+    taken = time.monotonic()
     try:
         yield
     finally:
         release()
-        _wake_first(line)
+        if time.monotonic() < taken + FAIR_SECONDS:
+            _wake_first(line)
 
 
 def _wake_first(line: deque[_Place]) -> None:

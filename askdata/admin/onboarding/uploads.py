@@ -7,6 +7,7 @@ from itertools import islice
 from typing import cast
 from uuid import UUID
 
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
@@ -20,7 +21,7 @@ from metadata.models.jobs import UNFINISHED
 from metadata.problems import Code, Problem, Refusal, refuse
 from metadata.uploads.converting import converted, converters
 from metadata.uploads.inference import batches, guess_types
-from metadata.uploads.loading import chosen_plans, new_file_source, plans_for, table_names
+from metadata.uploads.loading import chosen_plans, new_file_source, plans_for, sheets_of, table_names
 from metadata.uploads.sheets import read_sheets
 from metadata.uploads.spellings import ColumnType
 from metadata.uploads.warehouse import FIRST_ROWS, Plan
@@ -62,7 +63,11 @@ def choose_file(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 def preview(request: HttpRequest, token: UUID) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=token, user=request.user)
     source = _target(request, upload.source_id)
-    plans = plans_for(read_sheets(upload.path, upload.encoding), upload.filename, source, {})
+    try:
+        plans = plans_for(sheets_of(upload), upload.filename, source, {})
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect("onboarding:upload", *([source.pk] if source else []))
     name = request.POST.get("name", re.sub(r"\W+", "_", plans[0].table).strip("_")).strip()
     if request.method == "POST":
         plans = [_as_edited(request, at, plan) for at, plan in enumerate(plans)]
