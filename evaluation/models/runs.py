@@ -97,7 +97,8 @@ class Run(models.Model):
             return RunStatus.PUBLISHED
         if self.job and not self.job.is_finished:
             return RunStatus.QUEUED if self.job.status == JobStatus.QUEUED else RunStatus.RUNNING
-        if not self.finished_at:
+        # A gate that nothing holds back has not finished until it has published.
+        if not self.finished_at or (self.kind == RunKind.GATE and not self.regressions.exists()):
             return RunStatus.CANCELLED if self.is_cancelled else RunStatus.STOPPED
         return RunStatus.BLOCKED if self.kind == RunKind.GATE else RunStatus.FINISHED
 
