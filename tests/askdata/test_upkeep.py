@@ -55,6 +55,30 @@ def test_a_job_fails_when_its_lease_runs_out(source):
     assert Job.objects.get(pk=job.pk).status == "failed"
 
 
+def test_a_job_that_was_given_up_for_dead_stops_at_its_next_step(source):
+    steps = []
+
+    def work(job, progress):
+        for step in ("first", "second"):
+            progress(step, 0, 0)
+            steps.append(step)
+            Job.objects.update(lease_until=timezone.now())
+            jobs.fail_abandoned()
+
+    jobs.perform(jobs.queue(JobKind.SYNC, source).pk, work)
+    assert (steps, Job.objects.get().status) == (["first"], "failed")
+
+
+def test_a_waiting_job_is_sent_again_once_in_each_lease(source, monkeypatch):
+    sent = []
+    monkeypatch.setattr("metadata.broker.send", lambda kind, job: sent.append(job))
+    old = Job.objects.create(kind=JobKind.SYNC, source=source, queued_at=timezone.now() - jobs.LEASE)
+    Job.objects.create(kind=JobKind.DAILY, source=source)
+    jobs.resend_waiting()
+    jobs.resend_waiting()
+    assert sent == [old.pk]
+
+
 def test_a_real_worker_catches_up_and_ends_with_its_parent(tmp_path):
     run_script(tmp_path / "shop.db", SHOP)
     environment = {name: value for name, value in os.environ.items() if not name.startswith("ASKDATA_")}

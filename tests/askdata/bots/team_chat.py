@@ -16,7 +16,7 @@ from metadata.models import Job, JobKind, JobStatus
 SECRET = "whsec_" + "c2VjcmV0" * 5
 
 
-class _Receiver(BaseHTTPRequestHandler):
+class Receiver(BaseHTTPRequestHandler):
     def do_POST(self):
         chat, body = self.server.chat, self.rfile.read(int(self.headers["content-length"]))
         chat.attempts.append((self.path, self.headers["webhook-id"]))
@@ -70,7 +70,7 @@ class TeamChat:
 
 @contextmanager
 def team_chat():
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Receiver) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as server:
         server.chat = TeamChat(f"http://127.0.0.1:{server.server_port}/replies")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
