@@ -2,6 +2,7 @@
 
 from datetime import datetime, time, timedelta
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Max, Q
 from django.utils import timezone
 
@@ -44,6 +45,7 @@ def queue_due_work() -> None:
     forget_old_files()
     forget_old_traces()
     forget_old_calls()
+    SessionStore.clear_expired()
     keep_demo_current()
     queue_nightly()
 

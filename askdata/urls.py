@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 from askdata import error_pages
 from askdata.accounts import views as accounts
@@ -25,6 +26,7 @@ urlpatterns = [
     path("admin/run-skill/", admin.site.admin_view(run_skill), name="run-skill"),
     path("admin/conflicts/", admin.site.admin_view(conflicts_page), name="conflicts"),
     path("admin/view-as/", admin.site.admin_view(view_as), name="view-as"),
+    path("admin/password_change/", RedirectView.as_view(pattern_name="password")),  # the one form, which is throttled
     path("admin/", admin.site.urls),
     path("", include("askdata.chat.urls")),
 ]

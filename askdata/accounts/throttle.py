@@ -11,7 +11,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from limits import RateLimitItemPerMinute
+from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.strategies import MovingWindowRateLimiter
 
 from metadata.language import gettext as _
@@ -27,10 +27,11 @@ COOKIE_LIFETIME = timedelta(days=180)
 def try_password(request: HttpRequest, username: str, is_right: Callable[[], bool]) -> bool:
     """What `is_right` says, unless there have been too many wrong passwords. Then it is not asked."""
     account, address = _account(username), _address(request)
-    if request.user.get_username() == username and request.user.is_authenticated:
-        place, wider = "session", {}
+    wider: dict[RateLimitItem, str] = {}
+    if request.user.is_authenticated and request.user.get_username() == username:
+        place = "session"
     elif request.get_signed_cookie(COOKIE, None, max_age=COOKIE_LIFETIME) == account:
-        place, wider = "browser", {}
+        place = "browser"
     else:
         place, wider = address, {FOR_AN_ACCOUNT: account, FROM_AN_ADDRESS: address}
     here = f"{account}/{place}"

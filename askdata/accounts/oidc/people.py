@@ -48,7 +48,7 @@ def _new_account(config: Config, claims: Claims) -> ProviderAccount:
     try:
         user = create_user(name)
     except Refusal as refusal:
-        logger.warning("No user was made for the provider's subject %r: %s", subject, refusal)
+        logger.warning("The name %r, for the provider's subject %r, is taken or not valid.", name, subject)
         advice = _("Your administrator can link an account to your ID at the provider, which is {subject}.")
         raise refuse(Code.PERM_DENIED, refusal.problem.message, advice.format(subject=subject)) from None
     return ProviderAccount.objects.create(user=user, issuer=config.issuer, subject=subject)

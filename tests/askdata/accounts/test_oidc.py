@@ -7,6 +7,7 @@ import pytest
 import requests
 from django.contrib.auth import get_user
 from django.contrib.auth.models import Group, User
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 from django.utils import timezone
@@ -15,6 +16,7 @@ from playwright.sync_api import expect
 from askdata.accounts.oidc.config import Config
 from askdata.accounts.users import ensure_user
 from askdata.models import ProviderAccount
+from askdata.upkeep import queue_due_work
 from tests.askdata.accounts.provider import CLIENT_ID, CLIENT_SECRET, KEY, OTHER_KEY, Provider
 
 pytestmark = pytest.mark.one_database_is_enough
@@ -200,6 +202,14 @@ def test_only_a_sound_reply_signs_in(provider, client, change, status):
         setattr(provider, part, getattr(provider, part) | value if isinstance(value, dict) else value)
     assert sign_in(client).status_code == status
     assert get_user(client).is_authenticated is User.objects.exists() is (status == 302)
+
+
+def test_abandoned_sign_ins_are_cleared_away(provider, client):
+    way_back(Client())
+    Session.objects.update(expire_date=timezone.now())
+    sign_in(client)
+    queue_due_work()
+    assert Session.objects.get().pk == client.session.session_key
 
 
 def test_the_providers_clock_may_run_a_little_ahead(provider, client):

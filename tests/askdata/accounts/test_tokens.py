@@ -57,7 +57,7 @@ def test_bad_input_changes_nothing(db, arguments, message):
 
 def test_use_is_noted_without_a_write_for_each_request(db, monkeypatch):
     key, start = run("create_token", "ann"), timezone.now()
-    for minutes, queries, noted in [(0, 3, 0), (4, 2, 0), (6, 3, 6)]:
+    for minutes, writes, noted in [(0, 1, 0), (4, 0, 0), (6, 1, 6)]:
         monkeypatch.setattr(timezone, "now", lambda minutes=minutes: start + timedelta(minutes=minutes))
         with CaptureQueriesContext(connection) as queries:
             ApiToken.authenticate(key)
