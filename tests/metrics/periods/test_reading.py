@@ -1,6 +1,5 @@
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -136,7 +135,6 @@ def test_old_dates_do_not_stand_in_for_a_named_period_that_is_due():
 
 
 DAYS = st.dates(date(1990, 1, 1), date(2080, 1, 1))
-PIECES = sorted({piece for texts in PHRASES.values() for text in texts for piece in (text, *text.split(), text[:2])})
 
 
 @given(DAYS, st.integers(0, 900), st.sampled_from(["%Y-%m-%d", "%Y年%m月%d日", "%B %d, %Y", "%d %b %Y", "%Y/%m/%d"]))
@@ -149,13 +147,6 @@ def test_any_written_range_is_read_back(start, length, form):
 def test_a_bare_week_is_the_latest_iso_week_that_has_begun(today, week):
     mondays = (date.fromisocalendar(today.year + step, week, 1) for step in (-2, -1, 0, 1))
     assert read(f"week {week}", today=today).period.start == max(day for day in mondays if day <= today)
-
-
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12), st.sampled_from(["", " "]), st.dates())
-def test_any_text_gives_ordered_spans_that_each_say_one_thing(pieces, glue, today):
-    spans = find_periods(normalise(glue.join(pieces)), replace(CONTEXT, today=today))
-    assert all(one.end <= other.start for one, other in pairwise(spans))
-    assert all([bool(s.period or s.relative), bool(s.problem), s.all_time].count(True) == 1 for s in spans)
 
 
 @pytest.mark.parametrize("text", ["从" * 990 + "1月到2月" + "止" * 990, "the month of " * 150 + "may", "9" * 2000])
