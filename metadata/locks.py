@@ -17,25 +17,26 @@ from django.db import OperationalError, connection
 from filelock import FileLock, Timeout
 
 if TYPE_CHECKING:
-    from psycopg import Connection
+    from psycopg import Connection, Cursor
 
 Release = Callable[[], None]
 
 POLL_SECONDS = 0.05
+TAKE_ONE = "SELECT key FROM unnest(%s::bigint[]) AS key WHERE pg_try_advisory_lock(key) LIMIT 1"  # tries no further
 # A machine that vanishes closes no connection. By default the server would keep its locks for two hours.
 SESSION_SETTINGS = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4"
 
 
-def try_lock(name: str) -> Release | None:
-    """How to release the lock, or None if someone holds it."""
+def try_lock(*names: str) -> Release | None:
+    """Take the first of these locks that is free, and give the way to release it. None, if all are held."""
     if connection.vendor == "postgresql":
-        return session.try_lock(int.from_bytes(sha256(name.encode()).digest()[:8], signed=True))
-    lock = FileLock(f"{settings.ASKDATA_HOME}/locks/{name}", thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return None
-    return lock.release
+        return session.try_lock([int.from_bytes(sha256(name.encode()).digest()[:8], signed=True) for name in names])
+    for name in names:
+        lock = FileLock(f"{settings.ASKDATA_HOME}/locks/{name}", thread_local=False)
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+            return lock.release
+    return None
 
 
 @contextmanager
@@ -57,27 +58,30 @@ class _Session:
         self._link: Connection[Any] | None = None
         self._held: set[int] = set()  # PostgreSQL grants a session any lock that it already has
 
-    def try_lock(self, key: int) -> Release | None:
+    def try_lock(self, keys: list[int]) -> Release | None:
         with self._turn, connection.wrap_database_errors:
-            if key in self._held or not (link := self._take(key)):
+            if not (keys := [key for key in keys if key not in self._held]):
                 return None
-            self._held.add(key)
-            return partial(self._release, link, key)
+            taken = self._execute(TAKE_ONE, keys)
+            for (key,) in taken:
+                self._held.add(key)
+                return partial(self._release, taken.connection, key)
+            return None
 
     def close(self) -> None:
         if self._link:
             self._link.close()
 
-    def _take(self, key: int) -> "Connection[Any] | None":
+    def _execute(self, sql: str, value: object) -> "Cursor[Any]":
         if self._link:
             with suppress(OperationalError), connection.wrap_database_errors:  # the server may have restarted since
-                return _granted(self._link, key)
+                return self._link.execute(sql, [value])
             self._link.close()
         from psycopg import connect  # slow to import
 
         self._link = connect(**connection.get_connection_params(), autocommit=True)
         self._link.execute(SESSION_SETTINGS)
-        return _granted(self._link, key)
+        return self._link.execute(sql, [value])
 
     def _release(self, link: "Connection[Any]", key: int) -> None:
         with self._turn:
@@ -87,10 +91,6 @@ class _Session:
                     link.execute("SELECT pg_advisory_unlock(%s)", [key])
             except OperationalError:
                 link.close()  # which releases it too
-
-
-def _granted(link: "Connection[Any]", key: int) -> "Connection[Any] | None":
-    return link if link.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchone() == (True,) else None
 
 
 session = _Session()

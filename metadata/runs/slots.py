@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from metadata.language import gettext as _
-from metadata.locks import Release, try_lock
+from metadata.locks import try_lock
 from metadata.problems import Code, refuse
 from metadata.threads import free_connection, seat
 
@@ -30,11 +30,12 @@ def slot(name: str, count: int, wait: float, stop_if_cancelled: Callable[[], Non
     """Hold one of `count` slots, waiting at most `wait` seconds for it. A process's threads are served in order."""
     line, place = _lines.setdefault(name, deque()), _Place()
     busy, is_aside = _("The source is busy with other work."), False
+    slots = [f"{name}-{number}" for number in range(count)]
     with ExitStack() as waiting:
         line.append(place)
         waiting.callback(_wake_first, line)
         waiting.callback(line.remove, place)
-        while not (release := _free_slot(name, count) if line[0] is place else None):
+        while not (release := try_lock(*slots) if line[0] is place else None):
             stop_if_cancelled()
             if time.monotonic() > place.since + wait:
                 raise refuse(Code.RATE_LIMITED, busy, _("Try again in a moment."))
@@ -58,7 +59,3 @@ def slot(name: str, count: int, wait: float, stop_if_cancelled: Callable[[], Non
 def _wake_first(line: deque[_Place]) -> None:
     with suppress(IndexError):
         line[0].set()
-
-
-def _free_slot(name: str, count: int) -> Release | None:
-    return next(filter(None, (try_lock(f"{name}-{number}") for number in range(count))), None)
