@@ -128,7 +128,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 EMBEDDED_DATABASE = {
-    "ENGINE": "django.db.backends.sqlite3",
+    "ENGINE": "askdata.embedded",
     "NAME": ASKDATA_HOME / "askdata.sqlite3",
     "OPTIONS": {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",

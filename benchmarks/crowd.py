@@ -38,13 +38,6 @@ class Person:
         reply = server.call("/api/v1/ask", body | {"conversation": conversation}, Authorization=f"Bearer {self.token}")
         return json.loads(reply[1])
 
-    def call_tool(self, server: Server, name: str, **arguments: object) -> None:
-        body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
-        headers = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
-        reply = json.loads(server.call("/mcp", body, Authorization=f"Bearer {self.token}", **headers)[1])
-        if reply["result"].get("isError"):
-            raise RuntimeError(f"{name} failed: {reply}")
-
     @contextmanager
     def chat(self, server: Server) -> Iterator["Chat"]:
         address, headers = f"ws://127.0.0.1:{server.port}/ws/chat", {"Cookie": self.cookie}

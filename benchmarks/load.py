@@ -23,6 +23,7 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.crowd import Person, Question, gather, install
+from benchmarks.features.doors import Doors
 from benchmarks.stage import Server, scratch_home, serving
 
 USERS, TURNS_EACH = 100, 10
@@ -80,12 +81,16 @@ def users(scene: Scene) -> None:
                 return [_timed(chat.ask, each.text) for each in Random(person.cookie).choices(questions, k=TURNS_EACH)]
 
         for door, visit in {"API": by_api, "chat": by_chat}.items():
-            began = time.perf_counter()
+            began, before = time.perf_counter(), _cpu_seconds(server)
             with ThreadPoolExecutor(USERS) as crowd:
                 turns = [turn for visited in crowd.map(visit, scene.people) for turn in visited]
             rate = len(turns) / (time.perf_counter() - began)
             _print_times(f"{USERS} users, {door}", [took for took, _status in turns])
-            print(f"  {dict(Counter(status for _took, status in turns))}, {rate:.0f} a second, {_memory(server)}")
+            spent = (_cpu_seconds(server) - before) * 1000 / len(turns)
+            print(
+                f"  {dict(Counter(status for _took, status in turns))}, {rate:.0f} a second, {spent:.1f} ms of CPU each"
+            )
+            print(f"  {_memory(server)}")
 
 
 def waiting(scene: Scene) -> None:
@@ -115,6 +120,7 @@ def waiting(scene: Scene) -> None:
 def memory(scene: Scene, count: int) -> None:
     """Made-up questions from four users at a time, mixed with the chat, a model, MCP and documents."""
     with _scripted_model(scene), serving("serve") as server, ThreadPoolExecutor(4) as crowd:
+        doors = Doors(server)
 
         def turn(number: int) -> str:
             random, person = Random(number), scene.people[number % USERS]
@@ -123,7 +129,7 @@ def memory(scene: Scene, count: int) -> None:
                 case 0:
                     return f"model {_through_the_model(person, server)}"
                 case 1:
-                    person.call_tool(server, "ask", question=question.text)
+                    doors.mcp("ask", question=question.text)
                     return "MCP"
                 case 2:
                     reply = person.ask(server, Question(f"What does the policy say about {question.text}?"))
