@@ -37,6 +37,7 @@ class Forms:
     has_exact_decimals: bool = True
     needs_typed_nulls: bool = False
     overflows_silently: bool = False
+    plans_unions_slowly: bool = False  # so constant rows are unfolded from an array
 
     def fill(self, form: str, **holes: Filling) -> exp.Expr:
         def swap(node: exp.Expr) -> exp.Expr | None:
@@ -145,6 +146,7 @@ _CLICKHOUSE = Forms(
     percentile="quantileExactInclusive(fraction)(CAST(x AS DOUBLE))",
     has_exact_decimals=False,  # a literal such as 0.01 is a float
     overflows_silently=True,
+    plans_unions_slowly=True,
 )
 
 FORMS = {forms.engine: forms for forms in (_SQLITE, _POSTGRESQL, _DUCKDB, _MYSQL, _CLICKHOUSE)}

@@ -143,8 +143,12 @@ class FactQuery:
 
 
 def _readings(readings: Sequence[Reading], statement: Statement) -> str:
-    rows = (
-        nodes.select(nodes.named(nodes.day(day), name) for name, day in columns.items())
-        for columns in ({"bucket": one.bucket, "first_day": one.start, "last_day": one.end} for one in readings)
-    )
-    return statement.add("running_windows", nodes.union_all(rows))
+    names, rows = ("bucket", "first_day", "last_day"), [(one.bucket, one.start, one.end) for one in readings]
+    if not (forms := statement.model.forms).plans_unions_slowly:
+        selects = (nodes.select(map(nodes.named, map(nodes.day, row), names)) for row in rows)
+        return statement.add("running_windows", nodes.union_all(selects))
+    arrays = [exp.Array(expressions=[nodes.text(day.isoformat()) for day in row]) for row in rows]
+    unfolded = nodes.named(exp.Explode(this=exp.Array(expressions=arrays)), "days")
+    source = statement.add("running_days", nodes.select([unfolded]))
+    days = (forms.fill(f"CAST(x[{place}] AS Nullable(DATE))", x=nodes.column(source, "days")) for place in (1, 2, 3))
+    return statement.add("running_windows", nodes.select(map(nodes.named, days, names), nodes.table(source)))
