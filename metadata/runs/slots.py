@@ -20,6 +20,7 @@ class _Place(threading.Event):
     def __init__(self) -> None:
         super().__init__()
         self.since = time.monotonic()
+        self.found_none = False  # it has been first in line, and every slot was held
 
 
 _lines: dict[str, deque[_Place]] = {}  # this process's waiting threads, by the slots' name
@@ -35,11 +36,14 @@ def slot(name: str, count: int, wait: float, stop_if_cancelled: Callable[[], Non
         line.append(place)
         waiting.callback(_wake_first, line)
         waiting.callback(line.remove, place)
-        while not (release := try_lock(*slots) if line[0] is place else None):
+        while not (release := try_lock(*slots) if (was_first := line[0] is place) else None):
             stop_if_cancelled()
-            if time.monotonic() > place.since + wait:
+            # A line also grows when the processor is what is short. That is no reason to call the source busy.
+            place.found_none = was_first
+            is_full = line[0].found_none
+            if is_full and time.monotonic() > place.since + wait:
                 raise refuse(Code.RATE_LIMITED, busy, _("Try again in a moment."))
-            if not is_aside and time.monotonic() > line[0].since + SLOW_SECONDS:
+            if is_full and not is_aside and time.monotonic() > line[0].since + SLOW_SECONDS:
                 # A slow line must not take the threads and connections that other sources' questions need.
                 is_aside = True
                 waiting.enter_context(seat(name, MOST_WAITING, busy))

@@ -106,7 +106,9 @@ def test_over_stdio(server, company, tmp_path):
         own = {name: quote(str(value), safe="") for name, value in connection.settings_dict.items()}
         variables["ASKDATA_DATABASE_URL"] = "postgresql://{USER}:{PASSWORD}@{HOST}:{PORT}/{NAME}".format(**own)
     # The test's database is made from the models, so there is nothing to migrate.
-    start = "from askdata import cli; from askdata.management import base; base.prepare_home = lambda: None; cli.main()"
+    variables["DJANGO_SETTINGS_MODULE"] = "askdata.settings"
+    start = "import django; django.setup(); from askdata import cli; from askdata.management import base\n"
+    start += "base.migrate = lambda: None; cli.main()"
     arguments = ["-c", start, "mcp"]
 
     async def work():
