@@ -333,12 +333,13 @@ class Migration(migrations.Migration):
                     "time_zone",
                     models.CharField(
                         default=metadata.models.sources.server_time_zone,
-                        help_text="The zone in which the source's days begin and end, such as Asia/Shanghai.",
+                        help_text="The zone in which days begin and end, such as Asia/Shanghai. A published calendar's comes first.",
                         max_length=64,
                         validators=[metadata.models.sources.validate_time_zone],
                         verbose_name="time zone",
                     ),
                 ),
+                ("published_time_zone", models.CharField(blank=True, editable=False, max_length=64)),
                 (
                     "tls",
                     models.CharField(
