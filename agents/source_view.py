@@ -50,9 +50,8 @@ class SourceView:
     ) -> None:
         self.memories = memories or Memories(user)
         self.user, self.source, self.definitions, self.name = user, source, definitions, source.name
-        self.today = today or (
-            datetime.now(ZoneInfo(definitions.time_zone)).date() if definitions.time_zone else source.today()
-        )
+        # Not `source.today()`, since these may be a candidate's definitions, with another zone than the published.
+        self.today = today or datetime.now(ZoneInfo(definitions.time_zone or source.time_zone)).date()
         self.may_see = cache(self._confirm)
 
     @cached_property

@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Sequence
 from datetime import date
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -17,7 +16,6 @@ from agents.context import QueryContext, State
 from agents.documents.access import may_read_all
 from agents.models import Conversation, Turn
 from agents.outside.access import may_see_replies
-from agents.releases.current import published
 from metadata.access.grants import policy_for
 from metadata.language import gettext as _
 from metadata.language import speaking
@@ -89,12 +87,10 @@ def answered_turn(user: User, key: str) -> Turn:
 
 
 def day_of(turn: Turn, source: Source) -> date:
-    """The day that its periods counted from. As for any question, the definitions' time zone comes first."""
+    """The day that its periods counted from."""
     if named := turn.context.get("today"):
         return date.fromisoformat(named)
-    definitions = published().definitions.get(source.name)
-    zone = ZoneInfo(definitions.time_zone) if definitions and definitions.time_zone else source.zone
-    return turn.created_at.astimezone(zone).date()
+    return turn.created_at.astimezone(source.zone).date()
 
 
 def save_turn(user: User, context: QueryContext, access: str, *, is_new: bool) -> None:

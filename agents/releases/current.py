@@ -16,6 +16,7 @@ from agents.releases.saved import Advice, Template
 from metadata.compiled import compiled
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
+from metadata.models import Source
 from metadata.problems import Code, refuse
 from metrics.definitions import Definitions
 
@@ -89,8 +90,17 @@ def activate(content: Content, *, after: int | None, author: User | None, note: 
     try:
         with transaction.atomic():
             number = (after or 0) + 1
-            return Release.objects.create(
+            release = Release.objects.create(
                 number=number, content=stored, digest=content.digest, author=author, note=note
             )
+            _hand_down_time_zones(content)
+            return release
     except IntegrityError:
         raise refuse(Code.INVALID, _("Another release was published meanwhile."), _("Publish again.")) from None
+
+
+def _hand_down_time_zones(content: Content) -> None:
+    zones = {name: definitions.time_zone or "" for name, definitions in content.definitions.items()}
+    for name, held in Source.objects.values_list("name", "published_time_zone"):
+        if (zone := zones.get(name, "")) != held:
+            Source.objects.filter(name=name).update(published_time_zone=zone)

@@ -28,6 +28,7 @@ from metadata.sources import check_connection, set_url
 
 CONNECTION = {"url", "tls", "tls_ca", "include_schemas", "exclude_schemas"}
 LIMITS = ["lookup_timeout", "metadata_timeout", "query_timeout", "concurrency_limit", "scan_limit"]
+WRITTEN_ELSEWHERE = ["snapshot_version", "synced_at", "sync_error", "profiled_at", "published_time_zone"]
 STATE = ["engine", "address", "snapshot_version", "synced_at", "sync_error"]
 
 
@@ -144,8 +145,8 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
         return HttpResponseRedirect(reverse("admin:metadata_source_change", args=[obj.pk]))
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        if change:  # a sync may have finished since this instance was read
-            obj.refresh_from_db(fields=["snapshot_version", "synced_at", "sync_error"])
+        if change:  # a sync or a publish may have finished since this instance was read
+            obj.refresh_from_db(fields=WRITTEN_ELSEWHERE)
         super().save_model(request, obj, form, change)
         obj.revise()
         for warning in getattr(form, "warnings", ()):

@@ -63,8 +63,10 @@ class Source(models.Model):
         max_length=64,
         default=server_time_zone,
         validators=[validate_time_zone],
-        help_text=_("The zone in which the source's days begin and end, such as Asia/Shanghai."),
+        help_text=_("The zone in which days begin and end, such as Asia/Shanghai. A published calendar's comes first."),
     )
+    # A copy from the published release, which lies in a higher layer than the connectors and access rules that need it.
+    published_time_zone = models.CharField(max_length=64, blank=True, editable=False)
     tls = models.CharField(
         _("TLS"),
         max_length=20,
@@ -142,7 +144,8 @@ class Source(models.Model):
 
     @property
     def zone(self) -> zoneinfo.ZoneInfo:
-        return zoneinfo.ZoneInfo(self.time_zone)
+        """The one in force: for questions, free SQL, row rules and the daily job alike."""
+        return zoneinfo.ZoneInfo(self.published_time_zone or self.time_zone)
 
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)

@@ -23,7 +23,7 @@ def warehouses_folder() -> Path:
 
 
 def connector_for(source: Source) -> Connector:
-    options = (source.time_zone, source.tls, source.tls_ca, source.include_schemas, source.exclude_schemas)
+    options = (source.zone.key, source.tls, source.tls_ca, source.include_schemas, source.exclude_schemas)
     connector = _connector(source.encrypted_url, *options)
     # On every use, because a link can be pointed elsewhere after the source is added.
     if _is_own_file(connector.settings.path, source.is_managed) or _is_own_server(connector.settings):

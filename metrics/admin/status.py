@@ -1,14 +1,16 @@
 """Which drafts are broken. It is worked out when a page is shown, so it is right at once after any sync."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import date, timedelta
+from functools import reduce
+from operator import or_
 from typing import Any, Literal
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from metadata.language import current_language
@@ -60,8 +62,12 @@ def drift_of(source: Source, definitions: Definitions, stage: Literal["draft", "
 
 
 def expiring(calibers: QuerySet[models.Caliber]) -> QuerySet[models.Caliber]:
-    today = timezone.localdate()
-    return calibers.filter(expires__range=(today, today + EXPIRES_SOON))
+    """Each by its own source's day."""
+    sources: dict[date, list[Source]] = defaultdict(list)
+    for source in Source.objects.all():
+        sources[source.today()].append(source)
+    soon = [Q(metric__source__in=sources[today], expires__range=(today, today + EXPIRES_SOON)) for today in sources]
+    return calibers.filter(reduce(or_, soon, Q(pk__in=[])))
 
 
 def status_badge(problem: Problem | None) -> str:

@@ -147,8 +147,9 @@ def test_a_stored_answer_is_shown_only_under_access_that_covers_it(shop, client,
 @pytest.mark.one_database_is_enough
 def test_a_saved_answer_keeps_the_day_of_the_calendar_that_it_was_asked_by(shop):
     shop.load(BUNDLE.replace("Asia/Shanghai", "Pacific/Kiritimati"))
-    shop.source.time_zone = "Etc/GMT+12"  # 26 hours behind, so never on the same day
-    shop.source.save()
+    source = shop.source
+    source.time_zone = "Etc/GMT+12"  # 26 hours behind, so never on the same day
+    source.save()
     shop.source.owners.add(owner := shop.user("data_owner", "analysts"))
     answer = ask(owner, "revenue yesterday")
     case = keep_answer(answered_turn(owner, answer.turn), owner)
