@@ -2,7 +2,7 @@ import re
 import sqlite3
 from contextlib import closing
 
-PREPARE = "from askdata.management.base import prepare_home; prepare_home()"
+PREPARE = "from askdata.management.base import migrate; migrate()"
 
 
 def contents(home):
