@@ -45,7 +45,7 @@ def restore(path: Path) -> Manifest:
             with connection.constraint_checks_disabled(), transaction.atomic():
                 _load(archive, manifest, schema)
                 _move_in(staged, undo)
-            undo.pop_all()
+                transaction.on_commit(undo.pop_all)
     return manifest
 
 
@@ -66,7 +66,7 @@ def _stage_keys(archive: ZipFile, staged: Path, undo: ExitStack) -> None:
         if environment.secret("ASKDATA_ENCRYPTION_KEY"):
             message = _("ASKDATA_ENCRYPTION_KEY is not the key of this backup.")
             raise refuse(Code.INVALID, message, _("Set it to the content of keys/encryption_key in the archive."))
-        if connection.vendor != "sqlite" and settings.EMBEDDED_DATABASE["NAME"].exists():
+        if connection.vendor != "sqlite" and Path(str(settings.EMBEDDED_DATABASE["NAME"])).exists():
             raise _not_empty(_("The home folder holds the embedded database of another installation."))
     for name, key in theirs.items():
         if key != keys()[name] and not environment.secret(f"ASKDATA_{name.upper()}"):

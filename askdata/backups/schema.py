@@ -8,6 +8,7 @@ from django.core.management import call_command
 from django.core.management.sql import emit_pre_migrate_signal
 from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from askdata.management.base import create_tables
 
@@ -17,17 +18,19 @@ class Schema:
         self.migrations = sorted(migrations)
         self._executor = MigrationExecutor(connection, _settle)
         self._loader = self._executor.loader
+        # A squashed migration is recorded together with those that it replaces.
+        squashed = (each for key, each in self._loader.disk_migrations.items() if key in migrations)
+        self._steps = sorted(set(migrations).difference(*(each.replaces for each in squashed)))
         if not self.is_known:  # they may have been squashed since
-            self._loader.replace_migrations = False
-            self._loader.build_graph()
+            self._loader = self._executor.loader = MigrationLoader(connection, replace_migrations=False)
 
     @property
     def is_known(self) -> bool:
-        return all(key in self._loader.graph.nodes for key in self.migrations)
+        return all(key in self._loader.graph.nodes for key in self._steps)
 
     @cached_property
     def apps(self) -> Apps:
-        return self._loader.project_state(self.migrations).apps
+        return self._loader.project_state(self._steps).apps
 
     @property
     def tables(self) -> dict[str, type[models.Model]]:
@@ -41,11 +44,9 @@ class Schema:
             create_tables(self.apps, self.migrations)
             return
         emit_pre_migrate_signal(0, False, connection.alias)  # which enables pgvector
-        nodes, wanted = self._loader.graph.node_map, set(self.migrations)
+        nodes, wanted = self._loader.graph.node_map, set(self._steps)
         # Naming one that another depends on would ask to go back to it.
-        self._executor.migrate(
-            [key for key in self.migrations if wanted.isdisjoint(n.key for n in nodes[key].children)]
-        )
+        self._executor.migrate([key for key in self._steps if wanted.isdisjoint(n.key for n in nodes[key].children)])
 
 
 def migrate_on() -> None:

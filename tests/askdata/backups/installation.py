@@ -13,14 +13,16 @@ from django.conf import settings
 from django.contrib.auth import authenticate
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
-from django.db import connection, models
+from django.db import OperationalError, connection, models, transaction
 from django.test import Client
 
-from agents.models import Embedding, ModelCall, Release, Trace, Turn
+from agents.models import Embedding, ModelCall, Release, Trace
 from agents.releases.current import content_of
 from agents.retrieval.vectors import Vectors, packed
 from askdata.backups import making, tables
+from askdata.backups.archive import Table
 from metadata.models import AuditEntry, Source, Upload
+from metadata.problems import Refusal
 from tests.shop import BUNDLE, DATA, TODAY, Shop
 
 MOMENT = datetime(2026, 5, 1, 23, 59, 59, 999_999, UTC)
@@ -30,7 +32,7 @@ ODD = {"zebra": [9007199254740993, 0.1, None], "a": {"𠮷": "Xi'an %s \\ \n \u2
 def command(*arguments):
     try:
         call_command(*arguments, stdout=(out := io.StringIO()), stderr=io.StringIO())
-    except CommandError as error:
+    except (CommandError, OperationalError) as error:
         return f"refused: {error}"
     return out.getvalue()
 
@@ -138,15 +140,19 @@ def back_up_while_uploading(path, times):
         return command("backup", path)
 
 
-def back_up_a_nul(path):
-    turn = Turn.objects.earliest("pk")
-    Turn.objects.filter(pk=turn.pk).update(answer={"cell": "\0"})
-    command("backup", path)
-    Turn.objects.filter(pk=turn.pk).update(answer=turn.answer)
+def load_notes(*rows):
+    lines = io.BytesIO("".join(json.dumps(row) + "\n" for row in rows).encode())
+    with transaction.atomic():
+        try:
+            tables.load(apps.get_model("addon.Note"), Table(columns=["id", "text"], rows=len(rows), last_id=0), lines)
+        except Refusal as refusal:
+            return str(refusal)
+        finally:
+            transaction.set_rollback(True)
 
 
 def restore_failing_at_the_commit(path):
-    with patch.object(connection, "commit", side_effect=OSError(28, "No space left on device")):
+    with patch.object(connection, "commit", side_effect=OperationalError("database or disk is full")):
         return command("restore", path)
 
 

@@ -55,7 +55,6 @@ def old(closing, tmp_path_factory):
     conversation = it.ask(tokens[0], "revenue in April 2026")["conversation"]
     assert it.back_up_while_writing(archive)[1] == 1
     rows = it.every_row()
-    it.back_up_a_nul(folder / "nul.zip")
     return SimpleNamespace(
         it=it,
         archive=archive,
@@ -75,12 +74,10 @@ def moved(old, closing, tmp_path_factory):
     closing.callback(admin.execute, f"DROP DATABASE {name} WITH (FORCE)")
     folder = tmp_path_factory.mktemp("moved")
     it = Installation(closing, folder / "新 home", ASKDATA_DATABASE_URL=urlsplit(server)._replace(path=name).geturl())
-    empty = it.state()
-    with_nul = it.command("restore", old.archive.with_name("nul.zip"))
-    assert it.state() == empty
     assert it.command("restore", old.archive).startswith("Restored")
-    assert it.back_up_while_writing(archive := folder / "backup.zip")[1] == 1
-    return SimpleNamespace(it=it, archive=archive, with_nul=with_nul)
+    archive = folder / "backup.zip"
+    assert it.back_up_while_writing(archive)[1] == 1
+    return SimpleNamespace(it=it, archive=archive)
 
 
 def test_the_archive_is_private_and_holds_every_table(old):
@@ -107,13 +104,14 @@ def test_to_postgresql(old, moved):
 
 
 def test_a_row_that_postgresql_cannot_hold_is_named(moved):
-    assert "will not take row 1 of agents_turn" in moved.with_nul
+    assert "will not take row 8 of addon_note" in moved.it.load_notes([7, "a"], [8, "\0"], [9, "c"])
+    assert moved.it.load_notes([7, "a"], [8, "\\0"]) is None
 
 
 def test_and_back_under_a_later_version(old, moved, closing, tmp_path):
     it = Installation(closing, tmp_path / "home", "later")
     empty = it.state()
-    assert "No space left" in it.restore_failing_at_the_commit(moved.archive)
+    assert "disk is full" in it.restore_failing_at_the_commit(moved.archive)
     assert it.state() == empty
 
     (stray := it.home / "warehouses/theirs.duckdb").write_text("not ours")
@@ -148,7 +146,8 @@ def test_a_backup_that_would_be_useless_or_harmful_is_refused(old, tmp_path):
 
 
 def test_a_file_that_changes_meanwhile_is_read_again(old, tmp_path):
-    assert old.it.back_up_while_uploading(path := tmp_path / "backup.zip", 2).startswith("Wrote")
+    path = tmp_path / "backup.zip"
+    assert old.it.back_up_while_uploading(path, 2).startswith("Wrote")
     before = path.read_bytes()
     with ZipFile(path) as archive:
         assert [archive.read(name) for name in archive.namelist() if "files/uploads" in name] == [b"xx"]
