@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from sqlglot import exp
@@ -86,6 +87,7 @@ def _same_expressions(definitions: Definitions, engine: Engine, today: date) -> 
             yield Conflict("expression", subject, tuple(_caliber(*pair) for pair in found))
 
 
+@lru_cache(maxsize=20_000)  # the admin's home page counts the conflicts each time that it is opened
 def _spelling(text: str, dataset: str | None, engine: Engine) -> str:
     try:
         return _canonical(parse_expression(text, engine), dataset)

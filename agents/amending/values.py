@@ -15,10 +15,10 @@ _CONFIRMED = 500  # at most so many are checked against a restricted user's rows
 def matching_values(view: SourceView, dimension: Dimension, search: str) -> list[Value]:
     """Those whose stored text or any name holds `search`. One more than `LISTED` means that there are more."""
     wanted = search.strip().casefold()
-    names = {str(value): aliases for value, aliases in dimension.values.items()}
+    named = {str(value) for value, names in dimension.values.items() if any(wanted in n.casefold() for n in names)}
 
     def matches(value: Value) -> bool:
-        return any(wanted in text.casefold() for text in (str(value), *names.get(str(value), ())))
+        return wanted in (text := str(value)).casefold() or text in named
 
     held = filter(matches, view.names.values.by_dimension.get(dimension.name, ()))
     if sees_all_values(view.source, view.definitions, view.policy, dimension.name):

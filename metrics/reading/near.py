@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, groupby, islice
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -12,6 +12,7 @@ from metadata.language import language_of
 from metrics.reading.atoms import key_of
 from metrics.reading.lexicon import Lexicon
 from metrics.reading.outcomes import Unread
+from metrics.reading.sounds import syllables
 
 _MOST_UNKNOWN = 3
 _MOST_SOUNDED = 20_000  # names given a pinyin form; the definitions' own come first
@@ -53,16 +54,23 @@ class NearNames:
             sound = _sound(words) if is_chinese else words.replace(" ", "")
             yield from ((name, 0) for name in self._by_sound.get(sound, ()))
         if edits := _edits_allowed(words, is_chinese):
-            close = process.extract(words, self._names, scorer=OSA.distance, score_cutoff=edits, limit=_OFFERED)
-            for name, distance, _ in close:
-                # Leaving out or adding a whole word or character is no slip: it says something else.
-                if len(name) == len(words) if is_chinese else name.count(" ") == words.count(" "):
+            # Leaving out or adding a whole word or character is no slip: it says something else.
+            slack = 0 if is_chinese else edits
+            alike = list(chain(*(self._by_length.get(len(words) + more, ()) for more in range(-slack, slack + 1))))
+            for name, distance, _ in process.extract(
+                words, alike, scorer=OSA.distance, score_cutoff=edits, limit=_OFFERED
+            ):
+                if is_chinese or name.count(" ") == words.count(" "):
                     yield name, distance / len(words)
 
     @cached_property
     def _names(self) -> list[str]:
         named = (key for key, kinds in self._lexicon.names.items() if kinds.keys() & {"measure", "dimension", "term"})
         return [key.replace(" ", "") if language_of(key) == "zh" else key for key in (*named, *self._lexicon.values)]
+
+    @cached_property
+    def _by_length(self) -> dict[int, list[str]]:
+        return {length: list(names) for length, names in groupby(sorted(self._names, key=len), len)}
 
     @cached_property
     def _by_sound(self) -> dict[str, list[str]]:
@@ -76,12 +84,6 @@ class NearNames:
 def _edits_allowed(words: str, is_chinese: bool) -> int:
     """One for each of these lengths that the words reach."""
     return bisect_right((3,) if is_chinese else (4, 9), len(words))
-
-
-def syllables(words: str) -> list[str]:
-    from pypinyin import lazy_pinyin  # slow to import
-
-    return lazy_pinyin(words)
 
 
 def _sound(words: str) -> str:

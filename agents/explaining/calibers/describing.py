@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from agents.dispatching.talking import describe_caliber
 from agents.explaining.calibers.checking import is_skipped
@@ -128,7 +129,7 @@ def _candidates(study: Study) -> Iterator[tuple[str, Statement]]:
     }
     for table in study.sight.catalog.tables:
         for column in table.columns if table.full_name.lower() not in study.tables else ():
-            if not column.kind.is_number or names.isdisjoint(map(key_of, (column.name, *labels(column.comment)))):
+            if not column.kind.is_number or names.isdisjoint(_keys(column.name, column.comment)):
                 continue
             if not study.sight.can_read(table.full_name, column.name):
                 continue
@@ -138,6 +139,11 @@ def _candidates(study: Study) -> Iterator[tuple[str, Statement]]:
             else:
                 text = _("{column} has a like name, but is not known to be made from the same column.")
             yield table.full_name, Statement(text=text.format(column=name), code=link.expression if link else "")
+
+
+@lru_cache(maxsize=50_000)  # every report looks at every numeric column of the source
+def _keys(name: str, comment: str) -> tuple[str, ...]:
+    return tuple(map(key_of, (name, *labels(comment))))
 
 
 def _gaps(study: Study) -> Iterator[str]:
