@@ -2,15 +2,26 @@
 
 import uuid
 from collections.abc import Callable
-from datetime import timedelta
-from itertools import cycle, islice
+from itertools import cycle
 
-from django.utils import timezone
+from django.db import connection
 
+from agents.asking import ask
 from agents.models import Conversation, Turn
+from askdata.accounts.users import ensure_user
+from benchmarks.features.company import Company
+from benchmarks.features.doors import USER
 from metadata.models import AuditEntry
 
 LONGEST = uuid.UUID(int=1)
+
+
+def add_history(company: Company) -> None:
+    user, size = ensure_user(USER, superuser=True), company.size
+    for _ in range(8):
+        ask(user, company.question())
+    add_conversations(size.conversations, size.turns, company.words.name)
+    _add_audit_entries(size.audit_entries)
 
 
 def add_conversations(count: int, longest: int, title: Callable[[], str]) -> None:
@@ -26,10 +37,14 @@ def add_conversations(count: int, longest: int, title: Callable[[], str]) -> Non
     Turn.objects.bulk_create(map(copy, cycle(real), [LONGEST] * (longest - 1) + keys), 500)
 
 
-def add_audit_entries(count: int) -> None:
-    """Spread over the last 30 days."""
-    real, now = list(AuditEntry.objects.filter(user__isnull=False).values()), timezone.now()
-    AuditEntry.objects.bulk_create(
-        AuditEntry(**entry | {"id": None, "at": now - timedelta(30) * (1 - n / count)})
-        for n, entry in enumerate(islice(cycle(real), count))
-    )
+def _add_audit_entries(count: int) -> None:
+    """Spread over the last 30 days. In SQLite's own SQL, since the ORM takes longer than all the timed pages."""
+    table = AuditEntry._meta.db_table
+    kept = ", ".join(f'"{field.column}"' for field in AuditEntry._meta.fields if field.name not in ("id", "at"))
+    copies = count // AuditEntry.objects.filter(user__isnull=False).count()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""WITH RECURSIVE copies(n) AS (SELECT {copies} UNION ALL SELECT n - 1 FROM copies WHERE n > 1)
+            INSERT INTO {table} (at, {kept}) SELECT datetime(julianday() - 30.0 * n / {copies}), {kept}
+            FROM copies CROSS JOIN (SELECT * FROM {table} WHERE user_id NOT NULL LIMIT {count})"""
+        )

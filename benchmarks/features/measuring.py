@@ -1,7 +1,6 @@
 """One size from start to end: the company, its home, the server, and each chosen row."""
 
 import sys
-from importlib import import_module
 from statistics import median
 
 from benchmarks.features.company import Company, Size
@@ -20,17 +19,14 @@ def measure(factor: int, seed: int, features: list[str], doors: list[str]) -> Fi
 
     with scratch_home() as folder:
         start_django()
-        asking, _chatting, curating, history = (
-            import_module(f"benchmarks.features.{name}") for name in ("asking", "chatting", "curating", "history")
-        )
-        scene = Scene(company := Company(folder, size := Size().times(factor), seed))
+        # These use the models, so they wait for the home.
+        from benchmarks.features import asking, chatting, curating, history  # noqa: F401  (each adds its rows)
+
+        scene = Scene(Company(folder, Size().times(factor), seed))
         loaded = {row: _time(row, scene) for row in curating.LOADING_ROWS}
+        history.add_history(scene.company)
         with serving("serve") as server:
             scene.doors = Doors(server)
-            for _ in range(8):
-                asking.prepared(scene)
-            history.add_conversations(size.conversations, size.turns, company.words.name)
-            history.add_audit_entries(size.audit_entries)
             times = {row: _time(row, scene) for row in filter(is_chosen, ROWS)} | loaded
     return {(row.feature, row.door): time for row, time in times.items() if is_chosen(row)}
 
