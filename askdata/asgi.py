@@ -35,7 +35,7 @@ def _router(routes: dict[str, Any]) -> URLRouter:
 
 pages = WSGIMiddleware(django_application, workers=PAGE_THREADS)
 api = WSGIMiddleware(django_application)
-api.executor = turn_pool
+api.executor = turn_pool  # type: ignore[assignment]  # it needs only an Executor
 
 http = {
     "^mcp/?$": WholeBody(mcp, API_BODY_BYTES),

@@ -25,7 +25,7 @@ def compiled(build: Callable[Arguments, QuerySet[Row]]) -> Callable[Arguments, l
         sql, parameters = queryset.query.sql_with_params()
         return queryset.model, sys.intern(sql), parameters
 
-    def rows(*args: Arguments.args, **kwargs: Arguments.kwargs) -> list[Row]:
+    def rows(*args: Any, **kwargs: Any) -> list[Row]:
         try:
             model, sql, parameters = statement(*args, **kwargs)
         except EmptyResultSet:  # no row can match, so Django writes no SQL

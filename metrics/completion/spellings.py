@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from metadata.language import language_of
-from metrics.reading.near import syllables
+from metrics.reading.sounds import syllables
 
 
 class Spellings:

@@ -66,6 +66,9 @@ class _Database:
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
                 "python_enable_replacements": False,
+                # By default each thread keeps up to 128 MB that it has finished with.
+                "allocator_flush_threshold": "1MB",
+                "allocator_bulk_deallocation_flush_threshold": "1MB",
                 "temp_directory": f"{path}.tmp",
             }
         )
