@@ -16,7 +16,7 @@ from agents.source_view import SourceView, views_for
 from askdata.chat.views import framed
 from metadata.notes import source_owners
 from metadata.problems import Refusal
-from metrics.calibers import highest
+from metrics.calibers import highest, in_force
 from metrics.compiler.directory import ListedMetric
 from metrics.inspecting import last_day
 from metrics.query import Measure
@@ -53,7 +53,7 @@ def metric(request: HttpRequest, source: str, name: str) -> HttpResponse:
     listed = next((each for view in views for each in view.metrics if each.metric.name == name), None)
     if listed is None:
         raise Http404
-    view, leading = views[0], highest(listed.metric.calibers)
+    view, leading = views[0], highest(in_force(listed.metric, views[0].today))
     calibers = [
         {
             "listed": each,

@@ -1,5 +1,6 @@
 """The home page, viewing as a group, the unread words and the metric catalog."""
 
+import pytest
 from django.urls import reverse
 
 from agents.asking import ask
@@ -126,3 +127,12 @@ def test_the_catalog_shows_what_its_reader_can_ask_for(shop, client):
     client.force_login(shop.user())
     assert client.get("/metrics/").context["metrics"] == []
     assert client.get("/metrics/shop/revenue/").status_code == 404
+
+
+@pytest.mark.one_database_is_enough
+@pytest.mark.parametrize(("expires", "default"), [("2020-01-01", "gross"), ("2999-01-01", "net")])
+def test_the_catalog_names_the_default_among_the_calibers_in_force(shop, client, expires, default):
+    shop.load(BUNDLE.replace("      - name: net\n", f"      - name: net\n        expires: {expires}\n"))
+    client.force_login(shop.user("analysts"))
+    calibers = client.get("/metrics/shop/revenue/").context["calibers"]
+    assert [each["listed"].caliber.name for each in calibers if each["is_default"]] == [default]
