@@ -21,6 +21,10 @@ import django
 ASKDATA = Path(sys.executable).with_name("askdata")
 
 
+class Failed(RuntimeError):
+    """A call did not do its work, so its time would mean nothing."""
+
+
 @contextmanager
 def scratch_home(**settings: str) -> Iterator[Path]:
     """Gives a folder with a home in it, for this process and its children. None of the caller's settings apply."""
@@ -43,7 +47,7 @@ def printed(*arguments: object) -> str:
     """The output of an `askdata` command, which must succeed."""
     done = subprocess.run([ASKDATA, *map(str, arguments)], capture_output=True, text=True, check=False)
     if done.returncode:
-        raise RuntimeError(f"askdata {arguments[0]} failed: {done.stderr or done.stdout}")
+        raise Failed(f"askdata {arguments[0]} failed: {done.stderr or done.stdout}")
     return done.stdout.strip()
 
 

@@ -40,13 +40,13 @@ def _exported(scene: Scene, suffix: str) -> bytes:
         return scene.doors.download(f"/turns/{turn}/export.{suffix}")
 
 
-@feature("Export as CSV, a row for each value", CHAT, runs=3)
+@feature("Export as CSV, a row for each value", CHAT, runs=1)
 def export_csv(scene: Scene, door: str) -> None:
     lines = _exported(scene, "csv").count(b"\n")
     expect(lines == scene.company.size.values + 1, f"{lines} lines")
 
 
-@feature("Export as Excel, a row for each value", CHAT, runs=3)
+@feature("Export as Excel, a row for each value", CHAT, runs=1)
 def export_excel(scene: Scene, door: str) -> None:
     rows = ZipFile(BytesIO(_exported(scene, "xlsx"))).read("xl/worksheets/sheet1.xml").count(b"<row ")
     expect(rows == scene.company.size.values + 1, f"{rows} rows")

@@ -6,17 +6,13 @@ from urllib.parse import urlencode
 
 from websockets.sync.client import connect
 
-from benchmarks.stage import Server, printed
+from benchmarks.stage import Failed, Server, printed
 
 CHAT, API, MCP, COMMAND, ADMIN = DOORS = "chat", "API", "MCP", "command line", "admin"
 USER = "benchmark"
 _CSRF = "x" * 32  # Django asks only that the cookie and the header agree
 _MCP_VERSION = "2026-07-28"
 _MCP_META = {"io.modelcontextprotocol/protocolVersion": _MCP_VERSION, "io.modelcontextprotocol/clientCapabilities": {}}
-
-
-class Failed(Exception):
-    """A call did not do its work, so its time would mean nothing."""
 
 
 def expect(outcome: object, reply: object) -> None:

@@ -4,9 +4,9 @@ import sys
 from statistics import median
 
 from benchmarks.features.company import Company, Size
-from benchmarks.features.doors import COMMAND, Doors, Failed
+from benchmarks.features.doors import COMMAND, Doors
 from benchmarks.features.scene import ROWS, Row, Scene
-from benchmarks.stage import scratch_home, serving, start_django
+from benchmarks.stage import Failed, scratch_home, serving, start_django
 
 Figures = dict[tuple[str, str], float | None]  # milliseconds by feature and door; None where a call failed
 
