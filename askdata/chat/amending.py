@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 from pydantic import BaseModel, Field, Json, ValidationError
@@ -18,6 +17,7 @@ from agents.amending.parts import item
 from agents.amending.shown import Shown, no_such_part, shown_in
 from agents.amending.values import LISTED, matching_values
 from agents.replying.display import show_value
+from askdata.chat.signed_in import SignedIn
 from metadata.language import speaking
 from metadata.problems import Refusal
 from metrics.definitions import Dimension, Value
@@ -34,13 +34,13 @@ class Asked(BaseModel):
     values: list[Json[Value | None]] = Field([], max_length=1000)  # ticked before the search
 
 
-def _menu(build: Callable[[Shown, Asked], Page]) -> Callable[[HttpRequest, str], HttpResponse]:
+def _menu(build: Callable[[Shown, Asked], Page]) -> Callable[[SignedIn, str], HttpResponse]:
     @require_GET
     @login_required
     @wraps(build)
-    def view(request: HttpRequest, turn: str) -> HttpResponse:
+    def view(request: SignedIn, turn: str) -> HttpResponse:
         try:
-            name, context = build(shown_in(cast(User, request.user), turn), _asked(request))
+            name, context = build(shown_in(request.user, turn), _asked(request))
         except Refusal as refusal:
             name, context = "problem", {"problem": refusal}
         return render(request, f"chat/amend/{name}.html", context | {"turn": turn})
@@ -48,7 +48,7 @@ def _menu(build: Callable[[Shown, Asked], Page]) -> Callable[[HttpRequest, str],
     return view
 
 
-def _asked(request: HttpRequest) -> Asked:
+def _asked(request: SignedIn) -> Asked:
     try:
         return Asked.model_validate(request.GET.dict() | {"values": request.GET.getlist("values")})
     except ValidationError:
@@ -73,9 +73,9 @@ def row(shown: Shown, asked: Asked) -> Page:
 
 @require_GET
 @login_required
-def following(request: HttpRequest, turn: str) -> HttpResponse:
+def following(request: SignedIn, turn: str) -> HttpResponse:
     try:
-        shown = shown_in(cast(User, request.user), turn)
+        shown = shown_in(request.user, turn)
         with speaking(shown.answer.language):
             questions = next_questions(shown)
     except Refusal:

@@ -2,17 +2,16 @@
 
 from contextlib import suppress
 from datetime import date
-from typing import cast
 
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from agents.releases.current import published
 from agents.replying.suggestions import examples_of
 from agents.source_view import SourceView, views_for
+from askdata.chat.signed_in import SignedIn
 from askdata.chat.views import framed
 from metadata.notes import source_owners
 from metadata.problems import Refusal
@@ -28,8 +27,8 @@ MOST_LISTED = 200
 @never_cache
 @require_safe
 @login_required
-def catalog(request: HttpRequest) -> HttpResponse:
-    words, views = normalise(request.GET.get("q", "")).split(), views_for(cast(User, request.user), published())
+def catalog(request: SignedIn) -> HttpResponse:
+    words, views = normalise(request.GET.get("q", "")).split(), views_for(request.user, published())
     found = [
         {
             "source": view.name,
@@ -48,8 +47,8 @@ def catalog(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 @login_required
-def metric(request: HttpRequest, source: str, name: str) -> HttpResponse:
-    views = [view for view in views_for(cast(User, request.user), published()) if view.name == source]
+def metric(request: SignedIn, source: str, name: str) -> HttpResponse:
+    views = [view for view in views_for(request.user, published()) if view.name == source]
     listed = next((each for view in views for each in view.metrics if each.metric.name == name), None)
     if listed is None:
         raise Http404

@@ -1,15 +1,16 @@
 """A conversation opens on its last turns, and earlier ones load as the reader scrolls up."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from agents.conversations.turns import latest_history
+from askdata.chat.signed_in import SignedIn
 from evaluation.cases.from_answers import case_sources
 from metadata.problems import Refusal
 
@@ -36,5 +37,5 @@ def latest_turns(user: User, conversation: str, before: str | None = None) -> di
 @never_cache
 @require_safe
 @login_required
-def earlier_turns(request: HttpRequest, conversation: str, turn: str) -> HttpResponse:
-    return render(request, "chat/turns.html", latest_turns(cast(User, request.user), conversation, turn))
+def earlier_turns(request: SignedIn, conversation: str, turn: str) -> HttpResponse:
+    return render(request, "chat/turns.html", latest_turns(request.user, conversation, turn))

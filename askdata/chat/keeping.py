@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -15,6 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from agents.keeping import links, pins
 from agents.keeping.exports import MOST_EXPORTED, Format, export
+from askdata.chat.signed_in import SignedIn
 from askdata.chat.views import framed
 from metadata.problems import Code, Refusal
 
@@ -22,14 +22,14 @@ _STATUSES = {Code.NOT_FOUND: 404, Code.PERM_DENIED: 403, Code.RATE_LIMITED: 429}
 
 
 def _door(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """Gives the view its user, and shows a refusal: in place for htmx, and otherwise as a page."""
+    """Asks for sign-in, and shows a refusal: in place for htmx, and otherwise as a page."""
 
     @never_cache
     @login_required
     @wraps(view)
-    def respond(request: HttpRequest, **given: Any) -> HttpResponseBase:
+    def respond(request: SignedIn, **given: Any) -> HttpResponseBase:
         try:
-            return view(request, cast(User, request.user), **given)
+            return view(request, **given)
         except Refusal as refusal:
             if "HX-Request" in request.headers:
                 return render(request, "chat/keeping/problem.html", {"problem": refusal})
@@ -42,79 +42,79 @@ def _door(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBa
 
 @require_GET
 @_door
-def formats(request: HttpRequest, user: User, turn: str) -> HttpResponse:
+def formats(request: SignedIn, turn: str) -> HttpResponse:
     return render(request, "chat/keeping/formats.html", {"turn": turn, "most": f"{MOST_EXPORTED:,}"})
 
 
 @require_GET
 @_door
-def download(request: HttpRequest, user: User, turn: str, suffix: Format) -> HttpResponseBase:
-    name, file = export(user, turn, suffix)
+def download(request: SignedIn, turn: str, suffix: Format) -> HttpResponseBase:
+    name, file = export(request.user, turn, suffix)
     content_type = "text/csv; charset=utf-8" if suffix == "csv" else None
     return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
 
 
 @require_POST
 @_door
-def share(request: HttpRequest, user: User, turn: str) -> HttpResponse:
-    link = links.share(user, turn)
+def share(request: SignedIn, turn: str) -> HttpResponse:
+    link = links.share(request.user, turn)
     address = request.build_absolute_uri(reverse("shared", args=[link.key]))
     return render(request, "chat/keeping/link.html", {"link": link, "address": address})
 
 
 @require_GET
 @_door
-def shared(request: HttpRequest, user: User, key: UUID) -> HttpResponse:
-    return framed(request, "chat/keeping/shared.html", key=key, **links.open_link(user, key)._asdict())
+def shared(request: SignedIn, key: UUID) -> HttpResponse:
+    return framed(request, "chat/keeping/shared.html", key=key, **links.open_link(request.user, key)._asdict())
 
 
 @require_POST
 @_door
-def continue_shared(request: HttpRequest, user: User, key: UUID) -> HttpResponse:
-    return redirect("conversation", links.continue_link(user, key).conversation)
+def continue_shared(request: SignedIn, key: UUID) -> HttpResponse:
+    return redirect("conversation", links.continue_link(request.user, key).conversation)
 
 
 @require_GET
 @_door
-def own_links(request: HttpRequest, user: User) -> HttpResponse:
-    return framed(request, "chat/keeping/links.html", links=links.links_of(user).defer("recipe"))
+def own_links(request: SignedIn) -> HttpResponse:
+    return framed(request, "chat/keeping/links.html", links=links.links_of(request.user).defer("recipe"))
 
 
 @require_POST
 @_door
-def revoke(request: HttpRequest, user: User, key: UUID) -> HttpResponse:
-    links.revoke(user, key)
+def revoke(request: SignedIn, key: UUID) -> HttpResponse:
+    links.revoke(request.user, key)
     return render(request, "chat/keeping/revoked.html") if "HX-Request" in request.headers else redirect("links")
 
 
 @require_POST
 @_door
-def pin(request: HttpRequest, user: User, turn: str) -> HttpResponse:
-    row = pins.pin(user, turn)
-    return render(request, "chat/keeping/pinned.html", {"pin": row, "moves": pins.moves(user, row)})
+def pin(request: SignedIn, turn: str) -> HttpResponse:
+    row = pins.pin(request.user, turn)
+    return render(request, "chat/keeping/pinned.html", {"pin": row, "moves": pins.moves(request.user, row)})
 
 
 @require_GET
 @_door
-def card(request: HttpRequest, user: User, key: UUID) -> HttpResponse:
-    return render(request, "chat/keeping/card.html", {"key": key, **pins.card_of(user, key)._asdict()})
+def card(request: SignedIn, key: UUID) -> HttpResponse:
+    return render(request, "chat/keeping/card.html", {"key": key, **pins.card_of(request.user, key)._asdict()})
 
 
 @require_POST
 @_door
-def acknowledge(request: HttpRequest, user: User, key: UUID) -> HttpResponse:
-    pins.acknowledge(user, key)
+def acknowledge(request: SignedIn, key: UUID) -> HttpResponse:
+    pins.acknowledge(request.user, key)
     return HttpResponse()
 
 
 @require_POST
 @_door
-def open_pin(request: HttpRequest, user: User, key: UUID) -> HttpResponse:
-    return redirect("conversation", pins.open_pin(user, key).conversation)
+def open_pin(request: SignedIn, key: UUID) -> HttpResponse:
+    return redirect("conversation", pins.open_pin(request.user, key).conversation)
 
 
 @require_POST
 @_door
-def unpin(request: HttpRequest, user: User, key: UUID) -> HttpResponse:
-    pins.unpin(user, key)
+def unpin(request: SignedIn, key: UUID) -> HttpResponse:
+    pins.unpin(request.user, key)
     return HttpResponse()

@@ -2,7 +2,7 @@
 
 from datetime import UTC, date, datetime
 from itertools import groupby
-from typing import Any, cast
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -10,7 +10,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
@@ -23,6 +23,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from agents.conversations.listing import delete_conversation, find_conversations, rename_conversation
 from agents.conversations.turns import conversations_of
 from agents.models import Conversation
+from askdata.chat.signed_in import SignedIn
 from metadata.problems import Refusal
 
 PAGE = 30
@@ -51,25 +52,25 @@ def listing(user: User, words: str = "", after: tuple[datetime, UUID] | None = N
 @never_cache
 @require_safe
 @login_required
-def conversations(request: HttpRequest) -> HttpResponse:
+def conversations(request: SignedIn) -> HttpResponse:
     if not (form := _Wanted(request.GET)).is_valid():
         raise BadRequest(form.errors.as_text())
     words, time, last = (form.cleaned_data[name] for name in ("q", "time", "last"))
-    found = listing(cast(User, request.user), words, (time, last) if time and last else None)
+    found = listing(request.user, words, (time, last) if time and last else None)
     return render(request, "chat/list/page.html", found | {"conversation": request.GET.get("conversation")})
 
 
 @never_cache
 @require_safe
 @login_required
-def row(request: HttpRequest, pk: UUID) -> HttpResponse:
+def row(request: SignedIn, pk: UUID) -> HttpResponse:
     return _row(request, _own(request, pk))
 
 
 @never_cache
 @require_http_methods(["GET", "POST"])
 @login_required
-def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
+def rename(request: SignedIn, pk: UUID) -> HttpResponse:
     listed = _own(request, pk)
     if request.method == "GET":
         return render(request, "chat/list/rename.html", {"listed": listed})
@@ -83,7 +84,7 @@ def rename(request: HttpRequest, pk: UUID) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "POST"])
 @login_required
-def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
+def delete(request: SignedIn, pk: UUID) -> HttpResponse:
     listed = _own(request, pk)
     if request.method == "GET":
         return render(request, "chat/list/delete.html", {"listed": listed})
@@ -93,11 +94,11 @@ def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
     )
 
 
-def _own(request: HttpRequest, pk: UUID) -> Conversation:
-    return get_object_or_404(conversations_of(cast(User, request.user)), pk=pk)
+def _own(request: SignedIn, pk: UUID) -> Conversation:
+    return get_object_or_404(conversations_of(request.user), pk=pk)
 
 
-def _row(request: HttpRequest, listed: Conversation) -> HttpResponse:
+def _row(request: SignedIn, listed: Conversation) -> HttpResponse:
     current = (request.POST or request.GET).get("conversation")
     return render(request, "chat/list/row.html", {"listed": listed, "conversation": current, "takes_focus": True})
 
