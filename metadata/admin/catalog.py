@@ -1,9 +1,8 @@
 """Tables and columns with their owners' notes, and the snapshots that they come from."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +10,7 @@ from unfold.admin import TabularInline
 
 from metadata.access.grants import policy_for
 from metadata.admin.owned import OwnedSourceFilter, ReadOnlyAdmin, RecordedAdmin
+from metadata.admin.pages import viewer
 from metadata.models import CatalogColumn, CatalogTable, Snapshot
 from metadata.profiles.reading import profiles_for
 from metadata.snapshots import changes_in
@@ -46,7 +46,7 @@ class TableAdmin(RecordedAdmin):
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         table = kwargs["obj"]
-        policy = policy_for(cast(User, request.user), table.source)
+        policy = policy_for(viewer(request), table.source)
         context["profile"] = profiles_for(table.source, policy, [table.name]).get(table.name)
         return super().render_change_form(request, context, *args, **kwargs)
 

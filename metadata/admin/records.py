@@ -1,9 +1,8 @@
 """The audit log and the jobs."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from metadata import jobs
 from metadata.access.grants import policy_for
 from metadata.admin.owned import OwnedSourceFilter, ReadOnlyAdmin
+from metadata.admin.pages import viewer
 from metadata.encryption import decrypt
 from metadata.models import AuditEntry, Job
 from metadata.runs.attempt import sees_all_of
@@ -27,14 +27,14 @@ class AuditAdmin(ReadOnlyAdmin):
     change_form_after_template: Any = "admin/metadata/audit.html"
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        entry, viewer = kwargs["obj"], cast(User, request.user)
-        sees_all = is_own = viewer.is_superuser
+        entry, user = kwargs["obj"], viewer(request)
+        sees_all = is_own = user.is_superuser
         if entry.source and entry.source.snapshot_version and not sees_all:
-            policy, catalog = policy_for(viewer, entry.source), catalog_of(entry.source)
+            policy, catalog = policy_for(user, entry.source), catalog_of(entry.source)
             # What the guard refused could name any table.
             tables = tuple(entry.tables or (table.full_name for table in catalog.tables))
             sees_all = sees_all_of(policy, catalog, tables)
-            is_own = entry.user_id == viewer.pk and policy.covers(entry.access)
+            is_own = entry.user_id == user.pk and policy.covers(entry.access)
         context["shows_sql"] = sees_all or is_own
         context["detail"] = decrypt(entry.encrypted_detail).decode() if sees_all and entry.encrypted_detail else ""
         return super().render_change_form(request, context, *args, **kwargs)

@@ -1,10 +1,9 @@
 """Connect a source, test it and sync it."""
 
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -20,6 +19,7 @@ from unfold.widgets import UnfoldAdminPasswordWidget
 
 from metadata import jobs
 from metadata.admin.owned import OwnedAdmin
+from metadata.admin.pages import viewer
 from metadata.connectors import ConnectionSettings
 from metadata.models import JobKind, Source
 from metadata.problems import Refusal
@@ -189,7 +189,7 @@ class SourceAdmin(OwnedAdmin, WithoutTransaction):  # type: ignore[misc]
             messages.add_message(request, level, f"{source}: {text}")
 
     def _sync(self, request: HttpRequest, source: Source) -> None:
-        jobs.queue(JobKind.SYNC, source, cast(User, request.user))
+        jobs.queue(JobKind.SYNC, source, viewer(request))
         messages.info(request, _("A sync of {name} is queued. The jobs page shows its progress.").format(name=source))
 
 

@@ -84,7 +84,7 @@ class GrantForm(forms.ModelForm[AccessGrant]):
             [grant] = resolve_grants(source, draft_definitions(source), [entry])
         except Refusal as refusal:
             for problem in refusal.problems:
-                self.add_error(str(problem.path[2]) if problem.path else None, str(problem))
+                self.add_error(str(problem.path[2]), str(problem))  # ("access", 0, the field, ...)
         else:
             self.instance.assign(entry, grant)
 

@@ -9,13 +9,13 @@ from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import StackedInline
 
 from metadata.admin.history import HistoryAdmin
 from metadata.admin.owned import OwnedSourceFilter
+from metadata.admin.pages import admin_page
 from metadata.language import listed
 from metadata.models import Source
 from metrics.admin.changes import ReadableHistory
@@ -64,10 +64,8 @@ class DraftAdmin(HistoryAdmin, CuratedAdmin):  # type: ignore[misc]
         if self.source_to_add_to(request):
             return super().add_view(request, form_url, extra_context)
         title = gettext("Which source is the new {kind} for?").format(kind=self.opts.verbose_name)
-        context = {"title": title, "opts": self.opts, "sources": self.sources(request)}
-        return TemplateResponse(
-            request, "admin/metrics/choose_source.html", self.admin_site.each_context(request) | context
-        )
+        sources = self.sources(request)
+        return admin_page(request, "admin/metrics/choose_source.html", title, opts=self.opts, sources=sources)
 
     def source_to_add_to(self, request: HttpRequest) -> Source | None:
         sources = self.sources(request)

@@ -15,6 +15,7 @@ from metadata.models import EtlScript
 
 @admin.register(EtlScript)
 class ScriptAdmin(OwnedAdmin):
+    nobody_may = ["add", "change"]  # they are uploaded
     list_display = ["name", "source", "origin", "dialect", "statements", "unread", "loaded_at"]
     list_filter = [("source", OwnedSourceFilter), "origin"]
     list_select_related = ["source"]
@@ -22,12 +23,6 @@ class ScriptAdmin(OwnedAdmin):
     fields = ["source", "origin", "dialect", "statements", "unread", "loaded_at"]
     list_before_template: Any = "admin/lineage/coverage.html"
     change_form_after_template: Any = "admin/lineage/script.html"
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False  # they are uploaded
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[EtlScript]:
         return super().get_queryset(request).defer("text")

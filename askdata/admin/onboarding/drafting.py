@@ -1,10 +1,9 @@
 """The checklist of definitions drafted from a source's schema."""
 
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -13,6 +12,7 @@ from agents.curating.naming import with_model_names
 from agents.gateway import Gateway
 from agents.releases.current import published
 from askdata.admin.onboarding.pages import own_source, page, sealed, unsealed
+from metadata.admin.pages import viewer
 from metadata.models import Source
 from metadata.problems import Refusal
 from metrics.definitions import Definitions
@@ -31,7 +31,7 @@ def checklist(request: HttpRequest, pk: int) -> HttpResponse:
     except Refusal as refusal:
         return page(request, "checklist", title, source=source, patterns=patterns, problems=refusal.problems)
     release = published()
-    draft = with_model_names(draft, draft_definitions(source), Gateway(cast(User, request.user), release), release)
+    draft = with_model_names(draft, draft_definitions(source), Gateway(viewer(request), release), release)
     shown = {"groups": list(_groups(draft.definitions)), "notes": draft.notes}
     content = sealed(draft.definitions.model_dump(mode="json"), source)
     return page(request, "checklist", title, source=source, patterns=patterns, sealed=content, **shown)

@@ -4,34 +4,28 @@ from pathlib import Path
 from shutil import copyfileobj
 from typing import Any
 
-from django.contrib import admin
 from django.core import signing
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from metadata.admin.owned import owned_sources
+from metadata.admin.pages import admin_page, viewer
 from metadata.models import Source
 from metadata.problems import Code, refuse
 from metadata.uploads.files import MAX_MEGABYTES, check_size, too_large
 
 
-def require(request: HttpRequest, *permissions: str) -> None:
-    if not request.user.has_perms(permissions):
-        raise PermissionDenied
-
-
 def own_source(request: HttpRequest, pk: int, *permissions: str) -> Source:
-    require(request, *permissions)
+    viewer(request, *permissions)
     return get_object_or_404(owned_sources(request), pk=pk)
 
 
 def page(request: HttpRequest, template: str, title: str, **context: object) -> TemplateResponse:
-    frame = admin.site.each_context(request) | {"title": title, "opts": Source._meta}
-    frame |= {"most_bytes": MAX_MEGABYTES * 2**20, "too_large": str(too_large())}
-    return TemplateResponse(request, f"admin/onboarding/{template}.html", frame | context)
+    shared = {"opts": Source._meta, "most_bytes": MAX_MEGABYTES * 2**20, "too_large": str(too_large())}
+    return admin_page(request, f"admin/onboarding/{template}.html", title, **shared, **context)
 
 
 def receive(request: HttpRequest, path: Path) -> str:

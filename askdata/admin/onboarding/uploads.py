@@ -4,18 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import cast
 from uuid import UUID
 
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from askdata.admin.onboarding.pages import own_source, page, receive, require
+from askdata.admin.onboarding.pages import own_source, page, receive
 from metadata import jobs
+from metadata.admin.pages import viewer
 from metadata.models import JobKind, Source, Upload
 from metadata.models.jobs import UNFINISHED
 from metadata.problems import Code, Problem, Refusal, refuse
@@ -48,7 +47,7 @@ def choose_file(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if request.method != "POST":
         return page(request, "upload", title, source=source, encodings=ENCODINGS)
     encoding = request.POST.get("encoding", "")
-    upload = Upload(user=cast(User, request.user), source=source, encoding=encoding if encoding in ENCODINGS else "")
+    upload = Upload(user=viewer(request), source=source, encoding=encoding if encoding in ENCODINGS else "")
     try:
         upload.folder().mkdir(exist_ok=True)
         upload.filename = receive(request, upload.path)
@@ -86,7 +85,7 @@ def preview(request: HttpRequest, token: UUID) -> HttpResponse:
 
 def _target(request: HttpRequest, pk: int | None) -> Source | None:
     if pk is None:
-        require(request, "metadata.add_source")
+        viewer(request, "metadata.add_source")
         return None
     source = own_source(request, pk, "metadata.change_source")
     if not source.is_uploaded:
