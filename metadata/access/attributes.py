@@ -11,7 +11,7 @@ from metadata.catalog import Kind
 from metadata.language import gettext as _
 
 MARKER = "ATTRIBUTE"
-_TRUTH = {"true": True, "1": True, "false": False, "0": False}
+TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 _ITEM = re.compile(
     r"""[\s,，、]*(?:("(?:[^"\\]|\\.)*")|'([^']*)'|“([^”]*)”|([^\s,，、"'“\[][^,，、]*))\s*(?:[,，、][\s,，、]*|$)"""
 )
@@ -74,7 +74,7 @@ def _literal(value: str, kind: Kind) -> exp.Expr:
             raise ValueError(value)
         return exp.Literal.number(value)
     if kind is Kind.BOOLEAN:
-        return exp.Boolean(this=_TRUTH[value.lower()])
+        return exp.Boolean(this=TRUTHS[value.lower()])
     if kind.is_time:
         value = str(date.fromisoformat(value) if kind is Kind.DATE else datetime.fromisoformat(value))
     return exp.Literal.string(value)

@@ -5,6 +5,7 @@ from decimal import Decimal, InvalidOperation
 
 from sqlglot import exp
 
+from metadata.access.attributes import TRUTHS
 from metadata.catalog import Kind
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
@@ -17,7 +18,6 @@ from metrics.query import Filter
 
 _OPPOSITE = {"in": "not_in", "gt": "lte", "gte": "lt", "contains": "not_contains"}
 _OPPOSITE |= {opposite: op for op, opposite in _OPPOSITE.items()}
-_TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 _MOST_DIGITS = 38
 
 
@@ -108,9 +108,9 @@ def _literal(value: Value, kind: Kind, dimension: Dimension) -> exp.Expr:
     if "\0" in written or written.encode(errors="ignore").decode() != written:
         raise refuse(Code.INVALID, _("A value cannot hold a NUL character or half of a character."))
     if kind is Kind.BOOLEAN or (kind is Kind.OTHER and isinstance(value, bool)):
-        if written.lower() not in _TRUTHS:
+        if written.lower() not in TRUTHS:
             raise _wrong_type(value, dimension)
-        return exp.Boolean(this=_TRUTHS[written.lower()])
+        return exp.Boolean(this=TRUTHS[written.lower()])
     if kind.is_number or (kind is Kind.OTHER and (dimension.type == "number" or not isinstance(value, str))):
         return nodes.number(_number(int(value) if isinstance(value, bool) else value, dimension))
     return nodes.text(_day(value, dimension).isoformat() if kind is Kind.DATE else written)
