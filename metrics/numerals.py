@@ -23,7 +23,7 @@ class _Amount:
     start: int
     end: int
     value: Decimal
-    scale: Decimal = Decimal(1)  # what a last 万, k or % multiplied it by
+    scale: Decimal = Decimal(1)  # what a last 万, k or %, or a 百分之, multiplied it by
     is_percent: bool = False
     is_ordinal: bool = False
 
@@ -70,9 +70,13 @@ def find_numbers(text: str) -> list[NumberSpan]:
     """Every number, left to right. The 三 of 三亚 is found too: only a caller that knows the name can rule it out."""
     amounts = list(_amounts(text))
     for index, (low, high) in enumerate(pairwise(amounts)):
-        # In 10到20万 and "5 to 10%" the scale is said once for both.
-        if low.scale == 1 and low.value < high.value / high.scale and _RANGE.fullmatch(text, low.end, high.start):
+        if not _RANGE.fullmatch(text, low.end, high.start):
+            continue
+        # In 10到20万, "5 to 10%" and 百分之十到二十 the scale is said once for both.
+        if low.scale == 1 and low.value < high.value / high.scale:
             amounts[index] = replace(low, value=low.value * high.scale, is_percent=high.is_percent)
+        elif high.scale == 1 and "分之" in text[low.start : low.end]:
+            amounts[index + 1] = replace(high, value=high.value * low.scale, is_percent=True)
     return [NumberSpan(each.start, each.end, _plain(each.value), each.is_percent, each.is_ordinal) for each in amounts]
 
 
@@ -177,7 +181,8 @@ def _with_prefix(text: str, amount: _Amount) -> _Amount:
         return replace(amount, start=amount.start - 1, is_ordinal=True)
     for prefix, whole in (("百分之", 100), ("千分之", 1000), ("万分之", 10000)):
         if text.endswith(prefix, 0, amount.start):
-            amount = replace(amount, start=amount.start - len(prefix), value=amount.value / whole, is_percent=True)
+            start, scale = amount.start - len(prefix), Decimal(1) / whole
+            amount = replace(amount, start=start, value=amount.value * scale, scale=scale, is_percent=True)
     if minus := _MINUS.search(text, max(amount.start - len("negative "), 0), amount.start):
         return replace(amount, start=minus.start(), value=-amount.value)
     return amount
