@@ -173,7 +173,7 @@ def test_setting_up_a_bot(admin_client, client):
 @pytest.mark.one_database_is_enough
 def test_the_example_in_the_docs(server, chat, ann, monkeypatch):
     monkeypatch.setattr(jobs, "_send", lambda job: None)
-    page = (Path(__file__).parents[3] / "docs" / "bots.md").read_text()
+    page = (Path(__file__).parents[3] / "docs" / "reference" / "bots.md").read_text()
     script = re.search(r"```python\n(.*?)```", page, re.S)[1]
     arguments = [f"http://{server}/api/v1/bots/team", "ann", "你好"]
     run = subprocess.run([sys.executable, "-c", script, *arguments], env={"BOT_SECRET": SECRET}, capture_output=True)
