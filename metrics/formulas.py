@@ -8,8 +8,8 @@ from sqlglot import exp, parse
 from sqlglot.errors import SqlglotError
 
 from metadata.language import gettext as _
+from metadata.nesting import require_shallow
 from metadata.problems import Code, refuse
-from metrics.nesting import require_shallow
 
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Paren, exp.Column, exp.Identifier)
 _FUNCTIONS = (exp.Abs, exp.Coalesce, exp.Nullif)

@@ -15,6 +15,7 @@ from metadata.guard.nodes import allow_known_nodes
 from metadata.guard.query import Query
 from metadata.guard.types import check_types, kind_of, operands
 from metadata.language import gettext as _
+from metadata.nesting import require_shallow
 from metadata.problems import Code, refuse
 from metadata.verbatim import parse, tokenize
 
@@ -32,6 +33,7 @@ def read_condition(sql: str, table: Table, catalog: Catalog) -> Condition:
     condition = parse(_mark_attributes(sql, catalog), catalog.engine)
     if not isinstance(condition, exp.Condition) or isinstance(condition, exp.Query) or condition in markers(condition):
         raise refuse(Code.INVALID, _("A row rule must be one condition, such as region = :region."))
+    require_shallow(condition)
     tree = select([exp.Literal.number(1)], stored_rows(table), [exp.Paren(this=condition)])
     query = Query(tree, catalog, Policy.unrestricted(), is_free=True, more_functions=frozenset([MARKER.lower()]))
     for step in (allow_known_nodes, resolve_names, check_types):

@@ -10,9 +10,9 @@ from sqlglot.optimizer.annotate_types import annotate_types
 from metadata import verbatim
 from metadata.catalog import Column, Engine, Kind
 from metadata.language import gettext as _
+from metadata.nesting import require_shallow
 from metadata.problems import Code, Refusal, refuse
 from metrics.compiler import nodes
-from metrics.nesting import require_shallow
 
 FindColumn = Callable[[str, str], tuple[str, Column]]  # (qualifier or "", name) -> (dataset, column)
 

@@ -88,6 +88,7 @@ def test_a_rule_holds_when_its_own_table_is_not_granted():
         ({"rows": {"orders": "id = 1; SELECT 1"}}, ("rows", "orders"), "one statement"),
         ({"rows": {"orders": "SELECT 1"}}, ("rows", "orders"), "one condition"),
         ({"rows": {"orders": "id = getenv('a')"}}, ("rows", "orders"), "getenv"),
+        ({"rows": {"orders": " OR ".join(["id = 1"] * 1450)}}, ("rows", "orders"), "levels deep"),
         ({"deny": ["salary"]}, ("deny", 0), "table.column"),
         ({"mask": ["people.id", "people.fone"]}, ("mask", 1), "Did you mean phone?"),
     ],

@@ -126,6 +126,7 @@ def test_a_rule_names_one_of_two_roles(ids):
         ("login IN (:a, 'cy')", '["ann", "b,c"]', [1, 3]),
         ("pay >= :a", "9", [1, 2, 3]),
         ("id NOT IN :a", "[1, 2]", [3]),
+        pytest.param("id = 0 OR " * 145 + "id = :a", "2", [2], id="a-long-chain"),
         ("hired < :a AND login <> ':a'", "2026-02-01", [1]),
         ("id IN (SELECT s.id FROM staff AS s WHERE s.pay = :a)", "20", [2]),
     ],

@@ -1,4 +1,4 @@
-"""How deep an owner's expression may go. The compiler walks it by recursion."""
+"""How deep an owner's expression or row rule may go. The compiler and the guard walk it by recursion."""
 
 from sqlglot import exp
 
