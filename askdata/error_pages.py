@@ -31,8 +31,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(sys.exception(), DATABASE_DOWN):
-        return _reply(request, Code.UNAVAILABLE, str(unavailable()))
+    if isinstance(error := sys.exception(), DATABASE_DOWN):
+        return _reply(request, Code.UNAVAILABLE, str(unavailable(error)))
     return _reply(request, Code.INTERNAL, _("Something went wrong in AskData. The cause is in the server's log."))
 
 

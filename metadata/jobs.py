@@ -85,10 +85,9 @@ def perform(job_id: int, work: Callable[[Job, Progress], str]) -> None:
                 status, message = JobStatus.DONE, work(job, _reporter(running))
         except Refusal as refusal:
             status, message = JobStatus.FAILED, str(refusal)
-        except DATABASE_DOWN:
-            logger.exception("Job %s lost the database", job_id)
+        except DATABASE_DOWN as error:
             connection.close_if_unusable_or_obsolete()
-            status, message = JobStatus.FAILED, str(unavailable())
+            status, message = JobStatus.FAILED, str(unavailable(error))
         except Exception:
             logger.exception("Job %s failed", job_id)
             status, message = JobStatus.FAILED, _("The job met an internal error. The server's log has the details.")

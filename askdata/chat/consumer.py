@@ -22,7 +22,7 @@ from askdata.chat.screen import Gone, Screen
 from askdata.chat.turns import Message, Watch, add_analysis, take_turn
 from askdata.intake import is_from_our_page
 from askdata.pools import in_pool
-from metadata.outages import DATABASE_DOWN
+from metadata.outages import DATABASE_DOWN, log_outage
 
 SIGNED_OUT = 4401  # chat.js knows these two codes
 GONE = 4404
@@ -47,7 +47,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
         chores = [_start(self._deliver()), _start(self._beat())]
         try:
             await super().__call__(scope, receive, send)
-        except DATABASE_DOWN:
+        except DATABASE_DOWN as error:
+            log_outage(error)
             with suppress(OSError, RuntimeError):  # it is closed already
                 await self.close(TRY_LATER)
         finally:

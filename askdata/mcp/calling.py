@@ -42,8 +42,8 @@ def call(authenticate: Authenticate, name: str, arguments: Mapping[str, object],
         return Reply(offer.body(result, more), isinstance(result, Answer) and result.status is Status.FAILED)
     except Refusal as refusal:
         failure = error_body(refusal.problem.code, str(refusal))
-    except DATABASE_DOWN:
-        failure = error_body(Code.UNAVAILABLE, str(unavailable()))
+    except DATABASE_DOWN as error:
+        failure = error_body(Code.UNAVAILABLE, str(unavailable(error)))
     except Exception:  # its text could quote data, and the SDK would send it
         logger.exception("The tool %r failed", name)
         failure = error_body(Code.INTERNAL, _("Something went wrong on our side. The log has the details."))

@@ -27,8 +27,8 @@ async def mcp(scope: Message, receive: Receive, send: Send) -> None:
             serve = await in_pool(lambda: _admit(header(scope, b"authorization")))
         except Refusal as refusal:
             await _refuse(send, 401, refusal.problem.code, str(refusal))
-        except DATABASE_DOWN:
-            await _refuse(send, 503, Code.UNAVAILABLE, str(unavailable()))
+        except DATABASE_DOWN as error:
+            await _refuse(send, 503, Code.UNAVAILABLE, str(unavailable(error)))
         else:
             await serve(scope, receive, send)
 

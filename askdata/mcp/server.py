@@ -48,8 +48,8 @@ def _server(authenticate: Authenticate) -> Server[Any]:
             return types.ListToolsResult(tools=await in_pool(lambda: _open_to(authenticate())))
         except Refusal as refusal:
             raise MCPError(types.INVALID_REQUEST, str(refusal), {"code": refusal.problem.code}) from None
-        except DATABASE_DOWN:
-            raise MCPError(types.INTERNAL_ERROR, str(unavailable()), {"code": Code.UNAVAILABLE}) from None
+        except DATABASE_DOWN as error:
+            raise MCPError(types.INTERNAL_ERROR, str(unavailable(error)), {"code": Code.UNAVAILABLE}) from None
 
     async def call_tool(context: ServerRequestContext[Any], given: types.CallToolRequestParams) -> types.CallToolResult:
         cancel = Cancel()

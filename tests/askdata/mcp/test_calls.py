@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import OperationalError
 
 from agents.models import Trace
 from agents.prompts.checking import skill_problems
@@ -185,6 +186,15 @@ def test_errors_carry_their_codes(shop, use, monkeypatch):
     monkeypatch.setattr(Offer, "body", lambda *given: {}["MARKER"])
     failure = use(user, "list_tables")["error"]
     assert failure["code"] == "INTERNAL" and "MARKER" not in failure["message"]
+
+
+def test_the_log_says_why_the_database_is_unavailable(admin_user, use, monkeypatch, caplog):
+    def fail():
+        raise OperationalError("database or disk is full\nMARKER")
+
+    monkeypatch.setattr("askdata.mcp.calling.published", fail)
+    assert use(admin_user, "list_tables")["error"]["code"] == "UNAVAILABLE"
+    assert "disk is full" in caplog.text and "MARKER" not in caplog.text
 
 
 def test_a_listing_is_narrowed_and_says_what_it_cut(shop, use):
