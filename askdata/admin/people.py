@@ -10,6 +10,7 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin, StackedInline
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
@@ -43,9 +44,20 @@ class ProviderAccountInline(StackedInline):
     extra = 0
 
 
+class UserForm(UserChangeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Unfold's own text has no translation.
+        self.fields["password"].help_text = format_html(
+            '{} <a href="../password/" class="text-primary-600 dark:text-primary-500">{}</a>',
+            _("A password is not stored as it was typed, so it cannot be shown."),
+            _("Set a new password"),
+        )
+
+
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User], ChangedByAdministrators):  # type: ignore[misc]
-    form = UserChangeForm
+    form = UserForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
     list_display = ["username", "email", "group_names", "is_superuser", "is_active", "last_login"]

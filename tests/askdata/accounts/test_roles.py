@@ -96,6 +96,11 @@ def test_viewing_a_user_does_not_show_the_password_hash(member, client, admin_us
     assert admin_user.password[-20:] not in page.text
 
 
+def test_the_help_for_a_password_is_translated(admin_client, admin_user):
+    page = admin_client.get(f"/admin/auth/user/{admin_user.pk}/change/", headers={"Accept-Language": "zh-hans"})
+    assert "设置新密码</a>" in page.text and "Raw passwords" not in page.text
+
+
 def test_deleting_a_user_does_not_show_their_questions(admin_client):
     ask(user := User.objects.create_user("ann"), "a private question")
     path = f"/admin/auth/user/{user.pk}/delete/"
