@@ -11,6 +11,8 @@ from ipaddress import ip_address
 import uvicorn
 from django.conf import settings
 from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 
 from askdata import warming
 from askdata.accounts.roles import install_roles
@@ -48,6 +50,7 @@ def address(listener: socket.socket) -> str:
 def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bool = False, processes: int = 1) -> None:
     """Serve until a signal says to stop."""
     install_roles()
+    connection_created.connect(_limit_statements)
     settings.ALLOWED_HOSTS.append(_host(listener))
     config = uvicorn.Config(
         "askdata.asgi:application",
@@ -77,6 +80,13 @@ def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bo
         on_ready()  # connections made from now on wait in the listener's queue
         uvicorn.Server(config).run([listener])
     turn_pool.shutdown(cancel_futures=True)
+
+
+def _limit_statements(connection: BaseDatabaseWrapper, **_others: object) -> None:
+    """Or one locked table would take every thread. Jobs, migrations and backups may need longer, and have no limit."""
+    if connection.vendor == "postgresql" and (seconds := settings.ASKDATA_STATEMENT_SECONDS):
+        # Not among the options of the connection, which PgBouncer would refuse.
+        connection.connection.execute("SELECT set_config('statement_timeout', %s, false)", [f"{seconds}s"])
 
 
 @contextmanager

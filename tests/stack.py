@@ -116,6 +116,10 @@ class Stack(ExitStack):
         urls = dict(line.removeprefix("export ").split("=", 1) for line in self.servers("env").splitlines())
         self.variables["ASKDATA_DATABASE_URL"] = self.database_url = urls["ASKDATA_TEST_POSTGRESQL_URL"]
         self.variables["ASKDATA_REDIS_URL"] = self.redis_url = urls["ASKDATA_TEST_REDIS_URL"]
+        self.open_console()
+
+    def open_console(self):
+        """Without `open`, and with an ASKDATA_HOME, this is an embedded installation."""
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self._console = self.enter_context(
             subprocess.Popen([sys.executable, "-c", CONSOLE], env=self.environment(), cwd=ROOT, **pipes)

@@ -15,7 +15,7 @@ from tests.faults.doors import heard, open_doors
 from tests.faults.warehouse import locked, open_warehouse
 from tests.model_server import Hang, ModelServer, Say
 from tests.shop import BUNDLE, DATA
-from tests.stack import eventually, open_stack
+from tests.stack import Stack, eventually, open_stack
 
 APRIL = "revenue in April 2026"
 THREADS, RATE_LIMIT = 4, 40
@@ -44,7 +44,7 @@ def site(tmp_path_factory):
         open_doors(stack) as doors,
     ):
         stack.callback(model.close)
-        doors.web, spare, worker = stack.web(), stack.web(), stack.worker()
+        doors.web, spare, worker = stack.web(), stack.web(ASKDATA_STATEMENT_SECONDS="3"), stack.worker()
         stack.shop.run(DATA)
         stack.command("add_source", "other", stack.shop.url)
         stack.command("add_source", "shop", warehouse.database_url)
@@ -62,6 +62,15 @@ def background():
 def outcome(site, job):
     finished = "SELECT status, message FROM metadata_job WHERE id = %s AND finished_at IS NOT NULL"
     return eventually(lambda: site.stack.sql(finished, job))[0]
+
+
+def workers(*options):
+    listing = subprocess.run(["pgrep", *options, "--full", "askdata.worker$"], capture_output=True, check=False)
+    return [int(pid) for pid in listing.stdout.split()]
+
+
+def worker_of(server):
+    return eventually(lambda: workers("--parent", str(server.popen.pid)))[0]
 
 
 def assert_questions_are_answered(doors):
@@ -174,6 +183,47 @@ def test_postgresql_restarts(site, background):
     assert outcome(site, doors.sync("shop"))[0] == "done"
 
 
+def test_a_locked_table_holds_a_request_only_until_the_time_limit(site):
+    with locked(site.stack, "askdata_apitoken"):
+        assert site.spare.ask(APRIL)["error"]["code"] == "UNAVAILABLE"
+    assert "own database failed: canceling statement due to statement timeout" in site.spare.printed
+    assert site.spare.ask(APRIL)["rows"] == [[255]]
+
+
+def test_the_embedded_worker_is_killed_in_a_sync_and_its_server_in_a_turn(site, background, tmp_path):
+    with Stack(tmp_path, ASKDATA_HOME=str(tmp_path / "home"), ASKDATA_LEASE_SECONDS="3") as alone:
+        alone.open_console()
+        alone.command("add_source", "shop", site.warehouse.database_url)
+        alone.publish(BUNDLE)
+        alone.python("from metadata import jobs; from metadata.models import Job, Source; shop = Source.objects.get()")
+        alone.python("Source.objects.update(lookup_timeout=60, metadata_timeout=60)")
+        server = alone.start("serve", "--port", "0", before="import askdata.children as c; c.RESTART_SECONDS = 0")
+        conversation = server.ask(APRIL)["conversation"]
+        eventually(lambda: not alone.python("Job.objects.filter(finished_at=None).count()"))
+
+        def ending_of(job):
+            finished = f"Job.objects.filter(pk={job}).exclude(finished_at=None).values_list('message').first()"
+            return eventually(lambda: alone.python(finished))[0]
+
+        with locked(site.warehouse, "orders") as wait_for_queries:
+            sync = alone.python("jobs.queue('sync', shop).pk")
+            wait_for_queries(1)
+            call = background(server.ask, "and South?", conversation=conversation, turn="cut-off")
+            wait_for_queries(2)
+            os.kill(worker_of(server), signal.SIGKILL)
+            assert ending_of(sync) == "The worker stopped before the job was finished."
+            successor = worker_of(server)
+            server.kill()
+        with pytest.raises(httpx2.TransportError):
+            call.result()
+        eventually(lambda: successor not in workers())
+
+        server = alone.start("serve", "--port", "0")
+        assert server.ask("and South?", conversation=conversation, turn="cut-off")["rows"] == [[45]]
+        ending_of(again := alone.python("jobs.queue('sync', shop).pk"))
+        assert alone.python(f"Job.objects.get(pk={again}).status") == "done"
+
+
 def test_the_web_process_is_killed_in_a_turn(site, background):
     doors, web = site.doors, site.spare
     conversation = web.ask(APRIL)["conversation"]
@@ -225,8 +275,7 @@ def test_a_worker_is_killed_in_a_publish_an_evaluation_a_sync_and_a_reply(site):
 
     # Even the worker that takes over is killed once, and `serve` starts it again.
     server = stack.start("serve", "--port", "0", before="import askdata.children as c; c.RESTART_SECONDS = 0")
-    listing = ["pgrep", "--parent", str(server.popen.pid), "--full", "askdata.worker$"]
-    os.kill(int(eventually(lambda: subprocess.run(listing, capture_output=True, check=False).stdout)), signal.SIGKILL)
+    os.kill(worker_of(server), signal.SIGKILL)
     for run in runs:
         doors.submit(f"/admin/evaluation/run/{run}/change/", action="resume")
     again = [job for (job,) in stack.sql("SELECT job_id FROM evaluation_run WHERE id = ANY(%s)", runs)]
