@@ -26,8 +26,7 @@ from metadata.language import gettext as _
 from metadata.locks import exclusive
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
-from metadata.sources import set_url
-from metadata.uploads.loading import file_url
+from metadata.uploads.loading import point_at
 
 
 def restore(path: Path) -> Manifest:
@@ -98,8 +97,7 @@ def _load(archive: ZipFile, manifest: Manifest, schema: Schema) -> None:
     accept_keys()
     ensure_indexes(Embedding.objects.values_list("size", flat=True).distinct())
     for source in Source.objects.filter(is_managed=True, address__startswith=manifest.home + os.sep):
-        set_url(source, file_url(settings.ASKDATA_HOME / Path(source.address).relative_to(manifest.home)))
-        source.save(update_fields=["address", "encrypted_url"])
+        point_at(source, settings.ASKDATA_HOME / Path(source.address).relative_to(manifest.home))
 
 
 def _move_in(staged: Path, undo: ExitStack) -> None:

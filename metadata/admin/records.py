@@ -1,5 +1,6 @@
 """The audit log and the jobs."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import admin
@@ -13,6 +14,7 @@ from metadata.admin.owned import OwnedSourceFilter, ReadOnlyAdmin
 from metadata.admin.pages import viewer
 from metadata.encryption import decrypt
 from metadata.models import AuditEntry, Job
+from metadata.problems import Refusal
 from metadata.runs.attempt import sees_all_of
 from metadata.snapshots import catalog_of
 
@@ -36,7 +38,9 @@ class AuditAdmin(ReadOnlyAdmin):
             sees_all = sees_all_of(policy, catalog, tables)
             is_own = entry.user_id == user.pk and policy.covers(entry.access)
         context["shows_sql"] = sees_all or is_own
-        context["detail"] = decrypt(entry.encrypted_detail).decode() if sees_all and entry.encrypted_detail else ""
+        if sees_all and entry.encrypted_detail:
+            with suppress(Refusal):  # it was stored under an earlier key
+                context["detail"] = decrypt(entry.encrypted_detail).decode()
         return super().render_change_form(request, context, *args, **kwargs)
 
 

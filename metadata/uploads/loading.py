@@ -18,7 +18,7 @@ from metadata.models import Job, Source, Upload
 from metadata.problems import Code, refuse
 from metadata.runs.connections import warehouses_folder
 from metadata.snapshots import catalog_of
-from metadata.sources import add_source, new_source
+from metadata.sources import add_source, new_source, set_url
 from metadata.uploads.sheets import Sheet, read_sheets, unique_names
 from metadata.uploads.spellings import ColumnType
 from metadata.uploads.warehouse import Plan, build
@@ -139,6 +139,12 @@ def _is_unnamed(sheet: Sheet) -> bool:
 
 def _folder() -> Path:
     return warehouses_folder() / Source.UPLOADED
+
+
+def point_at(source: Source, file: Path) -> None:
+    """Store anew the URL of a file that AskData keeps. Nobody can enter one that leads into the home folder."""
+    set_url(source, file_url(file))
+    source.save(update_fields=["address", "encrypted_url"])
 
 
 def file_url(path: Path) -> str:

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand
@@ -5,6 +6,8 @@ from django.core.management import BaseCommand
 from askdata.keys import accept_keys
 from askdata.management.base import migrate
 from metadata.language import gettext as _
+from metadata.models import Source
+from metadata.uploads.loading import point_at
 
 
 class Command(BaseCommand):
@@ -20,4 +23,6 @@ class Command(BaseCommand):
             ),
         }
         told = [outcomes[name] for name in accept_keys()]
+        for source in Source.objects.filter(is_managed=True):
+            point_at(source, Path(source.address))
         self.stdout.write("\n".join(told) or _("The database already uses these keys."))

@@ -8,6 +8,8 @@ from django.db import connection
 from askdata import environment
 from askdata.management.scaling import warn_if_short_of_connections
 from askdata.models import ApiToken
+from metadata.encryption import encrypt
+from metadata.models import AuditEntry
 
 KEY = "0123456789abcdef" * 4
 
@@ -30,6 +32,20 @@ def test_another_key_is_refused_until_it_is_accepted(db, settings, setting, vari
     assert ApiToken.objects.count() == 1
     assert "The new" in run("accept_keys")
     run("create_token", "ann")
+
+
+@pytest.mark.one_database_is_enough
+def test_uploads_and_the_audit_log_outlive_the_encryption_key(admin_client, settings, tmp_path):
+    settings.ASKDATA_HOME = tmp_path / "home"
+    (file := tmp_path / "cities.csv").write_text("city,stores\nXi'an,2\n")
+    run("add_source", "cities", str(file))
+    AuditEntry.objects.update(encrypted_detail=encrypt(b"an error's text"))
+    page = f"/admin/metadata/auditentry/{AuditEntry.objects.first().pk}/change/"
+    assert "an error&#x27;s text" in admin_client.get(page).text
+    settings.ASKDATA_ENCRYPTION_KEY = KEY
+    run("accept_keys")
+    assert "still current" in run("sync_source", "cities")
+    assert admin_client.get(page).status_code == 200
 
 
 def test_a_key_comes_from_its_variable_or_a_file(monkeypatch, tmp_path):
