@@ -289,6 +289,7 @@ class _Resolver:
                 resolve_column(node, scope, self.query, sees_aliases).compute()
             elif isinstance(node, _QUERIES):
                 fields = self.fields_of(node, scope)
+                self.query.kinds[id(node)] = fields[0].kind if len(fields) == 1 else None
                 if not isinstance(node.parent, exp.Exists):
                     _compute_all(fields)
             elif isinstance(node, exp.Star | exp.Column):

@@ -31,7 +31,7 @@ class Query:
     operations: list[exp.Expr] = field(default_factory=list)  # the nodes whose operands' types matter
     unresolved: dict[int, exp.Expr] = field(default_factory=dict)  # table and column nodes, by `id`
     reads: list[Read] = field(default_factory=list)
-    kinds: dict[int, Kind | None] = field(default_factory=dict)  # by the `id` of a column's node
+    kinds: dict[int, Kind | None] = field(default_factory=dict)  # by the `id` of a column or a subquery
     cte_names: set[str] = field(default_factory=set)  # case-folded
     value_names: set[str] = field(default_factory=set)  # ClickHouse's WITH 1 AS name, up to the first dot
     limited_by_access: bool = False

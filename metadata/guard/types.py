@@ -2,7 +2,10 @@
 
 phone = 0          matches nearly every row on MySQL
 ordered_on + 1     gives 20240132 on MySQL and 2025 on SQLite
+CAST(day AS DATE)  gives 2024 on SQLite
 """
+
+import re
 
 from sqlglot import exp
 
@@ -13,7 +16,7 @@ from metadata.problems import Code, refuse
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In, exp.Between)
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.IntDiv, exp.Mod)
-OPERATIONS = frozenset(_COMPARISONS + _ARITHMETIC)
+OPERATIONS = frozenset((*_COMPARISONS, *_ARITHMETIC, exp.Cast))
 
 # The other engines count days, or refuse.
 _DATES_AS_NUMBERS = (Engine.MYSQL, Engine.SQLITE)
@@ -21,12 +24,15 @@ _DATES_AS_NUMBERS = (Engine.MYSQL, Engine.SQLITE)
 _TEXT_AS_NUMBERS = (Engine.MYSQL, Engine.DUCKDB)
 _KEEP_THEIR_KIND = {"min", "max", "coalesce", "ifnull", "nullif", "lag", "lead", "first_value", "last_value"}
 _GIVE_DATES = {"date", "datetime", "now", "curdate", "date_add", "date_sub", "last_day", "str_to_date"}
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def check_types(query: Query) -> None:
     for node in query.operations:
         if isinstance(node, _ARITHMETIC):
             _check_arithmetic(node, query)
+        elif isinstance(node, exp.Cast):
+            _check_cast(node, query)
         elif query.catalog.engine in _TEXT_AS_NUMBERS:
             for other in operands(node):
                 _check_comparison(node.this, other, query)
@@ -42,7 +48,7 @@ def operands(comparison: exp.Expr) -> list[exp.Expr]:
 def kind_of(node: exp.Expr, query: Query) -> Kind | None:
     """The kind of a resolved expression, where that is plain to see."""
     match node:
-        case exp.Column():
+        case exp.Column() | exp.Subquery():
             return query.kinds.get(id(node))
         case exp.Literal():
             return Kind.TEXT if node.is_string else Kind.DECIMAL
@@ -50,6 +56,10 @@ def kind_of(node: exp.Expr, query: Query) -> Kind | None:
             return kind_of(node.this, query)
         case exp.CurrentDate() | exp.CurrentTimestamp():
             return Kind.DATE
+        case exp.Cast() if isinstance(node.to, exp.DataType) and node.to.this in exp.DataType.TEMPORAL_TYPES:
+            return Kind.DATE
+        case exp.Add() | exp.Sub() if isinstance(node.expression, exp.Interval):
+            return kind_of(node.this, query)
         case exp.Anonymous() if node.name.lower() in _KEEP_THEIR_KIND and node.expressions:
             return kind_of(node.expressions[0], query)
         case exp.Anonymous() if node.name.lower() in _GIVE_DATES:
@@ -65,10 +75,21 @@ def _check_arithmetic(node: exp.Expr, query: Query) -> None:
     if is_shift and any(isinstance(side, exp.Interval) for side in sides):
         return
     for side in sides:
-        if (kind := kind_of(side, query)) and kind.is_time:
+        if ((kind := kind_of(side, query)) and kind.is_time) or (side.is_string and _ISO_DATE.match(side.name)):
             message = _("{value} is a date, and this database would do arithmetic on it as if it were a number.")
             advice = _("Use the database's date functions.")
             raise refuse(Code.TYPE_MISMATCH, message.format(value=_shown(side, query)), advice)
+
+
+def _check_cast(node: exp.Cast, query: Query) -> None:
+    """Only SQLite's casts keep the type as a word. One that is merely displayed changes no other figure."""
+    if not (isinstance(node.to, exp.Var) and node.to.name.startswith(("DATE", "TIME"))):
+        return
+    output = node.parent if isinstance(node.parent, exp.Alias) else node
+    if output.parent is not query.tree or any(query.tree.args.get(key) for key in ("group", "distinct")):
+        message = _("SQLite has no date type, so {value} would keep only the first number in it.")
+        advice = _("Use the database's date functions.")
+        raise refuse(Code.TYPE_MISMATCH, message.format(value=_shown(node, query)), advice)
 
 
 def _check_comparison(text: exp.Expr, number: exp.Expr, query: Query) -> None:
