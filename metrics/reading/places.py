@@ -27,9 +27,50 @@ def settle_by_place(question: str, text: str, spans: list[Span]) -> list[Span]:
                 settled[index] = span.meaning(value=span["value"])
             elif span.is_a("growth") and index and spans[index - 1].is_a("compare"):
                 settled[index] = span.meaning(growth=span["growth"])
-        elif not span.is_a(*NAMES, "number", "period") and _qualifies(text, spans, index):
+        elif span.is_a("but"):
+            settled[index] = _but(spans, index)
+        elif span.is_a("up") and not span.is_a("moved") and _says_it_rose(spans, index):
+            settled[index] = span.meaning(growth="rise")
+        elif _is_arithmetic(spans, index) or (
+            not span.is_a(*NAMES, "number", "period") and _qualifies(text, spans, index)
+        ):
             settled[index] = span.meaning(unknown="")
     return settled
+
+
+def _but(spans: list[Span], index: int) -> Span:
+    """It excludes in "every city but A", narrows in "by city, but only A", and may do either in "by city but A"."""
+    span = spans[index]
+    earlier = [other for other in reversed(spans[:index]) if not other.is_a("pause")]
+    later = [other for other in spans[index + 1 :] if not other.is_a("article")]
+    has_preposition = any_is(later[:1], "qualifies", "in")
+    named = next(iter(later[has_preposition:]), EDGE)
+    if not any_is(earlier, *NAMES, "period", "all") or not named.is_a("value", "term", "period"):
+        return span
+    if any_is(later, "only", "instead"):
+        return span
+    dimensions = {stored.dimension for stored in named.senses.get("value", ())}
+    is_one_of_them = named.is_a("term") or not dimensions.isdisjoint(earlier[0].senses.get("dimension", ()))
+    is_exception = earlier[0].is_a("all") or (is_one_of_them and any_is(earlier[1:2], "all", "each"))
+    if has_preposition and not is_exception:
+        return span
+    return span.meaning(**{"not" if is_exception and not has_preposition else "unknown": ""})
+
+
+def _says_it_rose(spans: list[Span], index: int) -> bool:
+    """which cities were up; were fees up"""
+    before = spans[index - 1] if index else EDGE
+    return before.is_a("copula") or (before.is_a("measure") and any_is(spans[:index], "copula"))
+
+
+def _is_arithmetic(spans: list[Span], index: int) -> bool:
+    """fees over visits; fees -Boston"""
+    span = spans[index]
+    if not span.is_a("operator") or not 0 < index < len(spans) - 1:
+        return False
+    before, after = spans[index - 1], spans[index + 1]
+    is_sign = span.is_a("minus") and before.end < span.start and span.end == after.start
+    return (before.is_a("measure") and after.is_a("measure")) or (is_sign and after.is_a("value", "term"))
 
 
 def _leads_its_dimension(spans: list[Span], index: int) -> bool:

@@ -65,6 +65,16 @@ def _which(match: Match) -> Senses | None:
     return None if "number" in match and not count else {"group": _group(match, "which", count)}
 
 
+@rule("which_unit")
+def which_unit(match: Match) -> Senses | None:
+    """几月最高 asks which month, where 这几月 and 最高的几月 mean a few months."""
+    sentence, word = match.sentence, match["which_unit"]
+    means_a_few = any(span.end == word.start for span in sentence.find("demonstrative", "possessive", "top"))
+    if means_a_few or not sentence.find("rank") or sentence.after(word).is_a("dimension"):
+        return None
+    return {"group": Group("which", grain=Grain(word["which_unit"]))}
+
+
 @rule("number .counter? .what:dimension|unit")
 def so_many(match: Match) -> Senses | None:
     """the 3 stores with the most"""
@@ -82,6 +92,7 @@ INTRODUCED = (
     each_unit_of,
     periodic,
     wise,
+    which_unit,
     further,
     further,
     Rule("which .number? .counter? .what:dimension|unit .name?", _which),

@@ -149,6 +149,44 @@ def _excluded(match: Match) -> Senses | None:
     return {"selection": replace(selection, negated=True, discarded=word.is_a("discard"))}
 
 
+def _set_aside(match: Match) -> Senses | None:
+    """take A out; leaving A aside"""
+    selection = match["selection"]["selection"]
+    return None if selection.negated or selection.compared else {"selection": replace(selection, negated=True)}
+
+
+@rule("selection word:dismissive|and_more")
+def left_in_doubt(match: Match) -> list[Span] | None:
+    """A out; A等等. Neither means A alone."""
+    if match["word"].is_a("down") and match.sentence.find("split"):
+        return None  # split A and B out
+    return [match["selection"], match["word"].meaning(unknown="")]
+
+
+@rule("removing what:selection|period noun:measure|dimension|counted|noun? word:dismissive")
+def taken_out_unread(match: Match) -> list[Span]:
+    """take March out; take A's fees out"""
+    *others, word = match.spans.values()
+    return [*others, word.meaning(unknown="")]
+
+
+@rule("word:counted_in")
+def counted_in(match: Match) -> Senses | None:
+    """算上A的收入 is not A's alone, and with no earlier request there is nothing to add A to."""
+    sentence, word = match.sentence, match["word"]
+    picks = [pick for span in sentence.find("selection") for pick in span["selection"].picks]
+    beside = (sentence.before(word, past=("also",)), sentence.after(word))
+    return {"unknown": ""} if not match.context.last and len(picks) == 1 and any_is(beside, "selection") else None
+
+
+@rule("selection .and word:total")
+def beside_the_total(match: Match) -> list[Span] | None:
+    """fees in A and overall"""
+    if not match.sentence.ends_clause(match["word"]) or match.sentence.find("share"):
+        return None
+    return [match["selection"], match["and"], match["word"].meaning(unknown="")]
+
+
 @rule("left:selection joint:and|or right:selection")
 def further_exclusion(match: Match) -> list[Span] | None:
     """except Boston and online"""
@@ -191,7 +229,12 @@ RULES = (
     Rule("left:selection first:measure and|versus right:selection second:measure", _with_the_metric_repeated),
     Rule("first:measure left:selection and|versus second:measure right:selection", _with_the_metric_repeated),
     Rule("word:not|discard selection .not_after?", _excluded),
+    Rule("removing selection word:dismissive|not_after", _set_aside),
     Rule("selection word:not_after", _excluded),
+    left_in_doubt,
+    taken_out_unread,
+    counted_in,
+    beside_the_total,
     further_exclusion,
     correction,
 )

@@ -1,8 +1,6 @@
 # English, and the marks that all languages share. `(a|b|)` stands for each of its choices.
 # A word that could change a number is never listed under a kind that can be passed over (see spans.py).
 # Long lists are in alphabetical order.
-# Long lists are in alphabetical order.
-# Long lists are in alphabetical order.
 
 # Plural to singular; the first that fits.
 inflections:
@@ -122,7 +120,11 @@ words:
     same]
   # Each word could be passed over, but together they say something that no rule knows.
   unknown: ["(go|goes|going|went|gone) (out|through)", "(come|comes|coming|came|is|are|was|were) back",
-    "(still|yet|left|there) to go", "that (week|month|quarter|year)", "(needed|required|wanted) (in|by|on|for|during)"]
+    "(still|yet|left|there) to go", "that (week|month|quarter|year)", "(needed|required|wanted) (in|by|on|for|during)",
+    "and so (on|forth)", "not (just|only|solely|exclusively)", with and without]
+  operator: ["-", "*", over] # between two metrics, it asks for arithmetic
+  minus: ["-"]
+  up: [up]
   quote: ["\"", "'"]
   in: [across, among, amongst, during, for, in, inside, out of, over, throughout, within]
   asks: [display, gimme, give, "how (high|big|large)", "how (is|are|was|were|did|does|do|has|have)", how much, how's,
@@ -134,7 +136,7 @@ words:
     lumped together, overall, sum, sum up, summed, together, total, totaled, totalled, totals]
   only: [alone, exclusively, "filter(ed|) by", "(focus|zoom in) on", just, keep,
     "(limit|limited|restrict|restricted|narrow|narrowed|filter|filtered) (it|that|this|) (down|) (to|on|for)",
-    "(narrow|zoom) (in|down)", only, purely, solely, "stick (to|with)"]
+    "(narrow|zoom) (in|down)", nothing but, only, purely, solely, "stick (to|with)"]
   about: [and what of, ditto, do the same, how about, likewise, repeat, "same (again|period|view)",
     "(the |)same (thing|question|again|view|but|for|)", what about, "what if (we|i) (look at|do|use)", what of]
   so: [alright, and, but, next, now, ok, okay, right, then]
@@ -216,11 +218,15 @@ words:
     lte: ["(or|and) (less|below|under|lower|fewer|smaller|shorter|younger)"]
   between: [between, from]
   to: [to, "-", "~", through]
-  not: ["!=", "<>", "(all|everything) but", "(apart|aside) from", barring, but not, "don't (include|count)", ex, ex.,
+  not: ["!=", "<>", "(all|everything|anything|anywhere|anyone) but",
+    "(apart|aside) from", barring, but not, "don't (include|count)", ex, ex.,
     except, except for, excl, excl., exclude, excluded, excludes, excluding, ignore, ignoring,
     "(isn't|aren't|wasn't|weren't|doesn't|don't)", "(leave|leaving|take|taking|filter) out", minus, neither, non, not,
     "not (including|counting)", omit, omitting, other than, outside, w/o, without, "≠"]
-  not_after: [excluded, left out, aside, removed]
+  not_after: [excluded, left out, aside, removed, "(taken|filtered|stripped) out", "(set|put|left) aside"]
+  but: [but] # may mean "except"
+  removing: [keep, keeping, leave, leaving, filter, set, setting, strip, take, taking] # take A out; leaving A aside
+  dismissive: [out, gone] # after a value, it may or may not exclude it
   # Which end of a journey a place is, and words in the names of dimensions that say the same.
   heading:
     to: [to, into, bound for, destined for, going to]
@@ -269,14 +275,14 @@ words:
       "(increase|rise|grow) or (decrease|fall|shrink)", "(percent|percentage|%) (change|growth)", rate of change,
       up or down]
     rise: [gain, gained, grew, grow, growing, grown, increase, increased, increases, rise, risen, rose,
-      "(went|gone|go) up"]
+      "(went|gone|go|goes|going) up"]
     fall: [decline, declined, declines, declining, decrease, decreased, drop, dropped, drops, fall, fallen, fell,
-      shrank, shrunk, "(went|gone|go) down"]
+      shrank, shrunk, "(went|gone|go|goes|going) down"]
   comparative: [higher, lower, bigger, larger, smaller, greater, more, fewer]
   absolute: [absolute, in absolute terms]
   share: ["%", "(account|accounts|accounted) for", contribute, contributed, contributes, contribution, contributions,
     fraction, "(make|makes|made) up", mix, pct, percent, percentage, percentages, portion, proportion, proportions,
-    "(represent|represents|represented)", share, shares]
+    "(represent|represents|represented)", "out of (the |)total", share, shares]
   of: [of]
   daily_average: ["daily (average|avg|mean)", "(average|avg|mean) daily", "(average|avg) per day",
     "(per|a|each) day on average", "on average (per|a|each) day", on an average day]
@@ -295,6 +301,7 @@ words:
   replace: [replace, swap, switch, change]
   also: [add, add in, adding, additionally, also, as well, back, back in, "(bring|put|add) back", in addition, include,
     plus, "(pop|chuck|toss|stick) (in|)", throw in, too]
+  counted_in: [include]
   remove: [clear, delete, drop, forget, get rid of, lose, never mind, no, "no (longer|more)", regardless of, remove,
     skip, take off, undo]
   discard: [remove, drop, lose, get rid of, take off, skip, no]
