@@ -20,13 +20,13 @@ from metadata.problems import Code, Problem, Refusal, refuse
 from metrics.calibers import find_caliber
 from metrics.compiler import nodes
 from metrics.compiler.days.defaults import read_default_period
-from metrics.compiler.days.windows import MONTHS_IN
 from metrics.compiler.expressions.fragments import Fragment
 from metrics.compiler.model import SemanticModel
 from metrics.compiler.sql.conditions import holds
 from metrics.compiler.sql.scans import Scan, Statement
 from metrics.definitions import Caliber, Condition, Definitions, Dimension
 from metrics.formulas import read_formula
+from metrics.periods.calendar import MONTHS_IN
 
 Path = tuple[str | int, ...]
 Check = tuple[Path, Callable[[], object]]

@@ -26,19 +26,19 @@ class Grain(StrEnum):
             return day
         if self is Grain.WEEK:
             return day - timedelta(days=day.weekday())
-        return day.replace(month=day.month - (day.month - 1) % _MONTHS[self], day=1)
+        return day.replace(month=day.month - (day.month - 1) % MONTHS_IN[self], day=1)
 
     def last_day(self, day: date) -> date:
         return self.shift(self.first_day(day), 1) - DAY
 
     def shift(self, day: date, units: int) -> date:
         """The same day `units` later, or the month's last day where it has no such day."""
-        if self in _MONTHS:
-            return day + relativedelta(months=units * _MONTHS[self])
+        if self in MONTHS_IN:
+            return day + relativedelta(months=units * MONTHS_IN[self])
         return day + timedelta(days=units * (7 if self is Grain.WEEK else 1))
 
 
-_MONTHS = {Grain.MONTH: 1, Grain.QUARTER: 3, Grain.YEAR: 12}
+MONTHS_IN = {Grain.MONTH: 1, Grain.QUARTER: 3, Grain.YEAR: 12}
 
 
 class Period(Frozen):

@@ -4,8 +4,8 @@ from datetime import date
 
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
-from metrics.compiler.days.windows import MONTHS_IN, Offset, Window, is_month_end, whole_months
-from metrics.periods.calendar import Grain, Period
+from metrics.compiler.days.windows import Offset, Window, is_month_end, whole_months
+from metrics.periods.calendar import MONTHS_IN, Grain, Period
 from metrics.query import Comparison
 
 

@@ -8,8 +8,8 @@ from metadata.problems import Code, Refusal, refuse
 from metrics.compiler.calculations import Leaf
 from metrics.compiler.days.comparisons import earlier_window, offset_of
 from metrics.compiler.days.history import History
-from metrics.compiler.days.windows import MONTHS_IN, Offset, Reading, Window, is_month_end
-from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
+from metrics.compiler.days.windows import Offset, Reading, Window, is_month_end
+from metrics.periods.calendar import DAY, EARLIEST, MONTHS_IN, Grain, Period
 from metrics.query import MetricQuery
 
 MOST_READINGS = 400

@@ -12,9 +12,8 @@ from metadata.problems import Code, refuse
 from metrics.compiler import nodes
 from metrics.compiler.engines import Forms
 from metrics.compiler.expressions.clocks import bucket
-from metrics.periods.calendar import DAY, Grain, Period
+from metrics.periods.calendar import DAY, MONTHS_IN, Grain, Period
 
-MONTHS_IN = {Grain.MONTH: 1, Grain.QUARTER: 3, Grain.YEAR: 12}
 MOST_DAYS = 36_600
 
 

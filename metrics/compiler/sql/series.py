@@ -10,13 +10,13 @@ from dataclasses import replace
 from sqlglot import exp
 
 from metrics.compiler import nodes
-from metrics.compiler.days.windows import MONTHS_IN, Offset, Window
+from metrics.compiler.days.windows import Offset, Window
 from metrics.compiler.expressions.arithmetic import Nature
 from metrics.compiler.expressions.clocks import bucket
 from metrics.compiler.plan import Cell, Extra, Fact, Grouping
 from metrics.compiler.sql.facts import Finish, Values, rows_of
 from metrics.compiler.sql.scans import Scan, Statement
-from metrics.periods.calendar import DAY, Grain
+from metrics.periods.calendar import DAY, MONTHS_IN, Grain
 
 
 def is_one_pass(grouping: Grouping) -> bool:
