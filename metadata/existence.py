@@ -14,6 +14,7 @@ import sqlglot
 from sqlglot import exp
 
 from metadata.catalog import Engine, Kind, Table
+from metadata.verbatim import quoted
 
 RANK = "version_rank"
 
@@ -90,9 +91,9 @@ def own_condition(sql: str, table: Table, engine: Engine, alias: str | None = No
 
 def stored_rows(table: Table, alias: str | None = None) -> exp.Expr:
     """The table as a FROM item, without the rows that ClickHouse has replaced but not yet merged away."""
-    node = exp.Table(this=_quoted(table.name), db=_quoted(table.schema) if table.schema else None)
+    node = exp.Table(this=quoted(table.name), db=quoted(table.schema) if table.schema else None)
     if alias and alias != table.name:
-        node.set("alias", exp.TableAlias(this=_quoted(alias)))
+        node.set("alias", exp.TableAlias(this=quoted(alias)))
     return exp.Final(this=node) if table.needs_final else node
 
 
@@ -101,8 +102,8 @@ def ranked_rows(table: Table, ranks: dict[str, Existence], readers: Iterable[exp
     columns = (column for node in readers for column in node.find_all(exp.Column))
     names = dict.fromkeys(column.name for column in columns if column.table == table.name and column.name not in ranks)
     outputs: list[exp.Expr] = [column_of(table, name) for name in names if name != RANK]
-    outputs += [exp.Alias(this=_rank(table, existence), alias=_quoted(name)) for name, existence in ranks.items()]
-    return exp.Subquery(this=select(outputs, stored_rows(table)), alias=exp.TableAlias(this=_quoted(table.name)))
+    outputs += [exp.Alias(this=_rank(table, existence), alias=quoted(name)) for name, existence in ranks.items()]
+    return exp.Subquery(this=select(outputs, stored_rows(table)), alias=exp.TableAlias(this=quoted(table.name)))
 
 
 def is_latest(table: Table, rank: str) -> exp.Expr:
@@ -112,7 +113,7 @@ def is_latest(table: Table, rank: str) -> exp.Expr:
 def column_of(table: Table, name: str, alias: str | None = None) -> exp.Column:
     """A qualified and quoted column, spelt as the catalog spells it. The guard reports one that is unknown."""
     column = table.column(name)
-    return exp.Column(this=_quoted(column.name if column else name), table=_quoted(alias or table.name))
+    return exp.Column(this=quoted(column.name if column else name), table=quoted(alias or table.name))
 
 
 def select(outputs: Sequence[exp.Expr], source: exp.Expr, tests: Sequence[exp.Expr] = ()) -> exp.Select:
@@ -168,7 +169,3 @@ def _next_day(today: date, form: str | None, time_zone: str) -> str:
 @lru_cache(maxsize=1024)
 def _parsed(sql: str, engine: Engine) -> exp.Expr:
     return sqlglot.parse_one(sql, dialect=engine.dialect)
-
-
-def _quoted(name: str) -> exp.Identifier:
-    return exp.Identifier(this=name, quoted=True)

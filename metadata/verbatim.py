@@ -59,6 +59,10 @@ def tokenize(sql: str, engine: Engine) -> list[Token]:
     return [token for token in tokens if token.token_type is not TokenType.HINT]
 
 
+def quoted(name: str) -> exp.Identifier:
+    return exp.Identifier(this=name, quoted=True)
+
+
 def too_deep() -> Refusal:
     return refuse(Code.TOO_LARGE, _("The SQL is nested too deeply."), _("Name its parts in a WITH clause."))
 

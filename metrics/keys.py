@@ -11,6 +11,7 @@ from metadata.existence import RANK, existing_rows, stored_rows
 from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.problems import Code, Problem, Refusal
+from metadata.verbatim import quoted
 from metrics.compiler import nodes
 from metrics.compiler.model import SemanticModel
 from metrics.definitions import Dataset
@@ -127,4 +128,4 @@ def _rows(alias: str, dataset: Dataset, model: SemanticModel) -> exp.Subquery:
 
 
 def _aliased(rows: exp.Select, alias: str) -> exp.Subquery:
-    return exp.Subquery(this=rows, alias=exp.TableAlias(this=nodes.name(alias)))
+    return exp.Subquery(this=rows, alias=exp.TableAlias(this=quoted(alias)))

@@ -16,7 +16,7 @@ from metadata.guard.names import resolve_names
 from metadata.guard.nodes import allow_known_nodes, require_query
 from metadata.guard.query import Query
 from metadata.guard.relations import keep_from_ctes
-from metadata.guard.scopes import quoted
+from metadata.verbatim import quoted
 
 
 def resolved(tree: exp.Expr, layout: Layout, policy: Policy) -> Query:

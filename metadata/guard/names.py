@@ -22,12 +22,12 @@ from metadata.guard.scopes import (
     Scope,
     by_position,
     is_join_tree,
-    quoted,
     spell,
 )
 from metadata.guard.types import kind_of
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
+from metadata.verbatim import quoted
 
 MAX_COLUMNS = 2000  # in one SELECT
 MAX_TABLES = 100  # in one SELECT

@@ -7,9 +7,10 @@ from metadata.guard import unknown
 from metadata.guard.columns import all_fields
 from metadata.guard.functions import TABLE_FUNCTIONS
 from metadata.guard.query import Query, Read
-from metadata.guard.scopes import Cte, Field, Relation, Scope, quoted, same, spell
+from metadata.guard.scopes import Cte, Field, Relation, Scope, same, spell
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
+from metadata.verbatim import quoted
 
 
 def table_relation(node: exp.Table, scope: Scope, query: Query) -> Relation:

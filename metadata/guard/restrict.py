@@ -12,10 +12,10 @@ from metadata.existence import Mark
 from metadata.guard.fence import fence
 from metadata.guard.query import Query, Read
 from metadata.guard.relations import keep_from_ctes
-from metadata.guard.scopes import quoted
 from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.problems import Code, refuse
+from metadata.verbatim import quoted
 
 
 def apply_access(query: Query) -> None:

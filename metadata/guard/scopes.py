@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from metadata.catalog import Column, Engine, Kind
 from metadata.guard.query import Read
+from metadata.verbatim import quoted
 
 T = TypeVar("T")
 MAX_NAME_BYTES = 63
@@ -84,10 +85,6 @@ class Scope:
             for relation in level.relations:
                 if relation.read:
                     relation.read.is_loose = True
-
-
-def quoted(name: str) -> exp.Identifier:
-    return exp.Identifier(this=name, quoted=True)
 
 
 def spell(node: exp.Expr, key: str, name: str) -> None:

@@ -8,6 +8,8 @@ from typing import Any
 
 from sqlglot import exp
 
+from metadata.verbatim import quoted
+
 Swap = Callable[[exp.Expr], exp.Expr | None]
 
 COMPARISONS: dict[str, type[exp.Binary]] = {"gt": exp.GT, "gte": exp.GTE, "lt": exp.LT, "lte": exp.LTE, "eq": exp.EQ}
@@ -28,20 +30,16 @@ def clone(node: exp.Expr, swap: Swap | None = None) -> exp.Expr:
     return type(node)(**args)
 
 
-def name(text: str) -> exp.Identifier:
-    return exp.Identifier(this=text, quoted=True)
-
-
 def column(table: str | None, text: str) -> exp.Column:
-    return exp.Column(this=name(text), table=name(table)) if table else exp.Column(this=name(text))
+    return exp.Column(this=quoted(text), table=quoted(table)) if table else exp.Column(this=quoted(text))
 
 
 def named(node: exp.Expr, alias: str) -> exp.Expr:
-    return exp.Alias(this=node, alias=name(alias))
+    return exp.Alias(this=node, alias=quoted(alias))
 
 
 def table(text: str, alias: str | None = None) -> exp.Table:
-    return exp.Table(this=name(text), alias=exp.TableAlias(this=name(alias)) if alias else None)
+    return exp.Table(this=quoted(text), alias=exp.TableAlias(this=quoted(alias)) if alias else None)
 
 
 def number(value: int | Decimal) -> exp.Expr:

@@ -8,6 +8,7 @@ from sqlglot import exp
 from metadata import existence
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
+from metadata.verbatim import quoted
 from metrics.compiler import nodes
 from metrics.compiler.expressions.clocks import Clock
 from metrics.compiler.expressions.fragments import Fragment
@@ -46,7 +47,7 @@ class Statement:
             rows = existence.existing_rows(model.table(dataset), rules, model.catalog.engine, day, columns or rules.key)
             ctes.append((name, rows))
         if ctes := ctes + self._ctes:
-            named = [exp.CTE(this=body, alias=exp.TableAlias(this=nodes.name(name))) for name, body in ctes]
+            named = [exp.CTE(this=body, alias=exp.TableAlias(this=quoted(name))) for name, body in ctes]
             query.set("with_", exp.With(expressions=named))
         return query
 
