@@ -6,7 +6,7 @@ from agents.answers import Answer
 from agents.assembly.packing import fenced
 from agents.context import QueryContext
 from agents.desk import Desk
-from agents.gateway import Role
+from agents.gateway import Role, messages_of
 from agents.prompts import prompt_version, render
 from agents.replying.display import NUMBER_TYPES, show_cell, show_period
 from agents.replying.faithfulness import misplaced, unsupported
@@ -22,7 +22,7 @@ def analyse(context: QueryContext, desk: Desk) -> QueryContext:
     assert answer
     facts = facts_of(answer)
     instructions = render(desk.release, "analysis", language="Chinese" if answer.language == "zh" else "English")
-    text = desk.gateway.text(Role.ANALYSIS, desk.messages(instructions, fenced(facts)), key=f"{desk.turn}/analysis")
+    text = desk.gateway.text(Role.ANALYSIS, messages_of(instructions, fenced(facts)), key=f"{desk.turn}/analysis")
     with span("check") as traced:
         strayed = unsupported(text, facts) + misplaced_in(text, answer)
         traced.set(faithful=not strayed, prompt_version=prompt_version(desk.release, "analysis"))

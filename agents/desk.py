@@ -11,7 +11,7 @@ from agents.context import QueryContext
 from agents.conversations.memory import Memories
 from agents.conversations.turns import save_turn
 from agents.documents.access import readable_documents
-from agents.gateway import Gateway, Message, Role
+from agents.gateway import Gateway, Role
 from agents.releases.current import Published
 from agents.source_view import SourceView, no_source, views_for
 from agents.tools import ToolContext
@@ -66,9 +66,6 @@ class Desk:
     def access_to(self, source: str | None) -> str:
         view = self.find(source)
         return view.policy.fingerprint if view else ""
-
-    def messages(self, instructions: str, material: str) -> list[Message]:
-        return [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
 
     def save(self, context: QueryContext) -> None:
         if self.keeps and not (context.answer and context.errand):  # half an answer must not be kept as the whole

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from pydantic import BaseModel
 
-from agents.gateway import Gateway
+from agents.gateway import Gateway, messages_of
 from agents.prompts import render
 from agents.releases.current import Published
 from agents.releases.routes import Role
@@ -54,10 +54,7 @@ def _ask(entries: Sequence[Dimension | Metric], gateway: Gateway, release: Publi
         batch = dict(enumerate(entries[start : start + BATCH], start))
         items = [{"id": at} | entry.model_dump(mode="json", exclude_defaults=True) for at, entry in batch.items()]
         data = json.dumps(items, ensure_ascii=False).replace("<", "\\u003c")
-        messages = [
-            {"role": "system", "content": render(release, "naming")},
-            {"role": "user", "content": f"<data>{data}</data>"},
-        ]
+        messages = messages_of(render(release, "naming"), f"<data>{data}</data>")
         reply = gateway.structured(Role.PLAN, messages, Namings, key=sha256(data.encode()).hexdigest())
         yield from {naming.id: naming for naming in reply.items if naming.id in batch}.values()
 

@@ -15,7 +15,7 @@ from agents.dispatching.recognition import Recognition, recognise
 from agents.dispatching.talking import talk_reply
 from agents.dispatching.understanding import understand
 from agents.explaining.chat import answer_wording, find_inquiry, find_wording, inquire
-from agents.gateway import Role
+from agents.gateway import Role, messages_of
 from agents.knowledge.agent import start_beside
 from agents.knowledge.routing import errand_for, follow_up_errand
 from agents.planning.form import Routing
@@ -151,7 +151,7 @@ def _act_on(
 
 def classify(context: QueryContext, desk: Desk) -> QueryContext:
     """Only where rules cannot tell and no plan will be made: a plan names the intent in the same call."""
-    messages = desk.messages(render(desk.release, "dispatch"), fenced(context.open_case.question.text))
+    messages = messages_of(render(desk.release, "dispatch"), fenced(context.open_case.question.text))
     try:
         intent = desk.gateway.structured(Role.DISPATCH, messages, Routing, key=f"{desk.turn}/dispatch").meant
     except Refusal as refusal:

@@ -14,7 +14,7 @@ from agents.exploring.briefing import brief, feedback
 from agents.exploring.checks.words import dropped_words
 from agents.exploring.state import Attempt, Briefing, Exploration, Progress, Reply, Task
 from agents.exploring.trying import Checked, check_reply, doubt_about, run_checked
-from agents.gateway import Role, count_tokens
+from agents.gateway import Role, count_tokens, messages_of
 from agents.prompts import prompt_version, render
 from agents.source_view import SourceView
 from agents.tracing import span
@@ -91,7 +91,7 @@ def _write(bench: Bench, briefing: Briefing, attempts: tuple[Attempt, ...]) -> A
             version=package.version, prompt_version=prompt, size=package.tokens, gaps=",".join(package.gaps) or None
         )
         step.keep(package=package)
-    messages = bench.desk.messages(rules, package.text)
+    messages = messages_of(rules, package.text)
     try:
         key = f"repair-{len(attempts)}" if attempts else "sql"
         return Attempt(reply=gateway.structured(Role.SQL, messages, Reply, key=key))

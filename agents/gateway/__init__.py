@@ -2,6 +2,7 @@
 
 from agents.assembly.tokens import count_tokens
 from agents.gateway.calling import Gateway, Message
+from agents.gateway.requests import messages_of
 from agents.releases.routes import Role
 
-__all__ = ["Gateway", "Message", "Role", "count_tokens"]
+__all__ = ["Gateway", "Message", "Role", "count_tokens", "messages_of"]

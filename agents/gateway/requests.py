@@ -15,6 +15,10 @@ PLAIN = Features(response_format="", reply_limit_field="", takes_temperature=Fal
 BATCH_SIZES = (64, 32, 16, 10, 4, 1)
 
 
+def messages_of(instructions: str, material: str) -> list[Message]:
+    return [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
+
+
 def chat(route: Route, messages: Sequence[Message], schema: type[BaseModel] | None) -> Request:
     features = route.features
     body: Json = {"model": route.model, "messages": [dict(message) for message in messages]}

@@ -12,7 +12,7 @@ from agents.context import Errand, Question, State
 from agents.desk import Desk
 from agents.dispatching.intents import intent_by_rules, names_rules, says, wants_figure
 from agents.dispatching.recognition import Recognition, SaidPeriod, recognise
-from agents.gateway import Role
+from agents.gateway import Role, messages_of
 from agents.graph.running import model_seat
 from agents.knowledge.clauses import Clause, Recognise, Split, clauses_of, held_against_rules, split_at, split_by_rules
 from agents.prompts import render
@@ -79,7 +79,7 @@ def _by_model(text: str, clauses: Sequence[Clause], by_rules: Split, read: Recog
     listing = "\n".join(f"{number}. {clause.typed.strip()}" for number, clause in enumerate(clauses, 1))
     try:
         with span("route"), model_seat():
-            messages = desk.messages(render(desk.release, "route"), fenced(listing))
+            messages = messages_of(render(desk.release, "route"), fenced(listing))
             choice = desk.gateway.structured(Role.DISPATCH, messages, Choice, key=f"{desk.turn}/route")
     except Refusal as refusal:
         refusal.raise_if_cancelled()

@@ -7,7 +7,7 @@ from agents.analysis import facts_of
 from agents.answers import Answer, Citation, Intent, Route, Status
 from agents.assembly.packing import fenced
 from agents.desk import Desk
-from agents.gateway import Role
+from agents.gateway import Role, messages_of
 from agents.graph.running import model_seat
 from agents.prompts import prompt_version, render
 from agents.replying.faithfulness import invented
@@ -54,7 +54,7 @@ def _ask(passages: Sequence[Citation], question: str, facts: str, desk: Desk) ->
     material = "\n\n".join(f"## {title}\n{fenced(text)}" for title, text in parts.items() if text)
     instructions = render(desk.release, "knowledge", language="Chinese" if current_language() == "zh" else "English")
     with model_seat():
-        return desk.gateway.text(Role.ANALYSIS, desk.messages(instructions, material), key=f"{desk.turn}/knowledge")
+        return desk.gateway.text(Role.ANALYSIS, messages_of(instructions, material), key=f"{desk.turn}/knowledge")
 
 
 def _in_full(passage: Citation) -> str:

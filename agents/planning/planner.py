@@ -6,7 +6,7 @@ from agents.context import Planned, Question
 from agents.desk import Desk
 from agents.dispatching.follow_ups import follows
 from agents.dispatching.recognition import Recognition
-from agents.gateway import Role, count_tokens
+from agents.gateway import Role, count_tokens, messages_of
 from agents.planning.building import Builder
 from agents.planning.checking import account_for
 from agents.planning.form import Plan
@@ -28,7 +28,7 @@ def ask_for_plan(question: Question, said: Recognition, view: SourceView, desk: 
         package = menu(said, view, view.reading_context(question).last, feedback, min(MENU_TOKENS, room))
         traced.keep(package=package)
         traced.set(version=package.version, prompt_version=prompt_version(desk.release, "plan"))
-    messages = desk.messages(instructions, package.text)
+    messages = messages_of(instructions, package.text)
     return desk.gateway.structured(Role.PLAN, messages, Plan, key=f"{desk.turn}/{'re' * bool(feedback)}plan")
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from agents.analysis import facts_of
 from agents.answers import Answer
 from agents.assembly.packing import fenced
-from agents.gateway import Gateway, Message, Role
+from agents.gateway import Gateway, Role, messages_of
 from agents.prompts import render
 from agents.releases.current import Published
 from evaluation.models import Verdict
@@ -30,10 +30,7 @@ def judge(
     """The scores with the judge's added, and its remark on each of those. It never overrules code."""
     remarks = {}
     for aspect, material in _open_aspects(scores, questions, answers) if gateway.has(Role.JUDGE) else ():
-        messages: list[Message] = [
-            {"role": "system", "content": render(release, "judge", aspect=aspect)},
-            {"role": "user", "content": fenced(material)},
-        ]
+        messages = messages_of(render(release, "judge", aspect=aspect), fenced(material))
         try:
             judgement = gateway.structured(Role.JUDGE, messages, Judgement, key=f"{answers[-1].turn}/{aspect}")
         except Refusal as refusal:
