@@ -2,7 +2,9 @@
 
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
 
 from agents.explaining.form import Explanation
 from metadata.connectors import ResultColumn
@@ -15,6 +17,7 @@ from metrics.reading.drawing import View
 from metrics.wording import ConstraintKind
 
 Cell = bool | int | float | str | None
+TurnId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
 class Status(StrEnum):

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 from agents.amending.drilling import narrowed
 from agents.amending.parts import breakdowns, changed, item, lifting, replacing, without
 from agents.amending.shown import Shown, no_such_part
+from agents.answers import TurnId
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -159,7 +160,7 @@ Edit = Remove | UseCaliber | UsePeriod | UseDays | UseValues | Split | Rank | Co
 class Amendment(Frozen):
     """The one field that the page sends."""
 
-    turn: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    turn: TurnId
     edit: Annotated[Edit, Field(discriminator="do")]
 
 

@@ -1,12 +1,10 @@
 """Answers, to a question or to a typed request."""
 
-from typing import Annotated
-
 from django.contrib.auth.models import User
 from pydantic import Field
 
 from agents import asking
-from agents.answers import Answer
+from agents.answers import Answer, TurnId
 from agents.conversations.feedback import LONGEST_COMMENT, give_feedback
 from agents.graph import running
 from agents.tools import Scope
@@ -14,8 +12,6 @@ from agents.tools.arguments import Today
 from askdata.api.endpoints import SourceName, endpoint
 from metadata.frozen import Frozen
 from metrics.query import MetricQuery
-
-TurnId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
 class Question(Frozen):

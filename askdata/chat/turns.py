@@ -3,14 +3,14 @@
 import logging
 import uuid
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Literal
 
 from django.contrib.auth.models import User
 from django.utils import translation
 from pydantic import BaseModel, Field
 
 from agents.amending.turns import amended
-from agents.answers import Answer
+from agents.answers import Answer, TurnId
 from agents.asking import analyse, ask
 from agents.context import QueryContext
 from agents.conversations.turns import saved_turn
@@ -24,14 +24,12 @@ from metadata.problems import Refusal
 
 logger = logging.getLogger(__name__)
 
-Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
-
 
 class Watch(BaseModel):
     """What a page says each time that it connects: its conversation, and the turns of it that it has."""
 
     watch: uuid.UUID | Literal[""]
-    turns: dict[Key, Stage] = Field(max_length=10_000)
+    turns: dict[TurnId, Stage] = Field(max_length=10_000)
     language: Literal["en", "zh-hans"] = "en"
 
 
@@ -40,8 +38,8 @@ class Message(BaseModel):
 
     question: str
     conversation: str = Field("", pattern=r"^[\w-]{0,100}$")
-    turn: Key = Field(default_factory=lambda: uuid.uuid4().hex)
-    again: Key | None = None  # the turn that it repeats
+    turn: TurnId = Field(default_factory=lambda: uuid.uuid4().hex)
+    again: TurnId | None = None  # the turn that it repeats
     amend: str = Field("", max_length=100_000)  # a change to an earlier answer's request
     language: Literal["en", "zh-hans"] = "en"
 
