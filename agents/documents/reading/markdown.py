@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from agents.documents.blocks import Block, Content, Heading, Paragraph, Table
 from agents.documents.reading.outline import is_numbered
-from agents.documents.reading.text import text_of
+from agents.documents.reading.text import RAISED, text_of
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 
@@ -19,6 +19,7 @@ SOFT_BREAK = "\0"  # the parser lets no NUL through
 FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?P<fields>[A-Za-z_-]+:.*?)\n---[ \t]*\n", re.DOTALL)
 TITLE_FIELD = re.compile(r"""^title:[ \t]*["']?(.*[^"'\s])""", re.MULTILINE)
 UNSEEN_HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|del|s)\b[^<>]*>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+SUPERSCRIPT = re.compile(r"(?<=<sup>)[^<>&]*(?=</sup>)", re.IGNORECASE)
 # By name, since brackets round any other word, as in <order number>, are part of the text.
 HTML_TAGS = {
     " | ": re.compile(r"</t[dh]>\s*<t[dh]\b[^<>]*>", re.IGNORECASE),
@@ -89,7 +90,7 @@ def _unwrapped(lines: list[str]) -> str:
 
 
 def _without_tags(markup: str) -> str:
-    text = UNSEEN_HTML.sub("", markup)
+    text = SUPERSCRIPT.sub(lambda found: found[0].translate(RAISED), UNSEEN_HTML.sub("", markup))
     for replacement, tags in HTML_TAGS.items():
         text = tags.sub(replacement, text)
     return html.unescape(re.sub(r"\n\s+", "\n", text))

@@ -6,6 +6,9 @@ from agents.documents.blocks import Content, Paragraph
 from agents.documents.reading.limits import check_length
 from metadata.uploads.files import decoded
 
+# Set level with the line, an exponent or a note's mark would make 500¹ read as 5001.
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def text_of(data: bytes) -> str:
     text = decoded(data)

@@ -13,6 +13,7 @@ from xml.etree.ElementTree import Element
 
 from agents.documents.blocks import Block, Content, Heading, Paragraph, Table
 from agents.documents.reading.limits import MAX_UNPACKED_MEGABYTES, check_length, encrypted, too_large
+from agents.documents.reading.text import RAISED
 from agents.documents.reading.word_numbers import Numbers, W, value
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -104,7 +105,10 @@ class WordReader:
         if element.tag in NOTES and (note := self.notes.pop((element.tag, element.get(W + "id")), None)) is not None:
             return f" [{self._text(note).strip()}]"
         start = "\n" if element.tag == W + "p" else CHARACTERS.get(element.tag, "")
-        return start + "".join(map(self._text, element))
+        text = start + "".join(map(self._text, element))
+        # A footnote's own text is read through its raised mark, and is not raised itself.
+        is_raised = element.find(W + "t") is not None and value(element, "rPr", "vertAlign") == "superscript"
+        return text.translate(RAISED) if is_raised else text
 
     def _table(self, table: Element) -> Iterator[Block]:
         rows: list[list[str]] = []

@@ -31,6 +31,7 @@ def passages(name, data):
         ("a.md", "```\n# no heading\n```", [("", "# no heading")]),
         ("a.md", "3. **one**\n   - a\n4. two", [("", "3. one\n  - a\n4. two")]),
         ("a.md", "Up to ~~5~~3 <!-- ask --><b>days</b> for <order id>", [("", "Up to 3 days for <order id>")]),
+        ("a.md", "Up to 500<sup>1</sup> by the 2<sup>nd</sup>", [("", "Up to 500¹ by the 2nd")]),
         ("a.md", "Up to <del>5</del>3 days", [("", "Up to 3 days")]),
         ("a.md", "| a | b |\n|-|-|\n| 1<br>2 | |", [("", "a | b\n1 2 |")]),
         ("a.md", "<table><tr><td>a</td><td>b</td></tr></table>", [("", "a | b")]),
@@ -119,6 +120,12 @@ def test_word_reads_as_if_tracked_changes_were_accepted():
     row = f"<w:tbl><w:tr><w:trPr><w:del/></w:trPr><w:tc>{paragraph('Gone.')}</w:tc></w:tr></w:tbl>"
     data = word(paragraph(changed + unseen) + moved + control + row)
     assert passages("a.docx", data) == [("", "Within 14 days.\n\nThere.\n\nSigned.")]
+
+
+def test_a_raised_digit_in_word_does_not_join_the_number_before_it():
+    raised, level = (f'<w:vertAlign w:val="{place}"/>' for place in ("superscript", "baseline"))
+    data = word(paragraph(run("Up to 50") + run("0", level) + run("1", raised)))
+    assert passages("a.docx", data) == [("", "Up to 500¹")]
 
 
 def test_word_headings_lists_notes_and_merged_cells():
