@@ -6,7 +6,7 @@
 inflections:
   - ['people$', person]
   - ['(?<=\w\w)ies$', y]
-  - ['(ss|x|ch|sh|tus|pus)es$', '\1']
+  - ['(ss|x|ch|sh|tus|pus|nus|\bbus)es$', '\1']
   - ['(?<=\w\w)(?<![su])s$', '']
 
 # Names of metrics that say what they count.

@@ -12,7 +12,7 @@ STORED = {
     "club": ["金鸡湖馆", "Harbour Point", "Old Town"],
     "city": ["苏州市", "西安市", "大连市", "青岛市"],
     "home_city": ["苏州市"],
-    "shuttle_from": ["Airport", "东站"],
+    "shuttle_from": ["Airport", "东站", "Bus"],
     "shuttle_to": ["Airport", "东站"],
     "coach": ["Ann", "Bo"],
     "grade": ["A", "3", "4", "OR"],
