@@ -3,14 +3,14 @@
 import uuid
 import zoneinfo
 from datetime import date
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
-from django.db import models
-from django.db.models.signals import m2m_changed
+from django.db import models, transaction
+from django.db.models.signals import m2m_changed, post_delete
 from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -157,6 +157,12 @@ class Source(models.Model):
         """Make every process drop the catalog and the policies that it holds for this source."""
         self.revision = uuid.uuid4()
         Source.objects.filter(pk=self.pk).update(revision=self.revision)
+
+
+@receiver(post_delete, sender=Source)
+def _delete_uploaded_data(instance: Source, **_others: object) -> None:
+    if instance.is_uploaded:
+        transaction.on_commit(lambda: Path(instance.address).unlink(missing_ok=True), robust=True)
 
 
 @receiver(m2m_changed, sender=Source.owners.through)

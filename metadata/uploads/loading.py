@@ -116,11 +116,10 @@ def load_upload(job: Job, progress: Progress) -> Loaded:
 
 
 def forget_old_files() -> None:
-    """Uploads that nobody finished, and the data of sources that were deleted."""
+    """Uploads that nobody finished. A source's file is never swept: another database may share this home folder."""
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
-    used = {Path(address).stem for address in Source.objects.filter(is_managed=True).values_list("address", flat=True)}
-    for path in (*Upload.folder().glob("*"), *_folder().glob("file_*")):
-        if path.is_file() and path.stem not in used and path.stat().st_mtime < time.time() - KEPT.total_seconds():
+    for path in Upload.folder().glob("*"):
+        if path.is_file() and path.stat().st_mtime < time.time() - KEPT.total_seconds():
             path.unlink(missing_ok=True)
 
 
