@@ -22,6 +22,8 @@ def ask_for_measure(draft: Draft) -> None:
         return
     if not sentence.find("selection", "period", "group", "rank", "direction"):
         draft.reject(*(span for span in sentence.spans if not span.is_transparent))
+    # With nothing to leave out, the word means something else, as in "annual leave".
+    draft.reject(*(span for span in sentence.find("removing") if not span.is_transparent))
     needed = [set(span["group"].dimensions) for span in sentence.find("group") if not span["group"].grain]
     for span in sentence.find("selection"):
         needed.append({name for meaning in span["selection"].picks[0].meanings for name in context.about(meaning)})
