@@ -58,9 +58,12 @@ def _but(spans: list[Span], index: int) -> Span:
 
 
 def _says_it_rose(spans: list[Span], index: int) -> bool:
-    """which cities were up; were fees up"""
+    """which cities were up; were fees up; fees up last month. Not "add the fees up"."""
     before = spans[index - 1] if index else EDGE
-    return before.is_a("copula") or (before.is_a("measure") and any_is(spans[:index], "copula"))
+    earlier = spans[:index]
+    if before.is_a("copula") or (before.is_a("measure") and any_is(earlier, "copula")):
+        return True
+    return before.is_a(*NAMES, "period") and not any_is(earlier, "lifts")
 
 
 def _is_arithmetic(spans: list[Span], index: int) -> bool:
@@ -70,7 +73,7 @@ def _is_arithmetic(spans: list[Span], index: int) -> bool:
         return False
     before, after = spans[index - 1], spans[index + 1]
     is_sign = span.is_a("minus") and before.end < span.start and span.end == after.start
-    return (before.is_a("measure") and after.is_a("measure")) or (is_sign and after.is_a("value", "term"))
+    return (before.is_a("measure") and after.is_a("measure")) or (is_sign and after.is_a("value", "term", "period"))
 
 
 def _leads_its_dimension(spans: list[Span], index: int) -> bool:

@@ -136,7 +136,9 @@ def _check_not_a_test(draft: Draft) -> None:
     calibers_read = [caliber for measure in draft.measure_at.values() for caliber in draft.aggregates(measure)]
     if calibers_read and all(caliber.whole_period for caliber in calibers_read):
         # "Did we hit the target" is not answered by the target's size.
-        draft.reject(*(word for word in sentence.spans if word.is_a("attains")))
+        draft.reject(*(word for word in sentence.spans if word.is_a("attains", "progress")))
+        if sentence.spans[0].is_a("auxiliary") and not any_is(sentence.spans, "addressed", "asks", "versus", "compare"):
+            draft.reject(sentence.spans[0])  # "are we on target"
     for span in draft.measure_at:
         subject = sentence.before(span)
         if subject.is_a("group") and subject["group"].how != "each" and not sentence.before(subject).is_a("selection"):

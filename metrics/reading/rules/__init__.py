@@ -1,10 +1,11 @@
 """Rules that join neighbouring spans into phrases, in the order in which they are tried."""
 
 from metrics.reading.context import ReadingContext
-from metrics.reading.rules import bounds, counting, groups, ranks, selections
+from metrics.reading.rules import bounds, counting, doubts, groups, ranks, selections
 from metrics.reading.spans import Sentence
 
 RULES = (
+    *doubts.WORDS,
     *ranks.WORDS,
     *groups.INTRODUCED,
     *selections.RULES,
@@ -13,6 +14,7 @@ RULES = (
     groups.so_many,
     *ranks.COUNTS,
     groups.bare,
+    *doubts.QUESTIONS,
 )
 
 

@@ -48,9 +48,11 @@ words:
     by way of, calculate, calculated, called, caused by,
     "(chuck|flick|toss|sling|drop|whack|pop|bung|fling|pass|hand) (me|us)", clarify,
     "(come|came|coming|comes) (in|out|through|along)", compute, computed, concerning, confirm, curious, dear,
-    destined for, dig out, dig up, "(do|did|have) (we|they|it) (do|have|get|take|receive|see|record|log)",
-    "do me a (favor|favour)", do the needful, "(do|would) you (know|happen to know|mind)", doing, done, earn, earned,
-    em, "(end|ended|ends) up", enough, equal to, equals, er, erm, even, exactly, examine, excuse me, fare, fared,
+    destined for, did we get to, dig out, dig up,
+    "(do|did|have) (we|they|it) (do|have|get|take|receive|see|record|log)",
+    "do me a (favor|favour)", do the needful, "(do|would) you (know|happen to know|mind)", doing, done,
+    "(done|through) with", earn, earned, em, "(end|ended|ends) up", "(that's|that is|be|good|close) enough", equal to,
+    equals, er, erm, even, exactly, examine, excuse me, fare, fared,
     faring, fetch, figure out, finally, find, find out, first of all, first off, first things first, firstly,
     "(for|before|in|ahead of) (the|my|a|our|this) (board|team|) (meeting|call|deck|slides|slide|presentation|review|pack)",
     for me, "for (reference|context|comparison purposes)", "for (the|my) (boss|board|records|reference)", for us,
@@ -73,7 +75,8 @@ words:
     "originating (in|from)", "out of (curiosity|interest)", perform, performed, performing, performs, perhaps,
     "(pick|picked|picks|picking|rack|racked|ring|rang|chalk|chalked|wind|wound|clock|clocked) up", please,
     "(please|pls|you|just|and|to|me|kindly) (check|view|plot|chart|print|present)", pls, plz, possibly, precisely,
-    prepare, probably, pronto, provide, put, put together, putting, quick one,
+    prepare, probably, pronto, provide, "(pull|pulling|get|put|send) out",
+    put, put together, putting, quick one,
     "(quick|one more|one|a|simple|last|final) question", quickly, re, reach, reached,
     "(real|very|super) (quick|quickly|fast)", really, receive, received, reckon, recorded, regarding, remind,
     requesting, require, required, revert, right away, rightio, righto, roughly, run, "(running|run|ran) at", saw, say,
@@ -87,7 +90,8 @@ words:
     trying, "(turn|turned|work|worked|pan|panned) out", ugh, uh, uhh, um, umm, update on, urgently, via, visualize,
     "(walk|talk|run) me through", wanna, want, wanted, "we (receive|received|took|saw)", well,
     "when(ever|) you (can|get a chance|have a moment|have a minute|have time)", while,
-    "while (you're|you are|we're|we are) (at it|here|there)", "(whip|rustle|work|draw) up", whoa, whoops,
+    "while (you're|you are|we're|we are) (at it|here|there)", "(whip|rustle|work|draw) up", what had,
+    "where (are|were) we", whoa, whoops,
     "(will|would|should) (suffice|be fine|be good|be great|help|do)",
     "(with respect|with regard|with regards|in relation|as) to", wondering, "would (like|love|appreciate)", wrt, yeah,
     yep, yet, yikes, you know]
@@ -121,10 +125,13 @@ words:
   # Each word could be passed over, but together they say something that no rule knows.
   unknown: ["(go|goes|going|went|gone) (out|through)", "(come|comes|coming|came|is|are|was|were) back",
     "(still|yet|left|there) to go", "that (week|month|quarter|year)", "(needed|required|wanted) (in|by|on|for|during)",
-    "and so (on|forth)", "not (just|only|solely|exclusively)", with and without]
-  operator: ["-", "*", over] # between two metrics, it asks for arithmetic
+    "and so (on|forth)", "not (just|only|solely|exclusively)", with and without, "(yet|still|) to come", coming up,
+    "should have (been|had|made|got|done)", what should]
+  operator: ["-", "*", "=", out of, over] # between two metrics, it asks for arithmetic
   minus: ["-"]
   up: [up]
+  lifts: [add, break, bring, count, get, group, look, pull, put, run, send, show, slice, split, sum, tally,
+    total] # these take an "up" of their own
   quote: ["\"", "'"]
   in: [across, among, amongst, during, for, in, inside, out of, over, throughout, within]
   asks: [display, gimme, give, "how (high|big|large)", "how (is|are|was|were|did|does|do|has|have)", how much, how's,
@@ -142,6 +149,30 @@ words:
   so: [alright, and, but, next, now, ok, okay, right, then]
   refers: ["(did|does) it (have|get|make|do)", "(for|in|at) it", its, "of (these|those|them|that|which)",
     "(out of|within|from) (that|those|these)", their, them, there, these, those]
+
+  # --- Passed over, except in the places that rules/doubts.py names ------------------------------------------------
+  departs: [done, go, goes, going]
+  withdraws: ["(done|through) with", "(pull|pulling|get|put|send) out"]
+  towards: [down to, going to, into, to, "~"]
+  stirs: ["(pick|picked|picks|picking) up"]
+  collects: ["(pick|picked|picks|picking) up"]
+  alike: [equal to, over, "(the |)same"]
+  even: [even]
+  seeks:
+    who: [what had, which, who, whose, "(which|who) (had|has|have|is|are|was|were)"]
+    where: [where]
+    when: [when]
+  progress: [did we get to, doing, done, made, make, makes] # said of a target, it asks how much was met
+  # What tells those places.
+  modal: ["'s", can, could, got, gotta, had, has, have, must, need, needs, really, should, to]
+  obliges: [can, could, gotta, must, should, to]
+  auxiliary: [are, did, do, does, has, have, is, was, were]
+  inverted: ["(do|did|have) (we|they|it) (do|have|get|take|receive|see|record|log)", "(is|are|was|were) there"]
+  addressed: [you]
+  owns: ["'", "'s"]
+  standing: [at, "(come|came|coming|comes) (in|out)", "(end|ended|ends) up", land, landed,
+    "(running|run|ran) at", sit, sits, sitting, stand, standing, stands,
+    "(stand|stands|stood|standing|sit|sits|sitting) at"]
 
   # --- Lists -------------------------------------------------------------------------------------------------------
   pause: ["(", ")", "|", "!", ",", ".", ":", ";", "?", "[", "]"]
