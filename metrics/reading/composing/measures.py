@@ -59,6 +59,8 @@ def _drop_row_nouns(draft: Draft) -> None:
     for span in sentence.find("measure"):
         if not span.is_a("noun") or any_is(sentence.leading(span), "many", "asks"):
             continue
+        if sentence.after(span).is_a("measure") and any_is(sentence.trailing(span), "having"):
+            continue  # "orders that had refunds" asks about orders
         for other in (sentence.before(span, past=("selection",)), sentence.after(span)):
             is_joined = other.is_a("measure") and sentence.between(span, other)
             if is_joined and _made_of(draft, other["measure"][0], span["noun"]):

@@ -255,6 +255,7 @@ words:
     "(isn't|aren't|wasn't|weren't|doesn't|don't)", "(leave|leaving|take|taking|filter) out", minus, neither, non, not,
     "not (including|counting)", omit, omitting, other than, outside, w/o, without, "≠"]
   not_after: [excluded, left out, aside, removed, "(taken|filtered|stripped) out", "(set|put|left) aside"]
+  having: [with, had, has, have, having, "(that|which|who) (had|has|have)"]
   but: [but] # may mean "except"
   removing: [keep, keeping, leave, leaving, filter, set, setting, strip, take, taking] # take A out; leaving A aside
   dismissive: [out, gone] # after a value, it may or may not exclude it
