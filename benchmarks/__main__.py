@@ -12,6 +12,7 @@ from benchmarks.timing import print_table
 
 SIZES = {"usual": 1, "large": 10}
 TOPICS = {
+    "backup": "Backup and restore",
     "browser": "What a person waits for in Chromium",
     "compiler": "Compiling, against MetricFlow",
     "documents": "The recall of the search over documents",
