@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from agents.documents.blocks import Block, Content, Heading, Paragraph
 from agents.documents.reading.limits import MAX_PAGES, check_length, encrypted, too_large
 from agents.documents.reading.outline import is_numbered
+from agents.documents.reading.text import RAISED
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 
@@ -20,10 +21,12 @@ if TYPE_CHECKING:
     from pypdfium2 import PdfPage, PdfTextPage
 
 HEADING_SCALE = 1.12  # of the body's size
+RAISED_SCALE = 0.9  # of the size of the digits before
 HEADING_LENGTH = 150
 DEEPEST_LEVEL = 9
 MARGIN = 0.08  # of a page's height
 PAGE_NUMBER = re.compile(r"[-–—\s]*(?:page|第)?\s*\d{1,4}\s*页?(?:\s*(?:/|of|[，,/]?\s*共)\s*\d+\s*页?)?[-–—\s]*", re.I)
+DIGITS = re.compile(r"[0-9]{2,}")
 ITEM = re.compile(r"[•·▪●◦*–-]\s|[(（]?\w{1,2}[)）]|\d\d?[.、]\s")
 # Fonts often give a radical for the character that looks the same, and one ligature for two letters.
 LOOK_ALIKES = {
@@ -91,6 +94,8 @@ def _lines(page: "PdfPage", characters: "PdfTextPage") -> Iterator[Line]:
     # One character for each unit of UTF-16, which is what PDFium counts in.
     whole = characters.get_text_range(errors="replace")
     units = re.sub(r"[^\x00-\uffff]", "??", whole)
+    starts = (digits.start() for digits in DIGITS.finditer(units))
+    whole = DIGITS.sub(lambda digits: _with_raised_end(digits[0], next(starts), characters), whole)
     for found, place in zip(*(re.finditer(r"\S(?:[^\r\n]*\S)?", each) for each in (whole, units)), strict=True):
         if text := UNPRINTED.sub("", found[0]).translate(LOOK_ALIKES).strip():
             ends = (place.start(), place.end() - 1)
@@ -99,6 +104,19 @@ def _lines(page: "PdfPage", characters: "PdfTextPage") -> Iterator[Line]:
             size = min(_size(characters, first), _size(characters, last))
             is_in_margin = min(bottom - low, high - bottom) < MARGIN * (high - low)
             yield Line(text, size, left, characters.get_charbox(last, loose=True)[2], bottom, is_in_margin)
+
+
+def _with_raised_end(digits: str, start: int, characters: "PdfTextPage") -> str:
+    """Smaller digits at the end of a number are a note's mark or an exponent: 500¹ is not 5001."""
+    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex
+
+    def size(at: int) -> float:
+        return _size(characters, max(FPDFText_GetCharIndexFromTextIndex(characters, start + at), 0))
+
+    end, least = len(digits), size(0) * RAISED_SCALE
+    while size(end - 1) < least:
+        end -= 1
+    return digits[:end] + digits[end:].translate(RAISED)
 
 
 def _size(characters: "PdfTextPage", index: int) -> float:

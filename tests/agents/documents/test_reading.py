@@ -122,6 +122,11 @@ def test_word_reads_as_if_tracked_changes_were_accepted():
     assert passages("a.docx", data) == [("", "Within 14 days.\n\nThere.\n\nSigned.")]
 
 
+def test_a_raised_digit_in_a_pdf_does_not_join_the_number_before_it():
+    data = pdf(["In 2025, up to 500) Tj /F 7 Tf 2 Ts (1) Tj /F 10 Tf 0 Ts ( a day."])  # smaller, and raised
+    assert passages("a.pdf", data) == [("", "In 2025, up to 500¹ a day.")]
+
+
 def test_a_raised_digit_in_word_does_not_join_the_number_before_it():
     raised, level = (f'<w:vertAlign w:val="{place}"/>' for place in ("superscript", "baseline"))
     data = word(paragraph(run("Up to 50") + run("0", level) + run("1", raised)))
