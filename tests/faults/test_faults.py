@@ -117,7 +117,8 @@ def test_the_warehouse_restarts(site, background):
     with locked(site.warehouse, "orders") as wait_for_queries:
         cut_off = background(doors.web.ask, APRIL)
         wait_for_queries()
-        site.warehouse.servers("stop", "postgresql")
+        # In an orderly stop the lock's holder may go first, and the query then ends well.
+        site.warehouse.servers("crash", "postgresql")
     try:
         for answer in (cut_off.result(), doors.web.ask(APRIL), doors.mcp(APRIL)):
             assert (answer["status"], answer["error"]["code"]) == ("failed", "SOURCE_UNAVAILABLE")
