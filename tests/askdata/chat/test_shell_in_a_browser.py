@@ -133,3 +133,21 @@ def test_stop_retry_and_the_list(user, tabs, gate):
     expect(page).to_have_url("/")
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
     assert not Turn.objects.exists()
+
+
+def test_a_form_works_from_the_moment_that_it_shows(user, tabs):
+    ask(user, "orders by city")
+    page = tabs.new_page()
+    page.goto("/")
+    page.evaluate(
+        """new MutationObserver((_, observer) => {
+            const form = document.querySelector("form.editing")
+            if (!form) return
+            observer.disconnect()
+            form.elements.title.value = "Cities"
+            form.requestSubmit()
+        }).observe(document.body, { childList: true, subtree: true })"""
+    )
+    page.get_by_label("Rename or delete: orders by city").click()
+    expect(page.locator(".listed")).to_have_text(["Cities"])
+    expect(page).to_have_url("/")
