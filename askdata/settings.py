@@ -132,7 +132,8 @@ EMBEDDED_DATABASE = {
     "ENGINE": "askdata.embedded",
     "NAME": ASKDATA_HOME / "askdata.sqlite3",
     "OPTIONS": {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        # With less than FULL, a power cut could bring back a revoked grant or token.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     },

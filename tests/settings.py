@@ -16,5 +16,6 @@ from askdata.settings import *  # noqa: E402, F403
 
 # A file, because threads share it as they do in a server.
 EMBEDDED_DATABASE["TEST"] = {"NAME": ASKDATA_HOME / "test.sqlite3"}  # noqa: F405
+EMBEDDED_DATABASE["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # finds a file when asked for it; otherwise each test's client would scan them all
