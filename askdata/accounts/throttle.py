@@ -6,6 +6,7 @@ limit by itself, and a browser that has signed in before is counted apart, so st
 
 import hashlib
 import ipaddress
+import logging
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -17,6 +18,8 @@ from limits.strategies import MovingWindowRateLimiter
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metadata.rate import seconds_to_wait, with_limiter
+
+logger = logging.getLogger(__name__)
 
 MINUTES = 5
 FROM_ONE_PLACE, FOR_AN_ACCOUNT, FROM_AN_ADDRESS = (RateLimitItemPerMinute(count, MINUTES) for count in (5, 20, 50))
@@ -44,6 +47,7 @@ def try_password(request: HttpRequest, username: str, is_right: Callable[[], boo
         return max((seconds_to_wait(limiter, limit, key) for limit, key in full), default=0)
 
     if seconds := with_limiter(wait):
+        logger.warning("Too many wrong passwords; refused an attempt from %s", address)
         advice = _("Try again in {seconds} s.").format(seconds=seconds)
         raise refuse(Code.RATE_LIMITED, _("There have been too many wrong passwords."), advice)
     if is_right():

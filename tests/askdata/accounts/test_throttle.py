@@ -41,6 +41,12 @@ def test_guessing_stops_for_a_while_and_only_at_that_address(attempt, monkeypatc
     assert attempt(RIGHT).status_code == IN
 
 
+def test_a_refusal_is_logged_without_the_name(attempt, caplog):
+    for _ in range(6):
+        attempt(name="a password, typed in the wrong field")
+    assert caplog.messages == ["Too many wrong passwords; refused an attempt from 192.0.2.1"]
+
+
 def test_the_right_password_is_not_counted(attempt):
     assert [attempt(password).status_code for password in (["wrong"] * 4 + [RIGHT]) * 2] == ([WRONG] * 4 + [IN]) * 2
 
