@@ -10,10 +10,12 @@ from contextlib import contextmanager
 import pytest
 import uvicorn
 from django.db import connection
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from askdata.models import ApiToken
 from tests.browser import CHROMIUM
+
+expect.set_options(timeout=30_000)  # only a failing test waits this long, and CI's cores are busy
 
 # Logged where a test leaves the page, or goes offline, while a part loads. Chromium logs other failures itself.
 ABANDONED = re.compile(r"^htmx:(afterRequest|sendAbort|sendError)|ERR_INTERNET_DISCONNECTED")

@@ -32,7 +32,7 @@ def test_a_conversation_by_clicks(shop, visit):
 
     def answer(number, *rows):
         turn = page.locator("#turns .turn").nth(number - 1)
-        expect(turn.locator("tr[data-row]")).to_have_text(rows, use_inner_text=True, timeout=15_000)
+        expect(turn.locator("tr[data-row]")).to_have_text(rows, use_inner_text=True)
         return turn
 
     page.locator("#composer textarea").fill("active customers by region in April 2026")
