@@ -51,7 +51,7 @@ def capitalised(sentence: str) -> str:
 
 
 def language_of(text: str) -> Language:
-    return "zh" if any("\u3400" <= char <= "\u9fff" or char >= "\U00020000" for char in text) else "en"
+    return "zh" if re.search("[\u3400-\u9fff\U00020000-\U0010ffff]", text) else "en"
 
 
 @cache

@@ -1,9 +1,6 @@
 """BM25F over documents made of parts. A viewer sees only some parts, and is scored as if there were no others."""
 
-import itertools
-from array import array
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import log1p
 from typing import Generic, NamedTuple, TypeVar
@@ -11,14 +8,13 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from metadata.search.glued import GluedWords
+from metadata.search.postings import Postings
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Need = TypeVar("Need", bound=Hashable)
 
 SATURATION = 1.2  # BM25's k1
-GLUED = 0.5  # a match with one end of a longer word, beside a whole word's 1
 
 
 class Field(NamedTuple):
@@ -37,22 +33,20 @@ class Part(NamedTuple, Generic[Need]):
 class Index(Generic[Need]):
     def __init__(self, size: int, parts: Iterable[Part[Need]]) -> None:
         self.size = size
-        numbers: dict[str, int] = defaultdict(itertools.count().__next__)
         needs: dict[Need, int] = {}
         fields: dict[Field, int] = {}
-        rows, occurrences = [], array("i")
-        for document, field, terms, need in parts:
-            rows.append(
-                (document, fields.setdefault(field, len(fields)), len(terms), needs.setdefault(need, len(needs)))
-            )
-            occurrences.extend(map(numbers.__getitem__, terms))
-        self._terms = dict(numbers)
-        self._glued = GluedWords(self._terms)
+        rows = []
+
+        def texts() -> Iterator[Sequence[str]]:
+            for document, field, terms, need in parts:
+                rows.append(
+                    (document, fields.setdefault(field, len(fields)), len(terms), needs.setdefault(need, len(needs)))
+                )
+                yield terms
+
+        self._postings = Postings.of(texts())
         self._needs, self._fields = list(needs), list(fields)
         self._document, self._field, self._length, self._need = np.array(rows, np.intp).reshape(-1, 4).T.copy()
-        term_ids = np.asarray(occurrences)
-        self._postings = np.repeat(np.arange(len(rows), dtype=np.int32), self._length)[term_ids.argsort(kind="stable")]
-        self._starts = np.concatenate([[0], np.bincount(term_ids).cumsum()])
 
     def seen_by(self, allows: Callable[[Need], bool]) -> "Sight":
         visible = np.fromiter(map(allows, self._needs), bool, len(self._needs))[self._need]
@@ -65,19 +59,12 @@ class Index(Generic[Need]):
                 weights[chosen] = field.weight / (1 - field.dilution + field.dilution * relative)
 
         def frequencies(term: str) -> Floats | None:
-            whole, inside = self._parts_with([term]), self._parts_with(self._glued.holding(term))
-            if not len(parts := np.concatenate([whole, inside])):
+            parts, worth = self._postings.matches(term)
+            if not len(parts):
                 return None
-            found = np.concatenate([weights[whole], GLUED * weights[inside]])
-            return np.bincount(self._document[parts], found, self.size).astype(float, copy=False)
+            return np.bincount(self._document[parts], worth * weights[parts], self.size).astype(float, copy=False)
 
         return Sight(np.bincount(self._document[visible], minlength=self.size) > 0, frequencies)
-
-    def _parts_with(self, terms: Iterable[str]) -> NDArray[np.int32]:
-        numbers = (self._terms[term] for term in terms if term in self._terms)
-        return np.concatenate(
-            [self._postings[:0], *(self._postings[self._starts[n] : self._starts[n + 1]] for n in numbers)]
-        )
 
 
 @dataclass(frozen=True, slots=True)

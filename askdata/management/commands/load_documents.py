@@ -35,6 +35,9 @@ class Command(HomeCommand):
         self.write_utf8("\n".join([*map(str, report.news), *report.summary]))
         if report.all_failed:
             raise CommandError(_("No document could be loaded."))
+        from agents.documents.index import current_index  # NumPy is slow to import
+
+        current_index()  # now, so that no question waits for it
         try:
             embed_documents()
         except Refusal as refusal:

@@ -3,7 +3,7 @@ import random
 import pytest
 from django.contrib.auth.models import Group, User
 
-from agents.documents import index
+from agents.documents import index, segments
 from agents.documents.embedding import SHELF, UNRELATED, embed_documents, queue_embedding
 from agents.documents.library import remove_text, store_text
 from agents.documents.searching import search_documents
@@ -133,10 +133,41 @@ def test_an_index_that_followed_changes_ranks_as_a_new_one_does(reader, monkeypa
         followed = search(reader, query, 50)
         with monkeypatch.context() as patch:
             patch.setattr("agents.documents.recall.current_index", index.PassageIndex([], {}).refreshed)
-            assert followed == search(reader, query, 50)
+            assert followed == search(reader, query, 50)  # as another process, from the files
+            if chance.random() < 0.5:  # and as one that finds none, and so saves others
+                for path in segments.saved_paths():
+                    path.unlink()
+                assert followed == search(reader, query, 50)
     assert index.current_index() is index.current_index()
     store_text("Parking", "Parking", "Visitors come by bus.", everyone=True)
     assert (titles(reader, "warehouse"), titles(reader, "bus")) == ([], ["Parking"])
+
+
+@once
+def test_a_new_process_indexes_only_what_no_file_holds(reader, monkeypatch, settings, tmp_path):
+    settings.ASKDATA_HOME, indexed, cut = tmp_path, [], segments.prose_terms
+    monkeypatch.setattr(index, "SMALLEST_SEGMENT", 2)
+    monkeypatch.setattr(segments, "prose_terms", lambda text: indexed.append(text) or cut(text))
+    monkeypatch.setattr("agents.documents.recall.current_index", index.PassageIndex([], {}).refreshed)
+
+    def indexed_by_a_search():
+        indexed.clear()
+        assert titles(reader, "refund") == ["Refunds"]
+        return len(indexed)
+
+    everything = indexed_by_a_search()
+    assert everything > 2 and indexed_by_a_search() == 0
+    (path,) = segments.saved_paths()
+    whole = path.read_bytes()
+    for damaged in (b"", whole[:-30], whole[:300] + b"?" + whole[301:]):
+        path.write_bytes(damaged)
+        assert (indexed_by_a_search(), indexed_by_a_search()) == (everything, 0)
+    monkeypatch.setattr(segments, "_edition", lambda: "upgraded")
+    assert indexed_by_a_search() == everything and not path.exists()
+    store_text("new", "New", "Bicycles go in the shed.", everyone=True)
+    assert indexed_by_a_search() == 1
+    settings.ASKDATA_HOME = tmp_path / "cannot be written"
+    assert indexed_by_a_search() == everything + 1
 
 
 def test_passages_are_embedded_once_for_each_text_and_model(reader, route, model_server):
