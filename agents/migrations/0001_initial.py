@@ -826,7 +826,7 @@ class Migration(migrations.Migration):
                     models.BooleanField(
                         default=False,
                         help_text="Pick only tools that change nothing: a question calls them without asking first.",
-                        verbose_name="skills may use it",
+                        verbose_name="skills and agents may use it",
                     ),
                 ),
                 (
