@@ -54,6 +54,7 @@ def export(user: User, key: str, suffix: Format) -> Export:
         # The rows are set aside first, so that the source is not kept waiting and too many are refused at once.
         with streamed(recipe, view, release, MOST_EXPORTED) as (answer, found):
             count = _set_aside(found, spool)
+        answer = _as_approved(answer, shown, release)
         file = unless_whole.enter_context(TemporaryFile())
         headings = [_heading(column, answer) for column in answer.columns]
         readers = list(map(_reader, answer.columns))
@@ -76,6 +77,13 @@ def _require_as_shown(shown: Answer, recipe: Recipe, view: SourceView, release: 
     if now.sql != shown.sql and (now.truncated or now.rows != shown.rows):
         message = _("The definitions, the loaded days or your access have changed since this was answered.")
         raise refuse(Code.UNANSWERABLE, message, _("Ask again, and export the new answer."))
+
+
+def _as_approved(answer: Answer, shown: Answer, release: Published) -> Answer:
+    """An approved typed request runs again as any request does, but its figures are still those that were approved."""
+    templates = release.content.approved.get(shown.source or "", ())
+    notes = [each.note for each in templates if each.key == shown.approved and each.note in shown.notes]
+    return answer.but(trust=shown.trust, notes=tuple(dict.fromkeys([*notes, *answer.notes])))
 
 
 def _set_aside(rows: Iterator[Row], spool: IO[bytes]) -> int:

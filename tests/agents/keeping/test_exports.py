@@ -5,6 +5,7 @@ from django.core.cache import cache
 from python_calamine import CalamineWorkbook
 
 from agents.keeping import exports
+from agents.replying.replies import trust_label
 from metadata.models import AuditEntry
 from metadata.problems import Refusal
 from tests.shop import BUNDLE
@@ -75,6 +76,18 @@ def test_an_approved_answer_for_someone_who_may_not_run_sql(shop, asked, approve
     approve("the estate", "SELECT name, area FROM stores ORDER BY id")
     east = shop.user("regional", region="华东")
     assert lines(east, asked("the estate", by=east)) == ["name,area", "外滩店,120", "西湖店,60"]
+
+
+def test_an_approved_request_is_exported_as_verified(user, asked, approve):
+    approve("all tickets", request='{"measures": [{"metric": "order_count"}]}', note="As finance counts them.")
+    for question, trust in (("all tickets", "verified"), ("orders", "governed")):
+        answer = asked(question)
+        with exports.export(user, answer.turn, "xlsx").file as file:
+            origin = dict(
+                CalamineWorkbook.from_filelike(file).get_sheet_by_index(1, load_merged_cells=False).to_python()
+            )
+        assert (answer.trust, origin["Trust"]) == (trust, trust_label(trust))
+        assert (origin.get("Note") == "As finance counts them.") == (trust == "verified")
 
 
 def test_an_export_is_refused_where_a_new_release_would_change_its_figures(shop, user, asked):
