@@ -14,6 +14,7 @@ from agents.analysis import may_analyse
 from agents.answers import Answer
 from agents.charting.switching import with_wish
 from agents.context import QueryContext, State, Typed
+from agents.conversations.carrying import within_access
 from agents.conversations.turns import answered_turn, asked_anew, context_of, last_state, saved_turn
 from agents.desk import Desk
 from agents.explaining.running import Subject, skill_reply
@@ -66,7 +67,7 @@ def ask(
     """
     with running(user, turn) if turn else nullcontext(cancel) as stop:
         saved = saved_turn(user, turn) if turn else None
-        if saved and saved.question != _clipped(question):
+        if saved and not saved.written_under and saved.question != _clipped(question):
             raise refuse(Code.INVALID, _("This turn belongs to another question."))
         if saved and saved.answer:
             return saved.answer
@@ -80,6 +81,7 @@ def ask(
         rate.spend(user)
         desk = Desk(user, release, context, cancel=stop, on_step=on_step)
         desk.has_saved = saved is not None
+        context = within_access(context, desk.find)
         if on_stored:
             desk.save(context)
             on_stored(context)

@@ -45,6 +45,13 @@ class Typed(Frozen):
     language: Language | None = None
 
 
+class Access(Frozen):
+    """What a user could see of one source at some time."""
+
+    source: str
+    fingerprint: str
+
+
 class Errand(Frozen):
     """What a question holds for the documents. On the data route they are tried only if it gets no answer."""
 
@@ -69,6 +76,7 @@ class State(Frozen):
     """All that a conversation carries from turn to turn. The transcript is not part of it."""
 
     source: str | None = None
+    access: str = ""  # the fingerprint of the access to it under which this was saved
     last: MetricQuery | None = None
     earlier: Earlier | None = None  # in place of `last`, after an answer that was not a typed request
     asks_why: bool = False  # the last answer explained a change, and so does a follow-up that keeps it one figure
@@ -128,6 +136,7 @@ class QueryContext(Frozen):
     release: int | None = None
     state: State = State()
     typed: Typed | None = None
+    written_under: Access | None = None  # set where the question is not the asker's words, and may quote the data
     case: Case | None = None
     errand: Errand | None = None  # open until the documents have had their turn
     before: State | None = None  # with an errand: the state to return to if only documents answer

@@ -70,5 +70,6 @@ class Desk:
     def save(self, context: QueryContext) -> None:
         if self.keeps and not (context.answer and context.errand):  # half an answer must not be kept as the whole
             access = self.access_to(context.answer.source if context.answer else context.state.source)
-            save_turn(self.user, context.but(usage=self.usage), access, is_new=not self.has_saved)
+            state = context.state.but(access=self.access_to(context.state.source))
+            save_turn(self.user, context.but(usage=self.usage, state=state), access, is_new=not self.has_saved)
             self.has_saved = True

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from agents.source_view import SourceView
+from metrics.compiler.admitting.validation import filters_of
 from metrics.definitions import Dimension, Value
 from metrics.query import Filter, MetricQuery
-from metrics.reading.lexicon import unknown_value
-from metrics.values import look_up
+from metrics.reading.lexicon import Stored, unknown_value
+from metrics.values import look_up, sees_all_values
 
 
 def with_stored_values(request: MetricQuery, view: SourceView) -> MetricQuery:
@@ -21,6 +22,26 @@ def with_stored_values(request: MetricQuery, view: SourceView) -> MetricQuery:
     segments = tuple(each.but(filter=mended(each.filter)) for each in request.segments)
     filters = tuple(map(mended, request.filters))
     return request.but(filters=filters, segments=segments, share=share)
+
+
+def may_know_values(request: MetricQuery, view: SourceView) -> bool:
+    """Whether the user could find out each value that the request names: the values in a question are data too.
+
+    A listed value is looked up in their rows. Part of a value, or an id, needs the whole column.
+    """
+
+    def may_know(condition: Filter, dimension: Dimension) -> bool:
+        is_list, is_category = condition.op in ("in", "not_in"), dimension.type == "category"
+        if is_list and is_category:
+            return all(view.may_see(Stored(dimension.name, value)) for value in condition.values)
+        return not (is_list or is_category) or sees_all_values(
+            view.source, view.definitions, view.policy, dimension.name
+        )
+
+    dimensions = view.definitions.dimension
+    return view.knows(request) and all(
+        may_know(each, dimensions[each.dimension]) for each in filters_of(request) if each.dimension and each.values
+    )
 
 
 def _stored(view: SourceView, dimension: Dimension, values: Sequence[Value]) -> Iterator[Value]:

@@ -9,6 +9,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from agents.conversations.turns import TITLE_LENGTH, conversations_of
 from agents.models import Conversation, Turn
+from metadata.access.grants import policy_for, visible_sources
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 
@@ -25,9 +26,21 @@ def find_conversations(
     found = conversations_of(user).order_by("-updated_at", "pk")
     if after:
         found = found.filter(Q(updated_at__lt=after[0]) | Q(updated_at=after[0], pk__gt=after[1]))
-    for word in words.split(maxsplit=_MOST_WORDS - 1):
-        asked = Turn.objects.filter(conversation=OuterRef("pk"), context__question__icontains=word)
+    wanted = words.split(maxsplit=_MOST_WORDS - 1)
+    readable = _readable(user) if wanted else Q()
+    for word in wanted:
+        asked = Turn.objects.filter(conversation=OuterRef("pk"), context__question__icontains=word).filter(readable)
         found = found.filter(Q(title__icontains=word) | Exists(asked))
+    return found
+
+
+def _readable(user: User) -> Q:
+    """The turns whose question is shown. Finding any other would confirm a guess at what it says."""
+    found = ~Q(context__has_key="written_under")
+    for source in visible_sources(user):
+        policy = policy_for(user, source)
+        same = Q() if policy.is_unrestricted else Q(context__written_under__fingerprint__exact=policy.fingerprint)
+        found |= Q(context__written_under__source=source.name) & same
     return found
 
 

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from datetime import date
+from functools import cache
 from typing import Literal
 
 from django.contrib.auth.models import User
@@ -12,13 +13,13 @@ from django.db.models import QuerySet, Subquery
 from django.utils import timezone
 
 from agents.answers import Answer, Status
-from agents.context import QueryContext, State
+from agents.context import Access, QueryContext, State
 from agents.documents.access import may_read_all
 from agents.models import Conversation, Turn
 from agents.outside.access import may_see_replies
 from metadata.access.grants import policy_for
+from metadata.language import Language, speaking
 from metadata.language import gettext as _
-from metadata.language import speaking
 from metadata.models import Source
 from metadata.problems import Code, Refusal, refuse
 
@@ -64,12 +65,14 @@ def saved_turn(user: User, key: str) -> QueryContext | None:
 
 def asked_anew(user: User, key: str) -> QueryContext | None:
     """A new turn that asks what this one did, from the state that the question first met."""
-    if not (asked := saved_turn(user, key)):
+    if not (turn := own_turns(user).filter(key=key).first()):
         return None
+    asked = QueryContext.model_validate(turn.context)
     turns, first = _turns(user, asked.conversation), asked.repeats or key
     before = turns.filter(pk__lt=turns.filter(key=first).values("pk")[:1]).values_list("context", flat=True).last()
     return QueryContext(
         **{name: getattr(asked, name) for name in ("question", "language", "conversation", "source", "today", "typed")},
+        written_under=asked.written_under,
         turn=uuid.uuid4().hex,
         repeats=first,
         state=QueryContext.model_validate(before).state if before else State(),
@@ -77,7 +80,8 @@ def asked_anew(user: User, key: str) -> QueryContext | None:
 
 
 def context_of(turn: Turn, user: User) -> QueryContext:
-    return QueryContext.model_validate(turn.context).but(answer=_answers(user, [turn])[0])
+    ((question, answer),) = _shown(user, [turn])
+    return QueryContext.model_validate(turn.context).but(question=question, answer=answer)
 
 
 def answered_turn(user: User, key: str) -> Turn:
@@ -107,7 +111,7 @@ def save_turn(user: User, context: QueryContext, access: str, *, is_new: bool) -
         return
     with transaction.atomic():
         if context.is_first:
-            Conversation.objects.create(id=context.conversation, user=user, title=context.question[:TITLE_LENGTH])
+            Conversation.objects.create(id=context.conversation, user=user, title=_title(context)[:TITLE_LENGTH])
         else:
             Conversation.objects.filter(id=context.conversation).update(updated_at=timezone.now())
         Turn.objects.create(conversation_id=context.conversation, key=context.turn, **fields)
@@ -122,22 +126,58 @@ def for_reader(user: User, answer: Answer) -> Answer:
     return _withheld(answer, "documents")
 
 
+def withheld_question(language: Language) -> str:
+    with speaking(language):
+        return _("A question about data that was open to you then")
+
+
+def withheld_answer(language: Language, closed: Literal["data", "documents", "conversation"]) -> Answer:
+    with speaking(language):
+        text = {
+            "data": _("Your access has changed since this was answered. Ask again to see what you may see now."),
+            "documents": _("This answer quotes a document that has been removed or is not open to you."),
+            "conversation": _("This goes on from data that is no longer open to you. Ask a complete question."),
+        }[closed]
+    return Answer(status=Status.DECLINED, text=text, language=language)
+
+
+def _title(context: QueryContext) -> str:
+    """A title outlasts any change of access, so it has the user's own words or only names from the definitions."""
+    if not context.written_under:
+        return context.question
+    answer = context.answer
+    kinds = {"metric", "period"} | (
+        {"breakdown"} if answer and answer.request and not answer.request.segments else set()
+    )
+    parts = [each.text for each in answer.constraints if each.kind in kinds] if answer else []
+    return " · ".join(parts) or _("New conversation")
+
+
 def _exchanges(user: User, turns: Sequence[Turn]) -> list[tuple[str, Answer]]:
     if not turns:
         raise _not_found()
-    return [(str(turn), answer or _unfinished(turn)) for turn, answer in zip(turns, _answers(user, turns), strict=True)]
+    shown = zip(turns, _shown(user, turns), strict=True)
+    return [(question, answer or _unfinished(turn)) for turn, (question, answer) in shown]
 
 
-def _answers(user: User, turns: Sequence[Turn]) -> list[Answer | None]:
-    answers = [Answer.model_validate(t.answer | _set_later(t)) if t.answer else None for t in turns]
-    sources = Source.objects.filter(name__in={answer.source for answer in answers if answer})
-    policies = {source.name: policy_for(user, source) for source in sources}
+def _shown(user: User, turns: Sequence[Turn]) -> list[tuple[str, Answer | None]]:
+    """Each question and answer, as far as the user's present access covers it."""
 
-    def shown(answer: Answer, access: str) -> Answer:
-        is_covered = not answer.source or (answer.source in policies and policies[answer.source].covers(access))
-        return for_reader(user, answer) if is_covered else _withheld(answer, "data")
+    @cache
+    def covers(name: str, fingerprint: str) -> bool:
+        source = Source.objects.filter(name=name).first()
+        return source is not None and policy_for(user, source).covers(fingerprint)
 
-    return [answer and shown(answer, turn.access) for answer, turn in zip(answers, turns, strict=True)]
+    def shown(turn: Turn) -> tuple[str, Answer | None]:
+        answer = Answer.model_validate(turn.answer | _set_later(turn)) if turn.answer else None
+        written = Access.model_validate(found) if (found := turn.context.get("written_under")) else None
+        if written and not covers(written.source, written.fingerprint):
+            return withheld_question(turn.context["language"]), _withheld(answer or _unfinished(turn), "data")
+        if answer and answer.source and not covers(answer.source, turn.access):
+            return str(turn), _withheld(answer, "data")
+        return str(turn), answer and for_reader(user, answer)
+
+    return list(map(shown, turns))
 
 
 def _turns(user: User, conversation: str) -> QuerySet[Turn]:
@@ -156,13 +196,7 @@ def _not_found() -> Refusal:
 
 
 def _withheld(answer: Answer, closed: Literal["data", "documents"]) -> Answer:
-    with speaking(answer.language):
-        text = _("Your access has changed since this was answered. Ask again to see what you may see now.")
-        if closed == "documents":
-            text = _("This answer quotes a document that has been removed or is not open to you.")
-    return Answer(
-        status=Status.DECLINED, text=text, conversation=answer.conversation, turn=answer.turn, language=answer.language
-    )
+    return withheld_answer(answer.language, closed).but(conversation=answer.conversation, turn=answer.turn)
 
 
 def _unfinished(turn: Turn) -> Answer:

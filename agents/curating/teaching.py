@@ -117,6 +117,7 @@ def _unanswered(source: Source, words: str) -> list[str]:
     """Those that were declined, or that took a model."""
     latest = Turn.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
     turns = Turn.objects.filter(pk__gt=latest - TURNS_SEARCHED, context__question__icontains=words).order_by("-pk")
+    turns = turns.exclude(context__has_key="written_under")  # not the asker's wording, and it may quote their rows
     found = turns.values_list("context__question", "answer__source", "answer__status", "answer__rung")
     return [
         str(question)

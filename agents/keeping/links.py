@@ -7,23 +7,17 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from sqlglot import exp
 
 from agents.answers import Answer
-from agents.keeping.recipes import Recipe, matched, recipe_of, view_of
+from agents.keeping.recipes import Recipe, recipe_of, view_of
 from agents.keeping.running import run, start_conversation
+from agents.keeping.telling import may_be_told
 from agents.models import SavedRequest
 from agents.releases.current import Published, published
 from agents.source_view import SourceView
-from agents.typed_values import with_stored_values
 from metadata import rate
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
-from metadata.snapshots import catalog_of
-from metadata.verbatim import parse
-from metrics.compiler.admitting.validation import filters_of
-from metrics.query import MetricQuery
-from metrics.values import sees_all_values
 from metrics.wording import describe_request
 
 MOST_LINKS = 200
@@ -83,7 +77,7 @@ def _opened(viewer: User, key: UUID) -> Iterator[tuple[User, Recipe, SourceView,
     recipe, release, is_covered = Recipe.model_validate(link.recipe), published(), False
     try:
         view = view_of(viewer, release, recipe.source, recipe.day)
-        if not (is_covered := view.policy.covers(recipe.access) or _may_be_told(recipe, view, release)):
+        if not (is_covered := may_be_told(recipe, view, release)):
             raise refuse(Code.PERM_DENIED, "")
         yield link.user, recipe, view, release
     except Refusal as refusal:
@@ -92,38 +86,6 @@ def _opened(viewer: User, key: UUID) -> Iterator[tuple[User, Recipe, SourceView,
         if refusal.problem.code.is_fault:
             raise refuse(refusal.problem.code, _("The source could not be read. Try again later.")) from None
         raise refuse(Code.PERM_DENIED, _("This link asks for data that is not open to you.")) from None
-
-
-def _may_be_told(recipe: Recipe, view: SourceView, release: Published) -> bool:
-    """Whether the viewer could have asked this themselves: the values in a question are data too."""
-    if recipe.request:
-        return _knows_the_values(recipe.request, view)
-    assert recipe.earlier
-    if recipe.approved:
-        return matched(recipe.earlier.question, view, release) == recipe.approved
-    catalog, policy = catalog_of(view.source), view.policy.for_free_sql
-    tree = parse(recipe.earlier.completed_sql, catalog.engine)
-    named = {identifier.name.casefold() for identifier in tree.find_all(exp.Identifier)}
-    return policy.may_run_sql and all(
-        table
-        and not policy.limits_rows(table.full_name)
-        and all(policy.sees_whole(table.full_name, c.name) for c in table.columns if c.name.casefold() in named)
-        for table in map(catalog.table, recipe.earlier.tables)
-    )
-
-
-def _knows_the_values(request: MetricQuery, view: SourceView) -> bool:
-    """A listed value is looked up in the viewer's rows. Part of a value, or an id, needs the whole column."""
-    if not view.knows(request):
-        return False
-    with_stored_values(request, view)
-    return all(
-        sees_all_values(view.source, view.definitions, view.policy, condition.dimension)
-        for condition in filters_of(request)
-        if condition.dimension
-        and condition.values
-        and (view.definitions.dimension[condition.dimension].type == "category") != (condition.op in ("in", "not_in"))
-    )
 
 
 def _question(recipe: Recipe, view: SourceView) -> str:

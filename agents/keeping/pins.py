@@ -18,6 +18,7 @@ from agents.conversations.turns import day_of
 from agents.keeping.dating import Said, Wording, wording_of
 from agents.keeping.recipes import Recipe, recipe_of, view_of
 from agents.keeping.running import require_defined, run, start_conversation, template_of
+from agents.keeping.telling import may_be_told
 from agents.models import SavedRequest, Turn
 from agents.releases.current import Published, published
 from agents.releases.saved import Fill
@@ -86,7 +87,6 @@ def card_of(user: User, key: UUID) -> Card:
 
 def open_pin(user: User, key: UUID) -> Answer:
     recipe, view, release = _for_today(user, key)
-    require_defined(recipe, view, release)
     return start_conversation(_title(recipe, view), recipe, view, release)
 
 
@@ -120,6 +120,9 @@ def _for_today(user: User, key: UUID) -> tuple[Recipe, SourceView, Published]:
     recipe, release = Recipe.model_validate(own_pin(user, key).recipe), published()
     rate.spend(user)
     view = view_of(user, release, recipe.source)
+    require_defined(recipe, view, release)
+    if not may_be_told(recipe, view, release):
+        raise refuse(Code.PERM_DENIED, _("This pin asks for data that is no longer open to you."))
     fills = {name: Fill(period=wording.on(view.today, view.definitions)) for name, wording in recipe.wordings.items()}
     if recipe.request:
         request = fill_request(recipe.request, {Gap(name, "period"): fill for name, fill in fills.items()})
@@ -128,7 +131,6 @@ def _for_today(user: User, key: UUID) -> tuple[Recipe, SourceView, Published]:
             raise _unfit()
         return recipe.but(request=request), view, release
     if recipe.approved:
-        require_defined(recipe, view, release)
         found = recipe.approved.but(fills=recipe.approved.fills | fills)
         try:
             earlier_query = recipe.earlier and recipe.earlier.but(sql=sql_of(found, view, release))

@@ -9,7 +9,7 @@ from django.utils import timezone
 from agents.answers import Answer
 from agents.approved import answer_match, sql_of
 from agents.approved.answering import approved_reply
-from agents.context import QueryContext
+from agents.context import Access, QueryContext
 from agents.conversations.turns import save_turn
 from agents.explaining.why import why_reply, without_groups
 from agents.exploring.answering import with_result
@@ -65,10 +65,11 @@ def start_conversation(question: str, recipe: Recipe, view: SourceView, release:
     """The recipe's answer as the first turn of a new conversation of the user's."""
     ids = {"turn": uuid.uuid4().hex, "conversation": str(uuid.uuid4())}
     answer = run(recipe, view, release).model_copy(update=ids)
-    state = recipe.state.but(last=answer.request, language=answer.language)
+    access = Access(source=view.name, fingerprint=view.policy.fingerprint)
+    state = recipe.state.but(last=answer.request, language=answer.language, access=access.fingerprint)
     context = QueryContext(question=question, language=answer.language, today=view.today, state=state, answer=answer)
-    context = context.but(**ids, is_first=True, release=release.number)
-    save_turn(view.user, context, view.policy.fingerprint, is_new=True)
+    context = context.but(**ids, is_first=True, release=release.number, written_under=access)
+    save_turn(view.user, context, access.fingerprint, is_new=True)
     return answer
 
 

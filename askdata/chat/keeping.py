@@ -14,6 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from agents.keeping import links, pins
 from agents.keeping.exports import MOST_EXPORTED, Format, export
+from agents.keeping.telling import titled
 from askdata.chat.signed_in import SignedIn
 from askdata.chat.views import framed
 from metadata.problems import Code, Refusal
@@ -77,7 +78,7 @@ def continue_shared(request: SignedIn, key: UUID) -> HttpResponse:
 @require_GET
 @_door
 def own_links(request: SignedIn) -> HttpResponse:
-    return framed(request, "chat/keeping/links.html", links=links.links_of(request.user).defer("recipe"))
+    return framed(request, "chat/keeping/links.html", links=list(titled(request.user, links.links_of(request.user))))
 
 
 @require_POST

@@ -49,8 +49,9 @@ def take_turn(user: User, message: Message, screen: Screen, on_stored: Callable[
     question, typed = message.question.replace("\x00", ""), None
 
     def show_stored(context: QueryContext) -> None:
-        screen.conversation = context.conversation
-        screen.show_waiting(message.turn, context.question)
+        nonlocal question
+        question, screen.conversation = context.question, context.conversation
+        screen.show_waiting(message.turn, question)
         on_stored()
 
     screen.language = message.language
