@@ -3,6 +3,7 @@ from django import template
 from agents.replying.display import show_period
 from agents.replying.replies import trust_label
 from askdata import presentation
+from askdata.chat.passages import passage_parts
 from askdata.chat.tables import table_rows
 from metadata.language import capitalised, listed
 from metrics.definitions import in_language
@@ -25,4 +26,5 @@ register.filter("period_label", show_period)
 register.filter(capitalised)
 register.filter(in_language)
 register.filter(listed)
+register.filter(passage_parts)
 register.filter(table_rows)

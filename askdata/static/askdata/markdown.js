@@ -25,7 +25,7 @@
     ".standing": (element) => [...element.children].map(words).join(" · "),
     ".table table": table,
     ".explanation ul, .notes": (list) => [...list.children].map(statement).join("\n"),
-    ".citations blockquote": (element) => `> ${words(element)}`,
+    ".citations blockquote p": (element) => `> ${words(element)}`,
     ".caliber": (card) => {
       const [name, level, definition] = ["b", ".level", ".definition"].map((part) => words(card.querySelector(part)));
       return `**${name}** (${level}): ${definition}`;
