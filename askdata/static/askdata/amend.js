@@ -21,7 +21,7 @@
     menu.replaceChildren();
     menu.showPopover();
     place(menu);
-    htmx.ajax("GET", `${url}?${query}`, { source: menu, target: menu });
+    htmx.ajax("GET", `${url}?${query}`, { source: menu, target: menu }).catch(() => {}); // overtaken by another menu, or failed as below
   }
 
   const at = ({ x, y }) => (x || y ? new DOMRect(x, y) : undefined);
@@ -68,6 +68,17 @@
     first?.focus({ preventScroll: true });
   });
 
+  // The list that a search brings is ticked as things stood when it was asked for.
+  document.addEventListener("htmx:beforeSwap", ({ target, detail }) => {
+    if (!target.matches(".values") || !detail.shouldSwap) return;
+    const ticked = new Map([...target.querySelectorAll(":checked")].map((box) => [box.value, box.parentElement]));
+    const tickAgain = () => {
+      for (const box of target.querySelectorAll("input")) box.checked = ticked.delete(box.value);
+      target.prepend(...ticked.values());
+    };
+    target.addEventListener("htmx:afterSwap", tickAgain, { once: true });
+  });
+
   for (const failure of ["htmx:sendError", "htmx:responseError"]) {
     document.addEventListener(failure, (event) => event.target.closest(".amend-menu")?.hidePopover());
   }
@@ -88,6 +99,6 @@
     true,
   );
 
-  // No sooner: htmx forgets which button was pressed once that loses the focus.
-  document.addEventListener("htmx:wsConfigSend", (event) => event.target.closest(".amend-menu")?.hidePopover(), true);
+  // No sooner: htmx forgets which button was pressed once that loses the focus. While an answer is awaited, nothing is sent.
+  document.addEventListener("htmx:wsConfigSend", (event) => event.target.closest(".chat:not(.busy) .amend-menu")?.hidePopover(), true);
 })();

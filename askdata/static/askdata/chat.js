@@ -27,7 +27,7 @@
     unsent.querySelector("p").textContent = message?.question ?? "";
     unsent.querySelector("button").hidden = isOpen();
     main.querySelector(".welcome")?.toggleAttribute("hidden", Boolean(message || byId("turns").firstElementChild));
-    composer.querySelector(".primary").disabled = isBusy();
+    composer.querySelector(".primary").disabled = main.classList.toggle("busy", isBusy());
   }
 
   function sendUnsent() {
@@ -115,7 +115,7 @@
     reveal(turn);
     keepFocus(turn);
     if (now[moved] !== "running") announce(turn.querySelectorAll("[data-finding]"));
-    if (!document.querySelector("#recent .editing, #recent h2:first-child + .listed [aria-current]")) htmx.trigger("#find", "refresh");
+    if (!document.querySelector("#recent h2:first-child + .listed [aria-current]")) htmx.trigger("#find", "refresh");
   });
 
   document.addEventListener("htmx:wsOpen", ({ detail }) => {

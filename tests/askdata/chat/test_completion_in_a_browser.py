@@ -46,15 +46,16 @@ def test_completing_a_question(shop, visit):
     # Nothing is asked for while an input method composes, and a reply that comes late is dropped.
     held = []
     page.route("**/completions?*", lambda route: held.append(route))
-    with page.expect_request("**/completions?*"):
-        field.fill("华")
-    page.context.new_cdp_session(page).send(
-        "Input.imeSetComposition", {"text": "xiao", "selectionStart": 4, "selectionEnd": 4}
-    )
-    page.wait_for_timeout(200)
+    field.fill("华")
+    while not held:
+        page.wait_for_timeout(10)
+    with page.expect_event("requestfailed"):
+        page.context.new_cdp_session(page).send(
+            "Input.imeSetComposition", {"text": "xiao", "selectionStart": 4, "selectionEnd": 4}
+        )
+    page.evaluate("new Promise((done) => setTimeout(done, 100))")  # timers run in order, so the pause is over
     assert len(held) == 1
-    page.unroute("**/completions?*")  # which lets the held request go on
-    page.wait_for_timeout(200)
+    page.unroute("**/completions?*")
     expect(entries).to_have_count(0)
     page.keyboard.insert_text("南销")
     expect(entries).to_have_text(["销售额 revenue Metric"])

@@ -57,4 +57,4 @@ def test_export_share_and_pin(shop, visit):
     expect(page).to_have_url(re.compile(f"/c/(?!{answer.conversation})"))
     page.go_back()
     page.get_by_role("button", name="Remove pin").click()
-    expect(page.locator(".pin")).to_have_count(0)
+    expect(page.locator(".pins")).to_be_hidden()

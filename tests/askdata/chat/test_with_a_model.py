@@ -18,7 +18,7 @@ def test_resume_late_analysis_and_stop(shop, visit, model_server, tmp_path):
         ask(user, ASKED, turn="t1", on_step=crash_at_the_query)
     page = visit(user, f"/c/{Turn.objects.get().conversation_id}/")
     page.get_by_role("button", name="Continue").click()
-    expect(page.locator(".analysis")).to_contain_text("185 CNY & no more", timeout=20_000)
+    expect(page.locator(".analysis")).to_contain_text("185 CNY & no more")
     expect(page.locator(".turn")).to_have_count(1)
 
     def say(question):
