@@ -31,7 +31,7 @@ def chat(route: Route, messages: Sequence[Message], schema: type[BaseModel] | No
         if features.streams_usage:
             body["stream_options"] = {"include_usage": True}
     if schema:
-        shape = _untitled(schema.model_json_schema())
+        shape = untitled(schema.model_json_schema())
         if features.response_format == "json_schema":
             body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": shape}}
         else:
@@ -70,8 +70,8 @@ def plainer(features: Features, rejected: Request, complaint: str) -> Features |
     return features.model_copy(update=steps[named]) if named else PLAIN if sent else None
 
 
-def _untitled(schema: Any) -> Any:
+def untitled(schema: Any) -> Any:
     """Pydantic's titles only repeat the names, and cost tokens."""
     if isinstance(schema, dict):
-        return {key: _untitled(value) for key, value in schema.items() if key != "title" or isinstance(value, dict)}
-    return [_untitled(item) for item in schema] if isinstance(schema, list) else schema
+        return {key: untitled(value) for key, value in schema.items() if key != "title" or isinstance(value, dict)}
+    return [untitled(item) for item in schema] if isinstance(schema, list) else schema

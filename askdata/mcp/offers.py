@@ -7,11 +7,13 @@ from typing import Any, get_origin, get_type_hints
 from pydantic import Field, TypeAdapter, create_model
 from pydantic_core import to_jsonable_python
 
+from agents.answers import Answer
 from agents.documents.searching import search_documents
+from agents.gateway.requests import untitled
 from agents.tools import Tool, lineage, listings, queries, reports, requests, schedule, schemas, tools
-from askdata.api.errors import Failure
 from askdata.api.sql import sql_result
 from askdata.mcp.cutting import Cut, Place, shorten
+from askdata.mcp.outlines import outline
 from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.problems import Code, did_you_mean, refuse
@@ -30,15 +32,15 @@ class Offer:
 
     def input_schema(self) -> dict[str, Any]:
         more: dict[str, Any] = {"more": (str, MORE)} if self.is_listing else {}
-        return create_model(self.tool.name, __base__=self.tool.arguments, **more).model_json_schema()
+        return dict(untitled(create_model(self.tool.name, __base__=self.tool.arguments, **more).model_json_schema()))
 
     def output_schema(self) -> dict[str, Any]:
         returned = get_type_hints(self.present or self.tool.function)["return"]
         added: dict[str, Any] = {"items": returned} if get_origin(returned) is list else {}
         base = Frozen if added else returned
         shape: Any = create_model("Listing", __base__=base, **added, cut=list[Cut]) if self.is_listing else base
-        # Some clients check a failure against the schema too.
-        return {"type": "object", **TypeAdapter(shape | Failure).json_schema(mode="serialization")}
+        # Nothing is required, so a failure fits too: some clients check it.
+        return outline(TypeAdapter(shape).json_schema(mode="serialization"), 1 if returned is Answer else 2)
 
     def without_blanks(self, arguments: Mapping[str, object]) -> dict[str, object]:
         """Many models fill in every argument, and write null or "" for an option that they do not mean."""

@@ -1,5 +1,6 @@
 """Access, scopes and limits, with no transport in the way."""
 
+import json
 import re
 from io import StringIO
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import OperationalError
 
+from agents.answers import Answer
 from agents.models import Trace
 from agents.prompts.checking import skill_problems
 from askdata.api.urls import urlpatterns
@@ -34,6 +36,14 @@ def test_every_tool_and_argument_is_documented():
         )
         offered.append((name, offer.tool.scope, ", ".join(arguments)))
     assert documented == offered
+
+
+def test_the_listing_is_small_and_names_every_field_of_an_answer():
+    outlines = {name: offer.output_schema() for name, offer in OFFERS.items()}
+    assert max(len(json.dumps(outline)) for outline in outlines.values()) < 2500
+    assert outlines["ask"]["properties"].keys() == Answer.model_fields.keys()
+    assert "needs_clarification" in outlines["ask"]["properties"]["status"]["enum"]
+    assert not any("required" in outline for outline in outlines.values())  # or a failure would not fit
 
 
 def test_a_skill_cannot_have_a_whole_request_as_a_step():
