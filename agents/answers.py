@@ -115,6 +115,7 @@ class Citation(Frozen):
     heading: str = ""
     page: int | None = None
     text: str
+    is_weak: bool = False  # it is only among the closest, and may not answer the question
 
     @property
     def place(self) -> str:
@@ -174,6 +175,11 @@ class Answer(Frozen):
     release: int | None = None
     snapshot_version: int | None = None
     trace_id: str = ""
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether its passages are shown only as the closest, and not as the answer."""
+        return bool(self.citations) and not self.is_worded and all(each.is_weak for each in self.citations)
 
     @property
     def summary(self) -> str:

@@ -58,7 +58,8 @@ class Library:
         for hidden, user in self.readers.items():
             user.groups.set(group for title, group in groups.items() if title != hidden)
 
-    def search(self, question: str, without: str = "") -> list[str]:
+    def search(self, question: str, without: str = "") -> dict[str, bool]:
+        """The passages that were found, best first, and whether each is a firm match."""
         from agents.documents.searching import search_documents
         from agents.gateway import Gateway
         from agents.releases.current import published
@@ -66,19 +67,25 @@ class Library:
 
         release = published()
         context = ToolContext(self.readers[without], release, gateway=Gateway(None, release))  # with no token budget
-        return [self.ids[found.document_id] for found in search_documents(context, question)]
+        return {self.ids[found.document_id]: not found.is_weak for found in search_documents(context, question)}
 
     def recall(self, questions: list[dict[str, str]]) -> str:
         found = [(each["passage_id"], self.search(each["question"])) for each in questions]
-        first, three = [right in ids[:1] for right, ids in found], [right in ids for right, ids in found]
+        first, three = [right in list(ids)[:1] for right, ids in found], [right in ids for right, ids in found]
         halves = f"even {share(three[::2])}, odd {share(three[1::2])}"
-        return f"recall@1 {share(first)}, recall@3 {share(three)} ({sum(three)} of {len(three)}; {halves})"
+        firm = [right in ids and any(ids.values()) for right, ids in found[1::2]]
+        recalled = f"recall@1 {share(first)}, recall@3 {share(three)} ({sum(three)} of {len(three)}; {halves})"
+        return f"{recalled}, found and given as the answer {share(firm)} of the odd"
 
     def silence(self, questions: list[dict[str, str]], off_topic: list[dict[str, str]]) -> str:
         """On every second of the odd questions, and every third off-topic one."""
-        held_out = [not self.search(each["question"], self.articles[each["passage_id"]]) for each in questions[1::4]]
-        others = [not self.search(each["question"]) for each in off_topic[::3]]
-        return f"nothing found for {share(held_out)} with the article hidden, {share(others)} off topic"
+        held_out = [self.search(each["question"], self.articles[each["passage_id"]]) for each in questions[1::4]]
+        others = [self.search(each["question"]) for each in off_topic[::3]]
+        return "; ".join(
+            f"{kind}: nothing found for {share([not ids for ids in found])}, "
+            f"a passage given as the answer for {share([any(ids.values()) for ids in found])}"
+            for kind, found in (("with the article hidden", held_out), ("off topic", others))
+        )
 
 
 def share(outcomes: list[bool]) -> str:

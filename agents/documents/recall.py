@@ -30,7 +30,13 @@ class Floors(NamedTuple):
     across_languages: float = 0.35  # the same, where few words can be shared
 
 
+class Match(NamedTuple):
+    score: float
+    is_weak: bool  # relevant, but no better matched than many a passage that does not hold the answer
+
+
 FLOORS = Floors()
+FIRM = Floors(0.3, 0.4, 0.75, 0.5)  # a match below these is weak
 CLOSE_BEHIND = 0.8  # a passage with this much of the best relevant one's score comes too
 MEANING = 0.5  # what nearness counts for, beside the share of words
 DILUTION = 0.75  # BM25's b
@@ -38,8 +44,8 @@ UNSEEN_PASSAGES = 100  # a word in all of a library's three passages is not yet 
 USUAL_WORDS = 10  # a longer question says more than any one passage will repeat
 
 
-def recall(user: User, query: str, gateway: Gateway, limit: int) -> dict[int, float]:
-    """The ids of relevant passages with their scores, best first."""
+def recall(user: User, query: str, gateway: Gateway, limit: int) -> dict[int, Match]:
+    """The relevant passages by their ids, best first."""
     index = current_index()
     readable = list(readable_documents(user).order_by().values_list("pk", flat=True))
     visible = index.is_current & np.isin(index.documents, readable)
@@ -47,16 +53,18 @@ def recall(user: User, query: str, gateway: Gateway, limit: int) -> dict[int, fl
         return {}
     share = _share_of_words(index, visible, query)
     nearness = _nearness(index, visible, Meaning(query, gateway))
-    if nearness is None:
-        scores, relevant = share, share >= FLOORS.words
-    else:
-        floor = np.where(index.languages == language_of(query), FLOORS.together, FLOORS.across_languages)
-        scores = share + MEANING * nearness
-        relevant = (share >= FLOORS.words_despite_meaning) | (share + nearness >= floor)
+
+    def reaching(floors: Floors) -> NDArray[np.bool_]:
+        if nearness is None:
+            return share >= floors.words
+        floor = np.where(index.languages == language_of(query), floors.together, floors.across_languages)
+        return (share >= floors.words_despite_meaning) | (share + nearness >= floor)
+
+    scores, relevant, firm = share if nearness is None else share + MEANING * nearness, reaching(FLOORS), reaching(FIRM)
     if not relevant.any():
         return {}
     relevant |= scores >= CLOSE_BEHIND * scores[relevant].max()
-    return {int(index.pks[place]): float(scores[place]) for place in best(scores * relevant, limit)}
+    return {int(index.pks[at]): Match(float(scores[at]), not firm[at]) for at in best(scores * relevant, limit)}
 
 
 def _share_of_words(index: PassageIndex, visible: NDArray[np.bool_], query: str) -> Floats:

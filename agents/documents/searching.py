@@ -1,5 +1,6 @@
 """Searches the passages that a user may read: recall by words and meaning, then a rerank model."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import Field
@@ -24,6 +25,7 @@ class Found(Frozen):
     page: int | None
     text: str
     score: float  # higher is better; comparable only within one search
+    is_weak: bool  # it matches so little of the question that it may well not answer it
 
 
 @tool(Scope.METADATA)
@@ -32,7 +34,10 @@ def search_documents(
     query: Annotated[str, Field(description="A question or a few keywords, in Chinese or English.")],
     limit: Annotated[int, Field(description=f"The most passages to give, up to {MOST_FOUND}.")] = 3,
 ) -> list[Found]:
-    """The passages of policies, manuals and confirmed answers that bear on a question, best first. It may find none."""
+    """The passages of policies, manuals and confirmed answers that bear on a question, best first. It may find none.
+
+    One that `is_weak` is only among the closest, and often does not hold the answer.
+    """
     from agents.documents.recall import recall  # NumPy is slow to import
 
     if not query.strip() or len(query) > LONGEST_QUERY:
@@ -44,15 +49,21 @@ def search_documents(
     return (_reranked(found, query, gateway) if len(found) > 1 and gateway.has(Role.RERANK) else found)[:limit]
 
 
-def _passages(scores: dict[int, float]) -> list[Found]:
+def _passages(scores: Mapping[int, tuple[float, bool]]) -> list[Found]:
     """A passage that two copies of a document hold takes one place."""
     stored = Passage.objects.select_related("document").in_bulk(list(scores))
     found: dict[tuple[str, str, str], Found] = {}
     for passage in (stored[pk] for pk in scores if pk in stored):  # one may have been deleted just now
         title, heading, text = key = passage.document.title, passage.heading, passage.text
-        score = scores[passage.pk]
+        score, is_weak = scores[passage.pk]
         each = Found(
-            document_id=passage.document_id, title=title, heading=heading, page=passage.page, text=text, score=score
+            document_id=passage.document_id,
+            title=title,
+            heading=heading,
+            page=passage.page,
+            text=text,
+            score=score,
+            is_weak=is_weak,
         )
         found.setdefault(key, each)
     return list(found.values())

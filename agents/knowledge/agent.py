@@ -14,7 +14,8 @@ from agents.desk import Desk
 from agents.dispatching.understanding import SPELLING
 from agents.knowledge.confirmed import confirmed_passages
 from agents.knowledge.finding import clearly_answer, passages_for
-from agents.knowledge.joining import joined, with_note
+from agents.knowledge.joining import joined, with_notes
+from agents.knowledge.outside import can_consult, with_outside
 from agents.knowledge.wording import answer_from, quoted
 from agents.replying.replies import declined_reply, internal_fault, refusal_reply, unread_reply
 from agents.replying.suggestions import working_questions
@@ -25,6 +26,7 @@ from metadata.problems import Code, Refusal
 from metrics.reading.outcomes import METRIC
 
 logger = logging.getLogger(__name__)
+_NO_QUESTION = (Intent.CHAT, Intent.CALIBER_CHANGE)
 
 
 def consult(context: QueryContext, desk: Desk) -> QueryContext:
@@ -54,7 +56,7 @@ def start_beside(errand: Errand, desk: Desk) -> None:
 
 
 def _alone(context: QueryContext, errand: Errand | None, desk: Desk) -> QueryContext:
-    if not (errand and desk.has_documents):
+    if not (errand and can_consult(desk)):
         answer = declined_reply(_no_documents(), working_questions(desk.views))
     elif errand.wants_figure == "surely" and context.case:  # only a model took it for a question about the rules
         return context.answered(_offering_search(unread_reply(context.case.unread, ()), errand))
@@ -89,7 +91,7 @@ def _second_chance(context: QueryContext, errand: Errand, data: Answer, desk: De
     """A question that named no rules and got no answer. A passage must not pass for a figure that was asked for."""
     pending = context.state.pending if data.status is Status.NEEDS_CLARIFICATION else None
     is_unanswered = data.status in (Status.DECLINED, Status.FAILED) or (pending and pending.topic in (METRIC, SPELLING))
-    if not (is_unanswered and desk.has_documents):
+    if not (is_unanswered and can_consult(desk)):
         return context
     if data.status is Status.DECLINED and data.error and errand.wants_figure != "hardly":
         return context  # it was understood and refused, and the asker needs the reason
@@ -102,23 +104,27 @@ def _second_chance(context: QueryContext, errand: Errand, data: Answer, desk: De
         passages = passages_for(errand.for_documents, None, desk)
         if clearly_answer(passages, errand.for_documents, errand.wants_figure, desk):
             return answer_from(passages, errand.for_documents, None, desk) or data
-        return _offering_search(data, errand) if passages and data.status is Status.DECLINED else data
+        left = _offering_search(data, errand) if passages and data.status is Status.DECLINED else data
+        return left if data.intent in _NO_QUESTION else with_outside(left, errand.for_documents, desk)
 
     answer = _surviving(attempt, desk)
-    if not answer.citations:
-        return context.but(answer=answer if answer.options else data)
-    if errand.wants_figure != "hardly":
-        answer = with_note(answer, _("This comes from documents. No figure was worked out from your company's data."))
+    if answer.status is not Status.ANSWERED:
+        return context.but(answer=answer if answer.options or answer.explanation else data)
+    if answer.citations and errand.wants_figure != "hardly":
+        answer = with_notes(answer, _("This comes from documents. No figure was worked out from your company's data."))
     return _without_data(context, answer, errand.for_documents)
 
 
 def _answer(question: str, result: Answer | None, desk: Desk) -> Answer:
+    return with_outside(_from_documents(question, result, desk), question, desk)
+
+
+def _from_documents(question: str, result: Answer | None, desk: Desk) -> Answer:
     if not desk.has_documents:
         return declined_reply(_no_documents())
     if not (passages := passages_for(question, result, desk)):
         return declined_reply(_("I found nothing relevant in the documents that are open to you."))
-    doubt = _("These are the nearest passages, but they may not answer the question.")
-    return answer_from(passages, question, result, desk) or with_note(quoted(passages), doubt)
+    return answer_from(passages, question, result, desk) or quoted([each.but(is_weak=True) for each in passages])
 
 
 def _surviving(work: Callable[[], Answer], desk: Desk) -> Answer:

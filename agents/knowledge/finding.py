@@ -35,8 +35,7 @@ def passages_for(question: str, result: Answer | None, desk: Desk) -> list[Citat
         found = next(filter(None, searches), [])
         traced.keep(documents=sorted({each.document_id for each in found}))  # who may see this trace's content
     return [
-        Citation(number=n, document=f.title, document_id=f.document_id, heading=f.heading, page=f.page, text=f.text)
-        for n, f in enumerate(found, 1)
+        Citation(number=n, document=f.title, **f.model_dump(exclude={"title", "score"})) for n, f in enumerate(found, 1)
     ]
 
 

@@ -15,6 +15,7 @@ from agents.dispatching.recognition import Recognition, SaidPeriod, recognise
 from agents.gateway import Role, messages_of
 from agents.graph.running import model_seat
 from agents.knowledge.clauses import Clause, Recognise, Split, clauses_of, held_against_rules, split_at, split_by_rules
+from agents.knowledge.outside import can_consult
 from agents.prompts import render
 from agents.source_view import SourceView
 from agents.tracing import span
@@ -37,7 +38,7 @@ def errand_for(question: Question, view: SourceView | None, desk: Desk, state: S
     text = question.text
     if says("search_documents", text):
         return Errand(route=Route.KNOWLEDGE, for_data=text, for_documents=without("search_documents", text))
-    if not (desk.has_documents or says("rules", normalise(text))):
+    if not (can_consult(desk) or says("rules", normalise(text))):
         return None
     read = cache(partial(_recognise, question, view))
     said = read(text)

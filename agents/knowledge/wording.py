@@ -46,7 +46,9 @@ def answer_from(passages: Sequence[Citation], question: str, result: Answer | No
 
 def quoted(passages: Sequence[Citation]) -> Answer:
     quotes = (f"[{passage.number}] {passage.text}" for passage in passages)
-    return _citing("\n\n".join([_("The documents say:"), *quotes]), passages)
+    closest = _("I found nothing in the documents that clearly answers this. The closest passages are:")
+    opening = closest if all(passage.is_weak for passage in passages) else _("The documents say:")
+    return _citing("\n\n".join([opening, *quotes]), passages)
 
 
 def _ask(passages: Sequence[Citation], question: str, facts: str, desk: Desk) -> str:

@@ -85,7 +85,7 @@ class OutsideTool(models.Model):
     is_offered = models.BooleanField(default=True)
     has_changed = models.BooleanField(default=False)  # since it was picked
     is_picked = models.BooleanField(
-        _("skills may use it"),
+        _("skills and agents may use it"),
         default=False,
         help_text=_("Pick only tools that change nothing: a question calls them without asking first."),
     )

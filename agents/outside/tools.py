@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from pydantic import BaseModel, ConfigDict
 
 from agents.models import OutsideServer, OutsideTool
@@ -41,6 +42,10 @@ def picked_tools() -> Iterator[Tool]:
     for row in OutsideTool.objects.filter(is_picked=True).select_related("server"):
         # In the query scope, since nothing says that a reply holds no figures.
         yield _Picked(str(row), Scope.QUERY, partial(_call, row), said=row.description)
+
+
+def picked_for(user: User) -> list[OutsideTool]:
+    return list(open_to(user).filter(is_picked=True).distinct())
 
 
 def refresh(server: OutsideServer) -> int:

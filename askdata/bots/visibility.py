@@ -2,7 +2,6 @@
 
 from django.contrib.auth.models import User
 
-from agents.documents.access import may_read_all
 from askdata.models import Ticket
 from evaluation.cases.visibility import Viewer
 
@@ -20,5 +19,5 @@ class Onlooker:
         if ticket.answer is None:
             return False
         if not ticket.answer.get("source"):
-            return may_read_all(self._user, {each["document_id"] for each in ticket.answer.get("citations", ())})
+            return self._viewer.may_see_quotes([ticket.answer])
         return bool(ticket.source and self._viewer.may_see_answers(ticket.source, ticket.access, [ticket.answer]))

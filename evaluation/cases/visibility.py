@@ -42,11 +42,15 @@ class Viewer:
 
     def may_see_answers(self, source: Source, access: str, answers: Sequence[Mapping[str, Any]]) -> bool:
         """Stored answers, given the fingerprint of the access that they were made under."""
+        return self.may_see_quotes(answers) and self._sight(source).shows_answers(access, answers)
+
+    def may_see_quotes(self, answers: Sequence[Mapping[str, Any]]) -> bool:
+        """What they quote of documents and outside servers, which belong to no source."""
         told = (Explanation.model_validate(answer["explanation"]) for answer in answers if answer.get("explanation"))
         if not all(may_see_replies(self._user, explanation) for explanation in told):
             return False
         cited = {citation["document_id"] for answer in answers for citation in answer.get("citations", ())}
-        return self._sight(source).shows_answers(access, answers) and may_read_all(self._user, cited)
+        return may_read_all(self._user, cited)
 
     def may_see_case(self, row: GoldenCase) -> bool:
         sight, asker = self._sight(row.source), row.case.user

@@ -7,7 +7,7 @@ from typing import IO, Any, cast
 
 from django.core.management import CommandError
 
-from agents.answers import Answer, Status
+from agents.answers import Answer, Route, Status
 from agents.asking import ask
 from agents.releases.current import published
 from agents.source_view import views_for
@@ -39,12 +39,13 @@ class Command(HomeCommand):
             self.converse(screen)
             return
         answer = self.ask(question)
+        is_mixed = answer.route in (Route.BOTH, Route.DATA_FIRST)  # one side may have answered
         if options["json"]:
             self.stdout.write(answer.model_dump_json(indent=2) + "\n")
-        if answer.status is Status.FAILED:
-            raise CommandError(answer.text)
-        if not options["json"]:
+        elif is_mixed or answer.status is not Status.FAILED:
             screen.answer(answer)
+        if answer.status is Status.FAILED:
+            raise CommandError(answer.error.message if is_mixed and answer.error else answer.text)
 
     def ask(self, question: str, *, conversation: str | None = None, cancel: Cancel | None = None) -> Answer:
         question = question.encode(errors="replace").decode()  # a shell may pass bytes that are not UTF-8

@@ -4,7 +4,7 @@ import json
 import threading
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.template.loader import render_to_string
 
 from agents.conversations.turns import history
@@ -67,6 +67,7 @@ def test_a_wording_is_shown_only_if_its_citations_and_numbers_hold(talk, library
         model_server.respond = lambda request, reply=reply: reply
         answer = talk(LEAVE)
         assert not answer.is_worded and "Every employee gets 15 days" in answer.text, reply
+        assert answer.is_unsure == (reply == "NONE")
     model_server.queue("You get fifteen days [1].")
     assert talk(LEAVE).text == "You get fifteen days [1]."
 
@@ -96,7 +97,7 @@ def test_when_one_side_fails_the_other_arrives_with_a_note(talk, library, monkey
         with monkeypatch.context() as patch:
             patch.setattr(SourceView, "run", failing(error))
             answer = talk(DATA_FIRST)
-        assert (answer.status, answer.trust, answer.rows, len(answer.notes)) == ("answered", None, (), 1)
+        assert (answer.status, answer.trust, answer.rows, len(answer.notes)) == ("failed", None, (), 1)
         assert answer.text.startswith("I could not get the figures") and answer.citations
         code = "INTERNAL" if isinstance(error, RuntimeError) else "SOURCE_UNAVAILABLE"
         assert answer.error.code == code
@@ -120,10 +121,29 @@ def test_follow_ups_go_on_around_the_documents(talk, library):
     assert chosen.rows and chosen.citations[0].document == "Annual leave"
 
 
-def test_a_program_can_tell_missing_figures_from_an_empty_result(talk, library):
+def test_a_program_can_tell_missing_figures_from_an_empty_result(talk, library, monkeypatch, capsys):
     unread = talk("revenue last month for VIPs, and what does the policy say at that level?")
-    assert (unread.rows, unread.error.code) == ((), "UNANSWERABLE") and unread.citations and unread.options
-    assert talk(DATA_FIRST).error is None
+    assert (unread.status, unread.error.code) == ("declined", "UNANSWERABLE") and unread.citations and unread.options
+    empty = talk("revenue by city in March 1990, and what does the revenue policy say at that level?")
+    assert (empty.status, empty.rows, empty.error) == ("answered", (), None) and empty.citations
+
+    monkeypatch.setattr(SourceView, "run", failing(refuse(Code.SOURCE_UNAVAILABLE, "It is down.")))
+    with pytest.raises(CommandError, match=r"^It is down"):
+        call_command("ask", DATA_FIRST, today=TODAY)
+    assert "[1] Revenue policy" in capsys.readouterr().out
+
+
+def test_a_weak_match_does_not_read_as_the_answer(talk, library):
+    for question, is_unsure in {
+        "who approves annual leave?": False,
+        "what is the policy on leave for jury service?": True,
+        "年假由谁审批": False,
+        "年假能折成现金吗，有什么规定": True,
+    }.items():
+        answer = talk(question)
+        assert answer.citations[0].is_weak == answer.is_unsure == is_unsure, question
+        assert answer.text.startswith(("I found nothing", "文档中没有")) == is_unsure
+        assert ("I found nothing" in render_to_string("chat/turn.html", {"answer": answer})) == is_unsure
 
 
 def test_a_fragment_follows_up_the_documents(talk, library):
