@@ -1,6 +1,7 @@
 """The dialects that lineage reads, and the few forms of them that sqlglot does not."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from sqlglot import Dialect, exp
@@ -14,15 +15,22 @@ from metadata.verbatim import BoundedParser
 
 DIALECTS = ("ansi", *sorted(DIALECT_MODULE_NAMES))
 _OTHER_NAMES = {"postgresql": "postgres", "sparksql": "spark", "mariadb": "mysql"}
+_START = r"(^|;)[ \t]*"
 # Each gives the same lineage on the same lines.
-_REWRITES = [
-    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
-    for pattern, replacement in (
-        (r"(^|;)[ \t]*+REPLACE(?=\s+INTO\b)", r"\1INSERT"),  # MySQL
-        (r"\) ?IF NOT EXISTS\b(?=\s+(?:SELECT|WITH)\b)", ")"),  # Hive, after a partition
-        (r"^GO[ \t]*+$", ";"),  # T-SQL
-    )
-]
+_REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
+    rf"{_START}REPLACE(?=\s+INTO\b)": r"\1INSERT",  # MySQL
+    rf"{_START}RENAME TABLE\b([^;]+)": lambda found: found[1] + ";".join(map(_as_alter, found[2].split(","))),
+    rf"{_START}EXCHANGE TABLES( +\S+ +)AND\b": r"\1ALTER TABLE\2SWAP WITH",  # ClickHouse
+    r"\) ?IF NOT EXISTS\b(?=\s+(?:SELECT|WITH)\b)": ")",  # Hive, after a partition
+    r"`\(([\w|]+)\)\?\+\.\+`": lambda found: f"* EXCEPT ({found[1].replace('|', ', ')})",  # Hive's `(a|b)?+.+`
+    r"\bLIFECYCLE +\d+": "",  # MaxCompute
+    r"\bWITH (?:NO )?DATA(?=\s*(?:;|\Z))": "",  # PostgreSQL
+    r"^\\[a-z]+(?: .*)?$": "",  # psql's own commands
+    r"([=,(<>] ?):'(\w+)'": r"\1:\2",  # psql's quoted variables
+    r"(;[ \t]*\n+)/[ \t]*$": r"\1",  # SQL*Plus
+    r"^GO[ \t]*$": ";",  # T-SQL
+    r"\bDECLARE( +@\w+\s+)TABLE\b": r"CREATE TABLE\1",
+}
 
 
 class Ansi(Dialect):
@@ -43,9 +51,13 @@ def dialect_named(name: str) -> Dialect:
 
 
 def made_readable(sql: str) -> str:
-    for pattern, replacement in _REWRITES:
-        sql = pattern.sub(replacement, sql)
+    for pattern, replacement in _REWRITES.items():
+        sql = re.sub(pattern, replacement, sql, flags=re.IGNORECASE | re.MULTILINE)
     return sql
+
+
+def _as_alter(renaming: str) -> str:
+    return "ALTER TABLE " + re.sub(r"(?i)(?<=\s)TO\b", "RENAME TO", renaming)
 
 
 @cache

@@ -22,6 +22,8 @@ class Notes:
     def __init__(self, dialect: Dialect, schema: Schema, placeholders: Placeholders, tokens: Sequence[Token]) -> None:
         self.dialect, self.schema, self.placeholders = dialect, schema, placeholders
         self.created: dict[str, tuple[str, ...]] = {}  # tables that the script has made so far
+        self.variables: set[str] = set()  # the names that it declares, which are then written like columns
+        self.engine = type(dialect).__name__
         self.database = ""  # the one that USE last named
         self._printer = dialect.generator(comments=False, unsupported_level=ErrorLevel.IGNORE)
         self._comments: dict[int, list[str]] = defaultdict(list)
@@ -31,8 +33,11 @@ class Notes:
         self._work = 0
 
     def table_name(self, table: exp.Table) -> str:
+        if isinstance(table.this, exp.Parameter):
+            return f"@{table.this.name.lower()}"
         mark = "#" if isinstance(table.this, exp.Identifier) and table.this.args.get("temporary") else ""
         written = self.placeholders.restore(mark + ".".join(part.name for part in table.parts))
+        written = written.removeprefix("global_temp.")  # where Spark keeps global temporary views
         if (
             self.database
             and not table.db

@@ -17,17 +17,22 @@ class Passage:
     def __init__(self, spend: Callable[[int], None]) -> None:
         self._spend = spend
         self._held: dict[str, dict[str, list[Edge]]] = {}  # by table and column
+        self._whole: set[str] = set()  # the held tables that have nothing but what the script put there
         self._read: set[Place] = set()
         self._edges: list[Edge] = []
 
-    def add(self, table: str, edges: Iterable[Edge], *, is_passed: bool, is_new: bool) -> None:
-        direct = [found for edge in edges for found in self._direct(edge)]
+    def add(self, table: str, edges: Iterable[Edge], *, is_passed: bool, replaces: bool) -> None:
+        # A column that is made from itself keeps what it held, unless the table is replaced.
+        edges = (edge for edge in edges if replaces or not _is_loop(edge))
+        direct = [found for edge in edges for found in self._direct(edge) if not _is_loop(found)]
         direct = list(dict.fromkeys(direct)) if self._held else direct
         if not is_passed:
             self._held.pop(table, None)
             self._edges += direct
             return
-        if is_new or table not in self._held:
+        if replaces:
+            self._whole.add(table)
+        if replaces or table not in self._held:
             self._held[table] = defaultdict(list)
         for edge in direct:
             self._held[table][edge.to_column].append(edge)
@@ -52,15 +57,18 @@ class Passage:
     def _direct(self, edge: Edge) -> Iterator[Edge]:
         if self._held:
             edge = replace(edge, steps=tuple(map(self._restated, edge.steps)))
-        if (held := self._held.get(edge.from_table)) is None or edge.from_table == edge.to_table:
+        if (held := self._held.get(edge.from_table)) is None:
             yield edge
             return
         if edge.from_column == EVERY:
             earlier = [each for column, edges in held.items() if column != ROWS for each in edges]
         else:
             earlier = held.get(edge.from_column) or (held.get(EVERY, []) if edge.from_column else [])
+        if not earlier and edge.from_table not in self._whole:
+            yield edge
         for each in earlier:
-            self._read.add((each.to_table, each.to_column))
+            if edge.from_table != edge.to_table:
+                self._read.add((each.to_table, each.to_column))
             self._spend(1 + len(each.steps) + len(edge.steps))
             is_star = each.from_column == each.to_column == EVERY
             is_count = edge.from_column == ROWS and edge.to_column != ROWS
@@ -81,9 +89,13 @@ class Passage:
         for table, column in step.columns:
             held = self._held.get(table)
             behind = (held.get(column) or held.get(EVERY, [])) if held is not None else None
-            if behind is None:
+            if behind is None or not (behind or table in self._whole):
                 places.append((table, column))
             else:
                 places += ((e.from_table, column if e.from_column == EVERY else e.from_column) for e in behind)
         self._spend(len(places))
         return replace(step, columns=tuple(dict.fromkeys(places)))
+
+
+def _is_loop(edge: Edge) -> bool:
+    return edge.from_table == edge.to_table and edge.to_column in (edge.from_column, ROWS)

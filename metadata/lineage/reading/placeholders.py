@@ -7,7 +7,8 @@ import re
 
 _VALUE = r"\$\{[^{}\n]{1,200}\}|\$\[[^\[\]\n]{1,200}\]|#\{[^{}\n]{1,200}\}|\{\{[^{}]{1,500}\}\}|%\(\w{1,100}\)s"
 _BARE = r"(?<![\w$])\$[A-Za-z_]\w{0,100}+(?!\$)"  # but not a dollar quote's $tag$
-_PLACEHOLDER = re.compile(f"{_VALUE}|{_BARE}")
+_FORMATTED = r"\{[A-Za-z_]\w{0,100}\}"  # as Python's format fills it
+_PLACEHOLDER = re.compile(f"{_VALUE}|{_BARE}|{_FORMATTED}")
 _TEMPLATE_TAG = re.compile(r"\{%[^{}]{1,500}%\}|\{#[^{}]{1,2000}#\}")
 _STAND_IN = re.compile(r"__placeholder(\d{1,9})__", re.IGNORECASE)
 

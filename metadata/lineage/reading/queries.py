@@ -36,7 +36,7 @@ class QueryReader(SourceReader):
     def scope_of(self, node: exp.Expr, outer: Scope) -> Scope:
         """A new scope, with the node's CTEs."""
         scope = Scope(outer if outer.relations else outer.parent, outer.ctes)
-        scope.prefers_aliases = type(self.notes.dialect).__name__ in _LATERAL_ALIASES
+        scope.prefers_aliases = self.notes.engine in _LATERAL_ALIASES
         clause = node.args.get("with_")
         for cte in clause.expressions if clause else ():
             if not cte.args.get("scalar"):

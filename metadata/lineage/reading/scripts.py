@@ -25,9 +25,10 @@ MOST_EDGES = 50_000
 # Statements that start so move no data, and have more forms than any parser knows.
 _CHORES = re.compile(
     "set|reset|add|analyze|msck|refresh|grant|revoke|comment|vacuum|optimize|begin|start|commit|rollback|end"
-    "|show|describe|explain|truncate|uncache|pragma|install|checkpoint|invalidate|compute|declare",
+    "|show|describe|explain|uncache|pragma|install|checkpoint|invalidate|compute|declare",
     re.IGNORECASE,
 )
+_DECLARED = re.compile(r"declare\s+(\w+(?:\s*,\s*\w+)*)", re.IGNORECASE)
 _UNEXPECTED = (SqlglotError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 
 
@@ -100,21 +101,20 @@ class _Script:
         table, names = write.table, tuple(each.name for each in write.fields)
         if write.is_new:
             self._notes.created[table] = () if EVERY in names else names
-            is_temporary = write.is_temporary or table.startswith("#") or self._removed.get(table, -1) > at
+            is_temporary = write.is_temporary or table.startswith(("#", "@")) or self._removed.get(table, -1) > at
             (self.temporary.add if is_temporary else self.temporary.discard)(table)
         edges = list(_edges(write, self._statements[at].line))
         self._count += len(edges)
-        self.passage.add(table, edges, is_passed=self._end_to_end or table in self.temporary, is_new=write.is_new)
+        is_passed = self._end_to_end or table in self.temporary
+        self.passage.add(table, edges, is_passed=is_passed, replaces=write.is_new or write.empties)
 
 
 def _edges(write: Write, line: int) -> Iterator[Edge]:
     for field in write.fields:
         for table, column, steps, doubt in field.origins:
-            if (table, column) != (write.table, field.name):
-                yield Edge(table, column, write.table, field.name, steps, line, doubt)
+            yield Edge(table, column, write.table, field.name, steps, line, doubt)
     for table, column, steps, doubt in write.deciders.values():
-        if table != write.table:
-            yield Edge(table, column, write.table, ROWS, steps, line, doubt)
+        yield Edge(table, column, write.table, ROWS, steps, line, doubt)
 
 
 def _removed(tree: exp.Expr | None) -> list[exp.Table]:
@@ -144,6 +144,8 @@ def _statements(tokens: list[Token], is_whole: bool, notes: Notes) -> Iterator[_
             yield _Statement(sql[offset:], own[0].line if own else line, problem=problem)
         elif own:
             text = sql[own[0].start : tokens[end].start if end < len(tokens) else len(sql)]
+            if declared := _DECLARED.match(text):
+                notes.variables.update(re.findall(r"\w+", declared[1].lower()))
             if not _CHORES.fullmatch(own[0].text) or (own[0].text.lower() != "explain" and writes_a_table(text)):
                 yield _parsed(_Statement(text, own[0].line), own, notes)
         start = end + 1

@@ -70,7 +70,8 @@ class SourceReader(ValueReader):
 
     def _relation(self, node: exp.Expr, scope: Scope) -> Relation:
         inner = node.this
-        if isinstance(node, exp.Table) and isinstance(inner, exp.Identifier | exp.Dot) and not inner.find(exp.Func):
+        is_name = isinstance(inner, exp.Identifier | exp.Dot | exp.Parameter) and not inner.find(exp.Func)
+        if isinstance(node, exp.Table) and is_name:
             relation = self._table(node, scope)
         elif isinstance(node, exp.Lateral) and isinstance(inner, exp.Subquery):
             relation = replace(self.query(inner, scope), alias=inner.alias.lower())
@@ -97,6 +98,8 @@ class SourceReader(ValueReader):
         call = node.this if isinstance(node, exp.Lateral | exp.Table) else node
         named = node if node.args.get("alias") else call
         names = [name.lower() for name in named.alias_column_names]
+        if isinstance(call, exp.Unnest) and not (names or named.alias or scope.relations):
+            return _Structs([self.value(call, scope)._replace(name="col")])
         if isinstance(call, exp.Unnest) and len(call.expressions) == len(names):
             values = [self.value(argument, scope) for argument in call.expressions]
         else:
@@ -123,6 +126,13 @@ class SourceReader(ValueReader):
 class _Elements(Relation):
     def find(self, name: str) -> Field:
         return self.named.get(name) or Field(name, united(origin for each in self.fields for origin in each.origins))
+
+
+class _Structs(_Elements):
+    """In (SELECT v FROM UNNEST(pairs) WHERE k = 1), the bare names are parts of an element."""
+
+    def guesses(self, name: str) -> list[Field]:
+        return [self.find(name)]
 
 
 def _listed_columns(choice: exp.Expr) -> list[exp.Column]:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from metadata.lineage.edges import EVERY, Step
+from metadata.lineage.edges import EVERY, Place, Step
 from metadata.lineage.reading.notes import Notes
 from metadata.lineage.reading.queries import QueryReader
 from metadata.lineage.reading.relations import Deciders, Field, Relation, Scope, renamed
 
 _TABLE_KINDS = ("TABLE", "VIEW", "MATERIALIZED VIEW")
+_NAMED_PARTITIONS = ("Doris", "StarRocks", "Oracle")  # in these, PARTITION (p) does not name a column
 _SHORT_LIVED = (exp.TemporaryProperty, exp.VolatileProperty)
 
 
@@ -20,6 +21,7 @@ class Write(NamedTuple):
     deciders: Deciders
     is_new: bool = False  # the statement creates the table
     is_temporary: bool = False
+    empties: bool = False  # what the table held is gone
 
 
 def writes_of(node: exp.Expr, notes: Notes, target: str | None) -> Iterator[Write]:
@@ -42,8 +44,11 @@ def writes_of(node: exp.Expr, notes: Notes, target: str | None) -> Iterator[Writ
             yield from reader.update(node)
         case exp.Merge():
             yield reader.merge(node)
-        case exp.Delete() if node.args.get("where"):
+        case exp.Delete():
             yield reader.delete(node)
+        case exp.TruncateTable() if not node.args.get("partition"):
+            tables = (each for each in node.expressions if not each.find(exp.Partition))
+            yield from (Write(notes.table_name(table), [], {}, empties=True) for table in tables)
         case exp.Query() if (into := node.find(exp.Into)) and isinstance(into.this, exp.Table):
             write = reader.defined(notes.table_name(into.this), node)
             yield write._replace(is_temporary=bool(into.args.get("temporary")))
@@ -62,7 +67,7 @@ class _StatementReader(QueryReader):
         properties = node.args.get("properties") or exp.Properties()
         like = node.args.get("clone") or node.find(exp.LikeProperty)
         if query := node.expression or (like.this if isinstance(like, exp.Clone) else None):
-            is_by_name = into or (node.args.get("kind") == "TABLE" and type(self.notes.dialect).__name__ == "MySQL")
+            is_by_name = into or (node.args.get("kind") == "TABLE" and self.notes.engine == "MySQL")
             write = self.defined(table, query, () if is_by_name else names, self.scope_of(node, Scope()))
         else:
             names = [*self.notes.columns(self._target(like.this)[0])] if like else names
@@ -70,22 +75,34 @@ class _StatementReader(QueryReader):
                 each for one in properties.find_all(exp.PartitionedByProperty) for each in one.this.expressions
             )
             names += [each.name.lower() for each in partitions if each.name.lower() not in names]
+            if node.args.get("exists") and not properties.find(*_SHORT_LIVED):
+                names = [*self.notes.schema.columns(table)] or names  # it may have gained columns since
             write = Write(table, [Field(name) for name in names], {}, is_new=True)
         return write._replace(is_new=not into, is_temporary=bool(properties.find(*_SHORT_LIVED)))
 
     def alter(self, node: exp.Alter) -> Iterator[Write]:
+        created = self.notes.created
         for action in node.args.get("actions") or ():
             if isinstance(action, exp.Query):
                 yield self.defined(self._target(node.this)[0], action)
             elif isinstance(action, exp.AlterRename) and isinstance(action.this, exp.Table):
+                action.this.set("db", action.this.args.get("db") or node.this.args.get("db"))  # it stays in its schema
                 yield self.defined(self.notes.table_name(action.this), node.this)
+            elif isinstance(action, exp.SwapTable):
+                # The table that the script has built is the one that is put in place.
+                built, live = sorted((node.this, action.this), key=lambda t: self.notes.table_name(t) not in created)
+                yield self.defined(self.notes.table_name(live), built)
+            elif isinstance(action, exp.ColumnDef | exp.Schema) and created.get(table := self._target(node.this)[0]):
+                added = (each.name.lower() for each in action.find_all(exp.ColumnDef))
+                created[table] = tuple(dict.fromkeys((*created[table], *added)))
 
     def insert(self, node: exp.Insert) -> Write:
         table, names = self._target(node.this)
         query = node.expression or node.args.get("source")
         fields = self.query(query, self.scope_of(node, Scope())).fields if query else []
         partition = node.this.find(exp.Partition) or node.args.get("partition")
-        parts = partition.expressions if isinstance(partition, exp.Partition) else []
+        is_by_column = isinstance(partition, exp.Partition) and self.notes.engine not in _NAMED_PARTITIONS
+        parts = partition.expressions if partition and is_by_column else []
         fixed = {part.this.name.lower() for part in parts if isinstance(part, exp.EQ)}
         dynamic = [part.name.lower() for part in parts if not isinstance(part, exp.EQ)]
         if not node.args.get("by_name"):
@@ -93,35 +110,48 @@ class _StatementReader(QueryReader):
                 fields, names, [name for name in self.notes.columns(table) if name not in fixed], dynamic
             )
         if conflict := node.args.get("conflict"):
-            scope = Scope(relations=[self.notes.stored(table, table.rpartition(".")[2])])
-            scope.parent = Scope(relations=[Relation(fields, alias="excluded")])
-            for call in list(conflict.find_all(exp.Anonymous)):
-                if call.name.upper() == "VALUES" and call.expressions:
-                    call.replace(exp.column(call.expressions[0].name, "excluded"))
-            fields = [*fields, *(field for _to, field in self._assignments(conflict.expressions, scope))]
-        return Write(table, fields, self.deciders)
+            fields = [*fields, *self._upserted(node, conflict, table, fields)]
+        return Write(table, fields, self.deciders, empties=bool(node.args.get("overwrite")) and not partition)
+
+    def _upserted(self, node: exp.Insert, conflict: exp.Expr, table: str, offered: Sequence[Field]) -> list[Field]:
+        # MySQL's assignments can also name the query's tables. A second reader keeps their conditions from doubling.
+        reader, query = _StatementReader(self.notes), node.expression
+        read = reader.scope_of(query or node, reader.scope_of(node, Scope()))
+        if conflict.args.get("duplicate") and query and query.args.get("from_"):
+            reader.add_source(query.args["from_"], read)
+            reader.add_joins(query, read)
+        read.relations.append(Relation(offered, alias="excluded"))
+        for call in list(conflict.find_all(exp.Anonymous)):
+            if call.name.upper() == "VALUES" and call.expressions:
+                call.replace(exp.column(call.expressions[0].name, "excluded"))
+        scope = Scope(read, relations=[self.notes.stored(table, node.this.find(exp.Table).alias_or_name)])
+        return [field for _to, field in self._assignments(conflict.expressions, scope)]
 
     def update(self, node: exp.Update) -> Iterator[Write]:
-        scope, own, steps = self._changed_rows(node, [node.args["from_"]] if node.args.get("from_") else [])
-        if node.args.get("from_"):
-            # Beside other tables, a bare name is not the target's: were it in both, the engine would refuse it.
-            own.gives_columns = EVERY not in own.named
+        others = [node.args["from_"]] if node.args.get("from_") else []
+        scope, own, steps = self._changed_rows(node, node.this, others)
+        if others:
+            _prefer_others(own, node.expressions)
         for to, field in self._assignments(node.expressions, scope):
-            table = (scope.relation(to.table.lower()) or own).table if to.table else own.table
-            yield Write(table or own.table, self.result([field], scope, steps).fields, self.deciders)
+            table, column = _assigned(to, own, [own] if others else scope.relations, scope)
+            yield Write(table, self.result([field._replace(name=column)], scope, steps).fields, self.deciders)
 
     def delete(self, node: exp.Delete) -> Write:
-        using = node.args.get("using") or []
-        return Write(
-            self._changed_rows(node, using if isinstance(using, list) else [using])[1].table, [], self.deciders
-        )
+        using, named = node.args.get("using") or [], node.args.get("tables")  # as in DELETE t FROM s JOIN t
+        others = [*(using if isinstance(using, list) else [using]), *([node.this] if named and node.this else [])]
+        scope, own, _steps = self._changed_rows(node, named[0] if named else node.this, others)
+        table = own.table or own.rows[0].table
+        if len(scope.relations) == 1 and own.table and not (node.args.get("where") or node.args.get("limit")):
+            return Write(table, [], {}, empties=True)
+        return Write(table, [], self.deciders)
 
     def merge(self, node: exp.Merge) -> Write:
         scope = self.scope_of(node, Scope())
         steps = [*self.add_source(node.this, scope), *self.add_source(node.args["using"], scope)]
         steps += self.conditions(node.args.get("on") or None, scope, is_join=True)
         own, *others = scope.relations
-        own.gives_columns, own.is_optional = EVERY not in own.named, True
+        own.is_optional = True
+        _prefer_others(own, [each for each in node.find_all(exp.EQ) if isinstance(each.parent, exp.Update)])
         incoming, fields = Scope(ctes=scope.ctes, relations=others), list[Field]()
         for when in node.args["whens"].expressions:
             then, conditions = when.args["then"], self.conditions(when.args.get("condition"), scope)
@@ -140,13 +170,15 @@ class _StatementReader(QueryReader):
             return [field for _to, field in self._assignments(given, scope)]
         return [source.find(name) for name in self.notes.columns(table)] or source.fields  # SET *, INSERT *, INSERT ROW
 
-    def _changed_rows(self, node: exp.Expr, others: list[exp.Expr]) -> tuple[Scope, Relation, list[Step]]:
+    def _changed_rows(
+        self, node: exp.Expr, target: exp.Expr, others: list[exp.Expr]
+    ) -> tuple[Scope, Relation, list[Step]]:
         scope = self.scope_of(node, Scope())
         steps = [step for other in others for step in self.add_source(other, scope)]
         # T-SQL names the target by an alias that FROM gives it.
-        if (own := None if node.this.alias else scope.relation(self._target(node.this)[0])) is None:
+        if (own := None if target.alias else scope.relation(self._target(target)[0])) is None:
             count = len(scope.relations)
-            steps += self.add_source(node.this, scope)
+            steps += self.add_source(target, scope)
             own = scope.relations[count]
         return scope, own, steps + self.conditions(node.args.get("where"), scope)
 
@@ -171,12 +203,28 @@ class _StatementReader(QueryReader):
     def _placed(self, fields: Sequence[Field], listed: list[str], known: Sequence[str], last: list[str]) -> list[Field]:
         """Values go by position: into the listed columns, or else the table's. Dynamic partitions come `last`."""
         names = [*(name for name in listed or known if name not in last), *last]
-        if listed or (known and (len(names) == len(fields) or any(each.name == EVERY for each in fields))):
+        fits = len(names) == len(fields) or (len(names) > len(fields) and self.notes.engine == "Postgres")
+        if listed or (known and (fits or any(each.name == EVERY for each in fields))):
             return renamed(fields, names)[: len(names)]
         start = len(fields) - len(last)
         if start < 0 or any(each.name == EVERY for each in fields[start:]):
             return list(fields)
         return [*fields[:start], *renamed(fields[start:], last)]
+
+
+def _prefer_others(own: Relation, assignments: Sequence[exp.Expr]) -> None:
+    """Where the target's columns are unknown, a bare name is taken for one of them only if the statement sets it."""
+    if EVERY in own.named:
+        own.gives_columns = False
+        for name in (column.name.lower() for each in assignments for column in each.this.find_all(exp.Column)):
+            own.named[name] = own.find(name)
+
+
+def _assigned(to: exp.Column, own: Relation, writable: Sequence[Relation], scope: Scope) -> Place:
+    """The stored column. MySQL sets those of any joined table, and T-SQL sets them through a CTE."""
+    name = to.name.lower()
+    holder = scope.relation(to.table.lower()) if to.table else next((r for r in writable if name in r.named), None)
+    return (holder or own).find(name).origins[0][:2]
 
 
 def _alone(each: exp.Expr, statement: exp.MultitableInserts) -> exp.Expr:
@@ -190,6 +238,8 @@ def _alone(each: exp.Expr, statement: exp.MultitableInserts) -> exp.Expr:
         query = exp.Select(expressions=query.expressions[0].expressions if query else [exp.Star()])
         insert.set("expression", query)
     query.set("from_", exp.From(this=source.subquery() if isinstance(source, exp.Select) else source))
+    if condition := isinstance(each, exp.ConditionalInsert) and each.expression:
+        query.where(condition.copy(), copy=False)
     if clause := statement.args.get("with_"):
         insert.set("with_", clause.copy())
     return insert

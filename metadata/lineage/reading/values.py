@@ -15,7 +15,9 @@ _LEAVES = (exp.Literal, exp.Identifier, exp.DataType, exp.Var, exp.Parameter)
 _RANKINGS = (exp.RowNumber, exp.Rank, exp.DenseRank)
 _FIRST_ONLY = {(exp.EQ, "1"), (exp.LTE, "1"), (exp.LT, "2")}
 # Written like columns, where the dialect's parser does not know them.
-_NOT_COLUMNS = {"sysdate", "systimestamp", "rownum", "default", "current_date", "current_timestamp", "current_user"}
+_NOT_COLUMNS = re.compile(
+    r"sysdate|systimestamp|rownum|default|current_(date|timestamp|user)|grouping__id|_table_suffix|.+\.(next|curr)val"
+)
 _TAKES_A_UNIT = re.compile(r"(date|time)\w*(add|sub|diff|part|trunc|name)", re.IGNORECASE)
 _UNIT = re.compile(r"(year|quarter|month|week|day|hour|minute|(milli|micro)?second)s?|yy|yyyy|mm|dd|hh", re.IGNORECASE)
 
@@ -84,10 +86,13 @@ class ValueReader(ABC):
 
     def _column(self, node: exp.Column, scope: Scope) -> Field:
         parts = [part.name.lower() for part in node.parts]
-        if len(parts) == 1 and (
-            is_placeholder(parts[0]) or (parts[0] in _NOT_COLUMNS and not node.this.args.get("quoted"))
-        ):
-            return Field(parts[0])
+        written = ".".join(parts)
+        is_keyword = _NOT_COLUMNS.fullmatch(written) and not node.this.args.get("quoted")
+        is_variable = written in self.notes.variables and not any(
+            written in relation.named for each in scope.chain() for relation in each.relations
+        )
+        if is_keyword or is_variable or is_placeholder(written):
+            return Field(parts[-1])
         found = scope.resolve([self.notes.placeholders.restore(part) for part in parts])
         self.notes.spend(10 * (len(scope.relations) + len(found.origins)))
         self.touched += (origin[:2] for origin in found.origins)

@@ -170,3 +170,89 @@
 - sql: "INSERT INTO t SELECT a FROM s\nGO\nINSERT INTO u SELECT b FROM s"
   dialect: tsql
   edges: [s.a > t.a, s.b > u.b]
+- sql: CREATE TEMP TABLE w AS SELECT id, a, b FROM s; UPDATE w SET c = a*b; INSERT INTO t(id,c) SELECT id,c FROM
+    w;
+  dialect: postgres
+  edges: [s.id > t.id, s.a > t.c, s.b > t.c]
+- sql: CREATE TEMP TABLE w (x int); INSERT INTO w SELECT a FROM s; INSERT INTO t1 SELECT x FROM w; TRUNCATE w; INSERT
+    INTO w SELECT b FROM u; INSERT INTO t2 SELECT x FROM w;
+  dialect: postgres
+  edges: [s.a > t1.x, u.b > t2.x]
+- sql: CREATE TEMPORARY TABLE w (x int); INSERT OVERWRITE TABLE w SELECT a FROM s; INSERT INTO t1 SELECT x FROM
+    w; INSERT OVERWRITE TABLE w SELECT b FROM u; INSERT INTO t2 SELECT x FROM w;
+  dialect: hive
+  edges: [s.a > t1.x, u.b > t2.x]
+- sql: UPDATE t SET (a,b)=(s.x,s.y), c = c + s.z FROM s WHERE s.id=t.id
+  dialect: postgres
+  edges: [s.x > t.a, s.y > t.b, s.z > t.c]
+- sql: UPDATE s JOIN t ON s.k=t.k SET a=x
+  dialect: mysql
+  schema: {s: [k, x], t: [k, a]}
+  edges: [s.x > t.a]
+- sql: INSERT INTO t (k,a) SELECT k, x FROM s ON DUPLICATE KEY UPDATE b = s.y, a=VALUES(a)
+  dialect: mysql
+  edges: [s.k > t.k, s.x > t.a, s.y > t.b]
+- sql: DECLARE run_date DATE DEFAULT CURRENT_DATE(); INSERT INTO d.t (a,d) SELECT a, run_date FROM d.s WHERE d=run_date
+  dialect: bigquery
+  edges: [d.s.a > d.t.a]
+- sql: BEGIN TRANSACTION; DELETE d.t WHERE d=@d; INSERT d.t (a) SELECT (SELECT value.int_value FROM UNNEST(params)
+    WHERE key='x') FROM `d.events_*` WHERE _TABLE_SUFFIX='1'; COMMIT TRANSACTION;
+  dialect: bigquery
+  edges: [d.events_*.params > d.t.a]
+- sql: CREATE OR REPLACE TRANSIENT TABLE t_new AS SELECT a FROM s; ALTER TABLE t_new SWAP WITH t; DROP TABLE t_new;
+  dialect: snowflake
+  edges: [s.a > t.a]
+- sql: CREATE TABLE t_new AS SELECT a FROM s; RENAME TABLE t TO t_old, t_new TO t; DROP TABLE t_old;
+  dialect: mysql
+  edges: [s.a > t.a]
+- sql: CREATE TABLE dw.t_new AS SELECT a FROM s; ALTER TABLE dw.t RENAME TO t_old; ALTER TABLE dw.t_new RENAME TO
+    t; DROP TABLE dw.t_old;
+  dialect: postgres
+  edges: [s.a > dw.t.a]
+- sql: CREATE OR REPLACE TEMP VIEW v AS SELECT a, b FROM s; CREATE OR REPLACE TEMP VIEW v AS SELECT a+b AS a FROM
+    v; INSERT OVERWRITE t SELECT a FROM v
+  dialect: spark
+  edges: [s.a > t.a, s.b > t.a]
+- sql: CREATE GLOBAL TEMPORARY VIEW v AS SELECT a FROM s; INSERT INTO t SELECT a FROM global_temp.v
+  dialect: spark
+  edges: [s.a > t.a]
+- sql: INSERT OVERWRITE TABLE t PARTITION(dt='1') SELECT `(dt)?+.+` FROM s
+  dialect: hive
+  schema: {s: [a, b, dt], t: [a, b, dt]}
+  edges: [s.a > t.a, s.b > t.b]
+- sql: INSERT OVERWRITE t PARTITION (p1) SELECT x, y FROM s
+  dialect: starrocks
+  schema: {t: [a, b]}
+  edges: [s.x > t.a, s.y > t.b]
+- sql: CREATE TABLE IF NOT EXISTS t (a int COMMENT 'x;y', b int) PARTITIONED BY (dt string) STORED AS ORC LIFECYCLE
+    30; INSERT OVERWRITE TABLE t PARTITION(dt='1') SELECT x, y FROM s;
+  dialect: hive
+  edges: [s.x > t.a, s.y > t.b]
+- sql: INSERT INTO t SELECT a, grouping__id AS g, sum(v) v FROM s GROUP BY a GROUPING SETS ((a),())
+  dialect: hive
+  edges: [s.a > t.a, s.v > t.v]
+- sql: WITH d AS (SELECT t.a, s.x FROM t JOIN s ON s.k=t.k) UPDATE d SET a=x
+  dialect: tsql
+  edges: [s.x > t.a]
+- sql: DECLARE @w TABLE (a int); INSERT INTO @w SELECT x FROM s; INSERT INTO t (a) SELECT a FROM @w;
+  dialect: tsql
+  edges: [s.x > t.a]
+- sql: INSERT INTO t SELECT a FROM s WHERE dt={bizdate}; INSERT INTO u SELECT a FROM {db}.s WHERE dt='{dt}';
+  dialect: hive
+  edges: [s.a > t.a, '{db}.s.a > u.a']
+- sql: CREATE TABLE IF NOT EXISTS t (a int, b int); INSERT INTO t SELECT b, a, a+b FROM s
+  dialect: hive
+  schema: {s: [a, b], t: [a, b, c]}
+  edges: [s.b > t.a, s.a > t.b, s.a > t.c, s.b > t.c]
+- sql: INSERT INTO t SELECT a, b FROM s
+  dialect: postgres
+  schema: {s: [a, b], t: [x, y, z]}
+  edges: [s.a > t.x, s.b > t.y]
+- sql: CREATE TABLE db.n ENGINE=Log AS SELECT a FROM s; EXCHANGE TABLES db.t AND db.n; DROP TABLE db.n; TRUNCATE
+    TABLE IF EXISTS db.x ON CLUSTER c; TRUNCATE DATABASE x;
+  dialect: clickhouse
+  edges: [s.a > db.t.a]
+- sql: CREATE TEMP TABLE w AS SELECT a FROM s; ALTER TABLE w ADD COLUMN c int, ADD COLUMN d int; UPDATE w SET c=a*2;
+    INSERT INTO t SELECT * FROM w
+  dialect: postgres
+  edges: [s.a > t.a, s.a > t.c]

@@ -98,6 +98,28 @@ def test_end_to_end_keeps_what_nothing_reads():
     assert arrows(parse_script(sql, "ansi", end_to_end=True)) == {"s.a > t.a", "s.b > w.b"}
 
 
+def test_end_to_end_keeps_the_columns_that_the_script_did_not_write():
+    sql = "UPDATE w SET a = s.x FROM s; INSERT INTO t SELECT a, b FROM w"
+    assert arrows(parse_script(sql, "ansi", end_to_end=True)) == {"s.x > t.a", "w.b > t.b"}
+
+
+def test_a_delete_through_a_join_decides_the_rows_of_the_table_that_it_names():
+    parsed = parse_script("DELETE t FROM s JOIN t ON s.k = t.k WHERE s.gone = 1", "mysql")
+    assert arrows(parsed, into_rows=True) == {"s.k > t.", "s.gone > t."}
+
+
+@pytest.mark.parametrize(
+    ("sql", "dialect"),
+    [
+        ("\\set ON_ERROR_STOP on\nCREATE MATERIALIZED VIEW t AS SELECT a, :'day' d FROM s WITH NO DATA;", "postgres"),
+        ("TRUNCATE TABLE t;\n/\nINSERT INTO t (a, id) SELECT a\n/\n2, ids.NEXTVAL FROM s;\n/\n", "oracle"),
+    ],
+)
+def test_what_is_written_for_a_client_program_is_passed_over(sql, dialect):
+    parsed = parse_script(sql, dialect)
+    assert (arrows(parsed), parsed.problems) == ({"s.a > t.a"}, ())
+
+
 def test_long_chains_are_read_and_explosions_are_stopped(monkeypatch):
     unions = " UNION ALL ".join(f"SELECT a FROM s{n}" for n in range(1500))
     assert len(arrows(parse_script(f"INSERT INTO t {unions}", "ansi"))) == 1500
