@@ -96,7 +96,9 @@ class Field:
 
     @cached_property
     def is_id(self) -> bool:
-        return self.suggests(Hint.ID) and not self.is_time and not self.words.startswith("number of")
+        # An `order_num` may be the order's number or a number of orders. Its comment can say which.
+        is_tally = self.words.endswith("number") and self.names[0].endswith(("数", "数量", "quantity", "count"))
+        return self.suggests(Hint.ID) and not (self.is_time or is_tally or self.words.startswith("number of"))
 
     @cached_property
     def value_names(self) -> dict[str, str]:
@@ -109,7 +111,7 @@ class Field:
         kind = self.column.kind
         if self.is_time or kind is not Kind.INTEGER:
             return not self.is_time and kind in (Kind.TEXT, Kind.BOOLEAN)
-        if self.value_names:
+        if self.value_names or (self.suggests(Hint.SURELY_CLASS) and not self.words.startswith("number of")):
             return True
         if any(map(self.suggests, _FIGURES)):
             return False

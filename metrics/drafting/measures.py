@@ -1,5 +1,6 @@
 """Plain metrics: counts of rows, sums of what adds up, and averages of durations and scores."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from metrics.drafting import comments
 from metrics.drafting.fields import Field
 from metrics.drafting.roles import Role
 from metrics.drafting.words import Hint, is_chinese, plural
+
+ENOUGH_REPEATS = 3  # fewer rows may agree on an amount by chance
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,17 +75,31 @@ def _figures(found: Field, role: Role) -> Iterator[Measure]:
             names = [f"平均{name}" if is_chinese(name) else f"average {name}" for name in found.names]
             definition = _definition(_("The average of {name}, over the rows that have one."), found.name, role)
             yield Measure(role, names, exp.Avg(this=found.reference), definition, _time_of(role))
-    elif _is_rate(found) or any(len(currency.present) > 1 for currency in shape.having(Hint.CURRENCY)):
+    elif _is_rate(found) or _is_in_mixed_currencies(found, role):
         return
-    elif found.suggests(Hint.BALANCE) or shape.suggests(Hint.BALANCE):
-        if shape.suggests(Hint.MOVEMENTS):
-            return
-        if shape.period:
-            yield _sum(found, role, (role, shape.period), is_balance=True)
-        elif role.is_entity or not (role.time or role.parent):
-            yield _sum(found, role, None)
+    elif found.suggests(Hint.BALANCE) or (shape.suggests(Hint.BALANCE) and not found.suggests(Hint.FLOW)):
+        yield from _balance(found, role)
     elif _adds_up(found, role):
         yield _sum(found, role, _time_of(role), is_balance=_is_copied_state(role))
+
+
+def _balance(found: Field, role: Role) -> Iterator[Measure]:
+    shape = role.shape
+    # Beside a balance, "deposits" may be the day's or all that is held.
+    is_unclear = found.suggests(Hint.FLOW) or (found.suggests(Hint.MONEY) and not found.suggests(Hint.BALANCE))
+    if is_unclear or found.suggests(Hint.OPENING) or shape.suggests(Hint.MOVEMENTS):
+        return
+    if shape.period:
+        yield _sum(found, role, (role, shape.period), is_balance=True)
+    elif role.is_entity or not (role.time or role.parent or any(f.is_category for f in shape.having(Hint.CALENDAR))):
+        yield _sum(found, role, None)
+
+
+def _is_in_mixed_currencies(found: Field, role: Role) -> bool:
+    """A line is in its invoice's currency, and a transaction in its account's."""
+    holders = [role] if role.shape.having(Hint.CURRENCY) else role.joins.values()
+    is_safe = found.suggests(Hint.QUANTITY) or found.suggests(Hint.CONVERTED)
+    return not is_safe and any(holder.shape.mixes_currencies for holder in holders)
 
 
 def _is_rate(found: Field) -> bool:
@@ -91,6 +108,8 @@ def _is_rate(found: Field) -> bool:
 
 
 def _adds_up(found: Field, role: Role) -> bool:
+    if role.shape.period and found.suggests(Hint.LASTING) and not found.suggests(Hint.FLOW):
+        return False
     if found.suggests(Hint.AMOUNT):
         return True
     if role.is_entity or not (role.time or role.parent):
@@ -98,14 +117,26 @@ def _adds_up(found: Field, role: Role) -> bool:
     if found.suggests(Hint.CHARGE):
         # Beside a quantity, a bare cost may be that of one unit too.
         return not (found.names[-1] in ("cost", "成本") and role.shape.having(Hint.QUANTITY))
-    is_tally = found.words.endswith(("s", "数", "量")) and all(n % 1 == 0 for n in found.numbers)
+    is_tally = re.search("(?:[^isu]s|数|量)$", found.words) is not None and all(n % 1 == 0 for n in found.numbers)
     return is_tally or (found.suggests(Hint.PEOPLE) and bool(role.shape.period))
 
 
 def _is_repeated(found: Field, role: Role) -> bool:
     """In a flat table, an order's total is written on each of its lines."""
     shape = role.shape
-    return not shape.key and shape.own_id is not None and not shape.varies_within([shape.own_id], found)
+    if not shape.key and shape.own_id:
+        return not shape.varies_within([shape.own_id], found)
+    if found.suggests(Hint.QUANTITY) and len(found.present) == 1:
+        return False
+
+    def owns(reference: Field) -> bool:
+        """An order's lines share a date. A customer's payments do not, so only a name ties a figure to the customer."""
+        stem = Hint.ID.removed_from(reference.words)
+        is_event = role.time is not None and not shape.varies_within([reference], role.time)
+        return is_event or (bool(stem) and found.words.startswith(stem))
+
+    references = (f for f in shape.fields if f.is_id and shape.repeats(f) >= ENOUGH_REPEATS)
+    return any(owns(reference) and not shape.varies_within([reference], found) for reference in references)
 
 
 def _sum(found: Field, role: Role, time: tuple[Role, Field] | None, *, is_balance: bool = False) -> Measure:

@@ -85,7 +85,10 @@ class Role:
 def cast_roles(shapes: Sequence[Shape], links: Sequence[Link]) -> list[Role]:
     taken: set[str] = set()
     referenced = {link.target for link in links}
-    own = {s: Role(identifier(s.table.full_name, taken), s, s.nouns, s in referenced) for s in shapes}
+    # The rows of `archived_orders` are "orders" only where no table has that name.
+    subjects = {shape.subject for shape in shapes}
+    said = {s: [noun for noun in s.nouns if noun == s.subject or noun not in subjects] for s in shapes}
+    own = {s: Role(identifier(s.table.full_name, taken), s, said[s], s in referenced) for s in shapes}
     roles = list(own.values())
 
     def recast(origin: Role, link: Link, nouns: list[str]) -> None:

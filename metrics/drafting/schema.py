@@ -17,7 +17,7 @@ from metrics.drafting.links import find_links
 from metrics.drafting.measures import Measure, measures_of
 from metrics.drafting.roles import Role, cast_roles
 from metrics.drafting.shapes import Shape, shape_of
-from metrics.drafting.words import Hint, identifier, words_of
+from metrics.drafting.words import Hint, identifier, qualified, words_of
 
 Dimensions = Mapping[tuple[Role, Field], Dimension]
 
@@ -69,10 +69,7 @@ def _shape(table: Table, engine: Engine, evidence: Evidence) -> Shape:
 def _metrics(measures: Sequence[Measure], dimensions: Dimensions, engine: Engine) -> tuple[Metric, ...]:
     """A name that would stand for two metrics is given to neither, unless all but one are from summary tables."""
     plain = Counter(name for measure in measures for name in measure.names)
-    spoken = [
-        spoken_names(m.names, m.role, plain) if m.field or any(plain[name] > 1 for name in m.names) else m.names
-        for m in measures
-    ]
+    spoken = [m.names if isinstance(m.aggregate, exp.Count) else spoken_names(m.names, m.role, plain) for m in measures]
     uses = Counter(name for names in spoken for name in names)
     detailed = Counter(name for measure in measures for name in _if_detailed(measure))
     if len({measure.role for measure in measures if measure.field}) > 1:
@@ -82,11 +79,16 @@ def _metrics(measures: Sequence[Measure], dimensions: Dimensions, engine: Engine
     metrics = []
     for measure, names in zip(measures, spoken, strict=True):
         own = [name for name in names if uses[name] == 1 or (detailed[name] == 1 and name in _if_detailed(measure))]
-        own = own or [f"{measure.role.name} {names[0]}"]
+        own = own or [_full_name(measure)]
         name = identifier(next((name for name in own if name.isascii()), own[0]), taken)
         caliber = _caliber(measure, dimensions, engine)
         metrics.append(Metric(name=name, names=tuple(own), unit=measure.unit, calibers=(caliber,)))
     return tuple(metrics)
+
+
+def _full_name(measure: Measure) -> str:
+    """With the whole name of its table, as in "eu order count"."""
+    return qualified(words_of(measure.role.name), measure.field.words if measure.field else measure.names[-1])
 
 
 def _if_detailed(measure: Measure) -> list[str]:

@@ -31,6 +31,7 @@ class Shape:
     period: Field | None = None  # the same things have a row for each value of this
     deleted: Field | None = None
     filter: str | None = None
+    mixes_currencies: bool = False
 
     @cached_property
     def subject(self) -> str:
@@ -73,9 +74,16 @@ class Shape:
         """Whether sampled rows that agree on the group can differ in the other column."""
         return _different([*group, other]) > _different(group)
 
+    def repeats(self, reference: Field) -> int:
+        """How many sampled rows have the same value as an earlier one. Versions and copies of a row are one row."""
+        rows = _different([reference, *self.key]) if self.key else len(reference.values)
+        return rows - _different([reference])
+
 
 def shape_of(table: Table, fields: Sequence[Field], evidence: Evidence) -> Shape:
-    shape = _with_soft_deletes(Shape(table, fields), evidence)
+    currencies = (found for found in fields if found.suggests(Hint.CURRENCY) and (found.is_category or found.is_id))
+    is_mixed = any(len(evidence.distinct(table, found.name)) > 1 for found in currencies)
+    shape = _with_soft_deletes(Shape(table, fields, mixes_currencies=is_mixed), evidence)
     known: dict[frozenset[str], bool] = {}
 
     def is_unique(columns: Sequence[Field]) -> bool:

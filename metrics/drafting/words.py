@@ -49,6 +49,7 @@ class Hint(Enum):
     # Times
     TIME = _any("date|day|dt|ds|time|timestamp|ts|at|on|epoch|month|ym|period|created|updated", "日期|时间|月")
     MONTH = _any("month|ym", "月")
+    CALENDAR = _any("year|quarter|month|week|period|date|day|dt", "年[度份]?|季度|月份?|周|期间|日期", after="$")
     SIDE_TIME = _any("due|required|expected|planned|closed?|last|end|expiry|expires?", "预计|到期|闭|结束|最[近后]")
     JOINED = _any("joined|join|registered|registration|signup|sign up|hired?", "注册|入职|入会|开业|上架")
     # Text
@@ -58,6 +59,7 @@ class Hint(Enum):
     PRIVATE = _any("birth|birthday|dob|salary|wage|religion|ethnicity", "生日|出生|工资|薪|宗教|民族")
     STATUS = _any("status|state|test|cancell?ed|void", "状态|测试|作废", after="$")
     CURRENCY = _any("currency|ccy", "币种|货币")
+    CONVERTED = _any("usd|eur|gbp|cny|rmb|jpy", "本位?币|人民币|美元")
     VAGUE = _any(
         "amount|quantity|total|count|value|fee|date|time|month|status|type|kind|level|name|title|reason",
         "金额|数量|合计|日期|时间|月份|状态|类型|等级|名称|原因",
@@ -70,15 +72,36 @@ class Hint(Enum):
         "|year|month|quarter|week",
         "状态|类型|类别|等级|级别|渠道|方式|原因|是否|标[记志]|性别|年份|年度|月份|季度",
     )
+    # These outweigh a word for a figure: `sales_region` and `has_fee` are codes.
+    SURELY_CLASS = _any(
+        "^(?:is|has)|(?:status|type|kind|tier|class|category|channel|method|reason|flag|region|center|centre|group"
+        "|rep|salesperson|sales person|(?:tax|fee|budget|target|sales) (?:year|quarter|month|week))$",
+        "^是否|(?:状态|类型|类别|渠道|方式|原因|标[记志]|区域|中心|销售员|年份|年度|月份|季度)$",
+    )
     RATE = _any(
-        "rate|ratio|percent|percentage|share|margin|avg|average|mean|median|min|max|per|price|unit(?!s)"
-        r"|index|rank|limit|threshold|cumulative|cum|running|ytd|mtd|qtd|td|\d+ d|lifetime",
-        "率|比|均|价|单位|每|最[大小高低]|累计|指数|排名|[上下]限|额度|折扣$|近 ?\\d+",
+        "rate|ratio|percent|percentage|share|margin|avg|average|mean|median|min|max|per|(?<!total )price|unit(?!s)"
+        r"|index|rank|limit|threshold|cumulative|cum|running|ytd|mtd|qtd|td|\d+ d|lifetime"
+        "|growth|yoy|mom|wow|reorder|safety|pack|(?:before|after)$",
+        "率|比|均|(?<!总)价(?!税合计)|单位|每|最[大小高低]|累计|指数|排名|[上下]限|额度|折扣$|近 ?\\d+"
+        "|增速|[增涨降]幅|安全库存|起订|预警|(?:变动|交易)[前后]",
     )
     SPAN = _any("second|sec|minute|hour|days|duration|age|score|rating", "秒|分钟|小时|天数|时长|年龄|评分|得分")
     BALANCE = _any(
-        "balance|stock|inventory|inventories|on hand|backlog|outstanding|headcount|mrr|arr|aum",
-        "余额|库存|结存|存量|在职",
+        "balance|stock|inventory|inventories|on hand|backlog|outstanding|remaining|headcount|mrr|arr|aum"
+        "|(?:total|net) asset|liabilities",
+        "余额|库存|结存|存量|在职|剩余|[总净]资产|负债",
+    )
+    OPENING = _any("opening|beginning|starting", "[期月年]初")
+    FLOW = _any(
+        "inbound|outbound|inflow|outflow|received|issued|shipped|sold|sales|revenue|transaction|change|new|churned"
+        "|^(?:in|out)(?! stock| transit)|(?:in|out)$",
+        "[入出]库|销售|销量|收入|支出|发生|变动|新增|采购|消耗|领用|笔数",
+    )
+    # In a summary, a count of these says how many there were at the time.
+    LASTING = _any(
+        "subscriber|subscription|follower|fan|employee|staff|seat|store|shop|account|product|sku|licen[cs]e",
+        "(?:粉丝|员工|门店|店铺|账户|商品|席位)总?数|(?:会员|用户|客户)总数",
+        after="(?: count)?$",
     )
     PEOPLE = _any(
         "uv|dau|wau|mau|unique|distinct|active"
@@ -87,7 +110,7 @@ class Hint(Enum):
     )
     AMOUNT = _any(
         "amount|quantity|revenue|sales|gmv|profit|income|earning|spend|total|subtotal|count|sold|pv",
-        "金额|数量|[售易业]额|总额|销量|收入|利润|件数|次数|笔数|单数|单量|支出",
+        "金额|数量|[售易业]额|总[额价]|合计|销量|收入|利润|毛利|实[收付]|件数|次数|笔数|单数|单量|支出",
     )
     CHARGE = _any(
         "cost|fee|tax|freight|commission|charge|expense|tip|cent|fen|budget|target", "成本|费|税|佣金|预算|目标"
@@ -116,6 +139,8 @@ def subject_of(table: str) -> str:
 
 
 def plural(noun: str) -> str:
+    if noun == "person":
+        return "people"
     if re.search("[^aeiou]y$", noun):
         return noun[:-1] + "ies"
     return noun + ("es" if re.search("(?:ss|us|x|ch|sh)$", noun) else "" if noun.endswith("s") else "s")
@@ -127,11 +152,10 @@ def is_chinese(text: str) -> bool:
 
 def qualified(noun: str, name: str) -> str:
     """ "customer" and "city" make "customer city". A word that both have is said once."""
-    if noun in name:
-        return name
     if is_chinese(name):
-        return noun + name
-    return " ".join(dict.fromkeys(f"{noun} {name}".split()))
+        return name if noun in name else noun + name
+    said = set(map(vocabulary().singular, name.split()))
+    return " ".join([*(word for word in noun.split() if vocabulary().singular(word) not in said), name])
 
 
 def identifier(text: str, taken: set[str]) -> str:

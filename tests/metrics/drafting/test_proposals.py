@@ -124,6 +124,65 @@ def test_only_what_adds_up_is_summed(make_source, script, summed):
     assert all("sales" not in metric.names for metric in draft.metrics)
 
 
+def drafted_sums(make_source, table, columns, row):
+    """Twelve rows, numbered by `n`: three to a `day`."""
+    source = make_source(f"""
+        CREATE TABLE {table} ({columns});
+        WITH RECURSIVE r(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM r WHERE n < 11)
+        INSERT INTO {table} SELECT {row} FROM (SELECT n, '2026-01-1' || (n / 3) AS day FROM r)
+    """)
+    calibers = (metric.calibers[0] for metric in propose(source).definitions.metrics)
+    return {c.aggregate[4:-1]: c.over_time for c in calibers if c.aggregate.startswith("SUM")}
+
+
+@pytest.mark.parametrize(
+    ("table", "columns", "row", "sums"),
+    [
+        ("lines", "order_no INT, day DATE, item TEXT, amount INT, shipping_fee INT", "n / 3, day, n % 3, n, n / 3",
+         {"amount": None}),
+        ("dues", "id INT, day DATE, member_id INT, amount INT, member_total INT", "n, day, n % 3, n % 3, n % 3",
+         {"amount": None}),
+        ("库存日报", "日期 DATE, 仓库 TEXT, 期初库存 INT, 入库数量 INT, 期末库存 INT, 安全库存 INT",
+         "day, n % 3, n, n, n, n", {"入库数量": None, "期末库存": "last"}),
+        ("balances", "day DATE, branch TEXT, deposits INT, closing_balance INT", "day, n % 3, n, n",
+         {"closing_balance": "last"}),
+        ("kpis", "day DATE, team TEXT, subscribers INT, new_subscribers INT, store_sales INT, sales_growth INT",
+         "day, n % 3, n, n, n, n", {"new_subscribers": None, "store_sales": None}),
+        ("deals", "id INT, day DATE, sales_region INT, has_fee INT, tax_year INT, radius INT, total_price INT",
+         "n, day, n, n % 2, 2026, n, n", {"total_price": None}),
+        ("yearly", "year INT, plant TEXT, inventory INT", "2020 + n / 3, n % 3, n", {}),
+        ("fares", "id INT, day DATE, currency TEXT, amount INT, amount_usd INT, quantity INT", "n, day, n % 2, n, n, n",
+         {"amount_usd": None, "quantity": None}),
+    ],
+)  # fmt: skip
+def test_repeated_totals_levels_and_codes_are_not_summed(make_source, table, columns, row, sums):
+    assert drafted_sums(make_source, table, columns, row) == sums
+
+
+@pytest.mark.parametrize(("late_currency", "is_summed"), [("USD", True), ("EUR", False)])
+def test_lines_are_in_the_currency_of_their_invoice(make_source, monkeypatch, late_currency, is_summed):
+    monkeypatch.setattr("metrics.drafting.evidence.SAMPLE_ROWS", 2)
+    source = make_source(f"""
+        CREATE TABLE invoices (invoice_id INT, day DATE, currency TEXT);
+        INSERT INTO invoices VALUES (1, '2026-01-05', 'USD'), (2, '2026-01-06', 'USD'), (3, NULL, '{late_currency}');
+        CREATE TABLE invoice_lines (id INT, invoice_id INT, amount INT);
+        INSERT INTO invoice_lines VALUES (1, 1, 5), (2, 3, 6);
+    """)
+    assert (("invoice_lines", "SUM(amount)") in aggregates(propose(source).definitions)) is is_summed
+
+
+@pytest.mark.parametrize(
+    ("tables", "names"),
+    [
+        (["orders", "archived_orders"], {"number of orders", "number of archived orders"}),
+        (["dwd_order", "fct_orders"], {"dwd order count", "fct order count"}),
+    ],
+)
+def test_tables_about_the_same_thing_get_names_that_can_be_said(make_source, tables, names):
+    script = "".join(f"CREATE TABLE {name} (order_id INT); INSERT INTO {name} VALUES (1);" for name in tables)
+    assert {metric.names[0] for metric in propose(make_source(script)).definitions.metrics} == names
+
+
 def test_a_history_that_overlaps_is_left_out_with_a_note(make_source):
     draft = propose(make_source(WAREHOUSE + "UPDATE dim_driver_zip SET end_date = NULL;"))
     assert "dim_driver_zip" not in draft.definitions.dataset
