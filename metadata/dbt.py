@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
-from metadata.catalog import Catalog, Table
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metadata.uploads.files import check_size
@@ -52,9 +51,6 @@ class Node(BaseModel):
         """Whether it is a table or view in the warehouse."""
         is_relation = self.resource_type in ("model", "seed", "snapshot", "source")
         return is_relation and self.config.materialized != "ephemeral"
-
-    def table_in(self, catalog: Catalog) -> Table | None:
-        return catalog.table(self.full_name)
 
 
 class Metadata(BaseModel):

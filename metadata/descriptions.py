@@ -72,7 +72,7 @@ def _descriptions(manifest: Manifest, catalog: Catalog, unknown: list[str]) -> d
 
 def _table_of(node: Node, manifest: Manifest, catalog: Catalog) -> Table | None:
     """A manifest is often compiled for a developer's own schema, so a name that only one relation has is enough."""
-    if table := node.table_in(catalog):
+    if table := catalog.table(node.full_name):
         return table
     table = catalog.table(node.table_name)
     if table and sum(other.table_name.casefold() == node.table_name.casefold() for other in manifest.relations) == 1:

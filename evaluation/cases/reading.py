@@ -14,17 +14,15 @@ from pydantic import ValidationError
 from evaluation.cases.form import Case
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal, did_you_mean, refuse
-from metadata.uploads.files import check_size
+from metadata.uploads.files import check_size, decoded
 from metadata.uploads.sheets import read_sheets
+from metadata.uploads.spellings import sure_day
 from metrics.validation.shape import shape_problems
 
 MOST_CASES = 10_000
 MOST_PROBLEMS = 50
 _LISTS = {"turns": "\n", "tags": "[\n,，、]", "calibers": "[\n,，、]"}  # what parts the items of a cell
 _CHOICES = ("expect", "intent", "difficulty")
-_YEAR_FIRST = re.compile(
-    r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?"
-)  # as a spreadsheet saves a date; others are ambiguous
 
 Values = Mapping[str, object]
 Entry = tuple[str, int, Callable[[], Values]]  # its sheet if there are several, its line, and how to read it
@@ -53,7 +51,7 @@ def read_cases(path: Path) -> list[Case]:
 
 def case_from(values: Values) -> Case:
     if unknown := [key for key in values if key not in Case.model_fields]:
-        message = _("A case has no {key}.")
+        message = _("{key} is not a key that belongs here.")
         raise Refusal(
             *(Problem(Code.INVALID, message.format(key=key), did_you_mean(key, Case.model_fields)) for key in unknown)
         )
@@ -72,11 +70,11 @@ def _entries(path: Path) -> Iterator[Entry]:
 
 
 def _json_lines(path: Path) -> Iterator[Entry]:
-    with path.open("rb") as file:
-        yield from (("", number, partial(_from_line, line)) for number, line in enumerate(file, 1) if line.strip())
+    lines = enumerate(decoded(path.read_bytes()).split("\n"), 1)
+    return (("", number, partial(_from_line, line)) for number, line in lines if line.strip())
 
 
-def _from_line(line: bytes) -> Values:
+def _from_line(line: str) -> Values:
     values = _json(line)
     if not isinstance(values, dict):
         raise refuse(Code.PARSE_ERROR, _("This is not a JSON object."), _("Write each case on one line, in UTF-8."))
@@ -107,14 +105,14 @@ def _from_cells(cells: Mapping[str, str]) -> Values:
             written = _json(text)
             items = [item for item in re.split(_LISTS[key], text) if item.strip()]
             values[key] = written if isinstance(written, list) else items
-        elif key == "today" and (day := _YEAR_FIRST.fullmatch(text)):
-            values[key] = "{}-{:0>2}-{:0>2}".format(*day.groups())
+        elif key == "today":
+            values[key] = sure_day(text) or text
         else:
             values[key] = text.lower() if key in _CHOICES else text
     return values
 
 
-def _json(text: str | bytes) -> object:
+def _json(text: str) -> object:
     """None where it is not JSON, or holds what no database can store."""
     try:
         value = json.loads(text, parse_float=_number)

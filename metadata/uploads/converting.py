@@ -43,7 +43,8 @@ class Converter:
             cells, text = list(map(spelled.__getitem__, cells)), "\n".join(spelled.values()) + "\n"
         self.longest = max(self.longest, *map(len, cells))
         self.has_times = self.has_times or bool(_NOT_MIDNIGHT.search(text))
-        while self.type.is_number and re.search(rf"\.[0-9]{{{self.decimals + 1}}}", text):
+        # pandas writes whole numbers as 7.0 where their column has a gap.
+        while self.type.is_number and re.search(rf"\.(?!0\n)[0-9]{{{self.decimals + 1}}}", text):
             self.decimals += 1
         return cells
 

@@ -6,17 +6,19 @@ import zipfile
 import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from metadata.language import gettext as _
 from metadata.problems import Code, Problem, Refusal, refuse
+from metadata.uploads.spellings import BLANKS
 
 MAX_MEGABYTES = 200
 MAX_UNPACKED_MEGABYTES = 1000
@@ -58,16 +60,26 @@ def unreadable() -> Refusal:
 
 def decoded(content: bytes) -> str:
     """The text of a whole file, with the line ends of Unix."""
+    encoding = _encoding_of(content.splitlines(True), ENCODINGS)
+    if encoding is None or "\0" in (text := content.decode(encoding, "replace")):
+        raise refuse(Code.PARSE_ERROR, _("The file is not text."), _("Save it as UTF-8."))
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding_of(lines: Iterable[bytes], candidates: list[str]) -> str | None:
     from charset_normalizer import from_bytes  # slow to import
 
     # Lines of plain ASCII would drown the few Chinese words of an English text, which then pass for Western letters.
-    is_wide = b"\0" in content or content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-    telling = content if is_wide else b"".join(line for line in content.splitlines(True) if not line.isascii())
-    is_utf8 = not is_wide and telling.decode(errors="ignore").encode() == telling
-    match = from_bytes(telling, cp_isolation=["utf_8"] if is_utf8 else ENCODINGS, threshold=10).best()
-    if match is None or "\0" in (text := content.decode(match.encoding, "replace")):
-        raise refuse(Code.PARSE_ERROR, _("The file is not text."), _("Save it as UTF-8."))
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    telling = b"".join(line for line in lines if not line.isascii())
+    if telling.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return "utf_16"
+    if "utf_8" in candidates:
+        with suppress(UnicodeError):  # the library would take a lone £ for a Chinese character
+            telling.decode()
+            return "utf_8"
+    # The threshold lets text through however odd it looks: codes and symbols are usual in data.
+    match = from_bytes(telling, cp_isolation=candidates, threshold=10).best()
+    return match.encoding if match else None
 
 
 def at_row(number: int, message: str, suggestion: str = "") -> Refusal:
@@ -85,23 +97,18 @@ def read_grids(path: Path, encoding: str = "") -> list[Grid]:
     return _excel_grids(path) if start in (_ZIP, _OLD_EXCEL) else [_csv_grid(path, encoding)]
 
 
-def _csv_grid(path: Path, encoding: str) -> Grid:
-    from charset_normalizer import from_bytes  # slow to import
-
-    # Plain ASCII lines say nothing about the encoding, and would drown the few lines that do.
+def _csv_grid(path: Path, chosen: str) -> Grid:
     with path.open("rb") as raw:
-        telling = b"".join(line for line in raw if not line.isascii() or b"\0" in line)
+        found = _encoding_of(raw, [chosen] if chosen else ENCODINGS)
         raw.seek(0)
         height = sum(chunk.count(b"\n") for chunk in iter(partial(raw.read, 2**20), b"")) + 1
-    # The threshold lets text through however odd it looks: codes and symbols are usual in data.
-    match = from_bytes(telling, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=10).best()
-    if match is None:
+    if found is None:
         raise unreadable()
-    encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
-    with path.open(encoding=encoding) as file:
+    encoding = "utf_8_sig" if found == "utf_8" else found
+    with path.open(encoding=encoding, errors="replace") as file:
         start = list(islice((line for line in iter(partial(file.readline, 50_000), "") if line.strip()), 100))
     delimiter = max(DELIMITERS, key=partial(_regularity, start))
-    return Grid(partial(_csv_rows, path, encoding, delimiter), height, "", delimiter, match.encoding)
+    return Grid(partial(_csv_rows, path, encoding, delimiter), height, "", delimiter, found)
 
 
 def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
@@ -182,7 +189,8 @@ def _excel_rows(sheet: CalamineSheet) -> Iterator[Row]:
     for (top, column), (bottom, _right) in sheet.merged_cell_ranges or ():
         merged[top].append((column - left, bottom))
     labels: dict[int, tuple[str, int]] = {}  # by column, each with its last row
-    for index, row in enumerate(sheet.iter_rows()):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for index, row in enumerate(rows):
         cells = list(map(_text, row))
         for column, bottom in merged.get(index, ()):
             if 0 <= column < len(row) and isinstance(row[column], str | date):
@@ -196,6 +204,8 @@ def _excel_rows(sheet: CalamineSheet) -> Iterator[Row]:
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"  # the digits that Excel itself shows
+    if isinstance(cell, CellError):  # taken for empty, an amount that shows #REF! would be missing from every sum
+        return "" if cell.value in BLANKS else cell.value
     if isinstance(cell, bool):
         return str(cell).upper()
     return cell.isoformat() if isinstance(cell, date | time) else str(cell).replace("\r\n", "\n")

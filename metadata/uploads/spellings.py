@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
@@ -12,7 +13,7 @@ from metadata.language import gettext as _
 
 # In a column of text these are text.
 BLANKS = frozenset(
-    {"", "-", "--", "—", "–", "/", "N/A", "n/a", "NA", "#N/A", "NULL", "null", "None", "NaN", "nan", "\\N"}
+    {"", "-", "--", "—", "–", "/", "N/A", "n/a", "NA", "#N/A", "#DIV/0!", "NULL", "null", "None", "NaN", "nan", "\\N"}
 )
 CURRENCY = re.compile(r"[$€£¥￥₹]|元|\b(?:USD|EUR|GBP|CNY|RMB|JPY|CHF|HKD)\b")
 PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
@@ -69,8 +70,17 @@ class ColumnType(StrEnum):
 
 
 def tidy(text: str) -> str:
-    """macOS writes accents apart from their letters, and fixed-width exports pad with NUL."""
-    return unicodedata.normalize("NFC", text.replace("\0", ""))
+    """macOS writes accents apart from their letters, exports pad with NUL, and web pages have no-break spaces."""
+    return unicodedata.normalize("NFC", text.replace("\0", "").replace("\xa0", " "))
+
+
+def sure_day(cell: str) -> str | None:
+    """As 2026-01-31, if the cell can be only one day. Excel writes a date back in the form of its own locale."""
+    days = set()
+    for spelling in (ColumnType.DAY_FIRST, ColumnType.MONTH_FIRST, ColumnType.SERIAL):
+        with suppress(ValueError):
+            days.add(spelling.read(cell)[:10])
+    return days.pop() if len(days) == 1 else None
 
 
 def _number(point: str, cell: str) -> str:

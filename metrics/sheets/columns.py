@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from metadata.language import gettext as _
 from metadata.language import listed
-from metadata.uploads.spellings import ColumnType
+from metadata.uploads.spellings import sure_day
 from metrics.bundle.scalars import typed_value, value_text
 from metrics.models import Caliber, Condition, Metric, Term
 from metrics.models.draft import entry_fields
@@ -50,7 +50,9 @@ class SheetColumn:
                     return value
             raise ValueError(_("Write one of: {choices}.").format(choices=listed(str(c) for _v, c in self._choices)))
         if isinstance(self.field, models.DateField):
-            return _day(cell)
+            if day := sure_day(cell):
+                return day
+            raise ValueError(_("Write the date like 2026-05-13."))
         return cell
 
     @property
@@ -67,19 +69,6 @@ METRIC = _columns(Metric, "metric_", name=gettext_lazy("metric"), names=gettext_
 CALIBER = _columns(Caliber, name=gettext_lazy("caliber"), names=gettext_lazy("names of the caliber"))
 TERM = _columns(Term, names=gettext_lazy("term"))
 CONDITION = _columns(Condition)
-
-
-def _day(cell: str) -> str:
-    """Excel writes a date back in the form of its own locale."""
-    days = set()
-    for spelling in (ColumnType.DAY_FIRST, ColumnType.MONTH_FIRST):
-        try:
-            days.add(spelling.read(cell)[:10])
-        except ValueError:
-            continue
-    if len(days) != 1:
-        raise ValueError(_("Write the date like 2026-05-13."))
-    return days.pop()
 
 
 def _in_each_language(label: "str | Promise") -> Iterator[str]:

@@ -76,9 +76,16 @@ def test_a_workbook_says_the_same_as_lines_of_json(tmp_path):
         read_cases(workbook("regional"))
 
 
-def test_a_csv_file_may_spell_a_date_year_first_but_in_no_ambiguous_way(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-16", "gb18030"])
+def test_lines_of_json_as_windows_saves_them(tmp_path, encoding):
+    (tmp_path / "saved.jsonl").write_bytes(f"{json.dumps(CASE, ensure_ascii=False)}\r\n".encode(encoding))
+    assert read_cases(tmp_path / "saved.jsonl") == read_cases(written(tmp_path, CASE))
+
+
+@pytest.mark.parametrize("day", ["2026/5/3", "3 May 2026", "46145"])
+def test_a_csv_file_may_spell_a_date_in_any_way_that_is_not_ambiguous(tmp_path, day):
     path = tmp_path / "cases.csv"
-    path.write_text("id,turns,today,expect\na,删除订单,2026/5/3,Refusal\n", encoding="utf-8-sig")
+    path.write_text(f"id,turns,today,expect\na,删除订单,{day},Refusal\n", encoding="utf-8-sig")
     assert [(case.today, case.expect) for case in read_cases(path)] == [(date(2026, 5, 3), "refusal")]
     path.write_text("id,turns,today,expect\na,drop it,5/3/2026,refusal\n")
     with pytest.raises(Refusal, match="line 2: today must be a date"):

@@ -89,6 +89,28 @@ def test_western_text_and_repeated_headers(tmp_path):
     assert load(tmp_path, content) == (["2025", "Größe", "größe_2"], [(1, "Müller Straße", "Café")])
 
 
+@pytest.mark.parametrize(
+    ("cell", "value"), [("£5", 5), ("±", "±"), ("New\xa0York", "New York"), ("7.0", 7), ("7.05", Decimal("7.05"))]
+)
+def test_a_lone_sign_a_no_break_space_and_a_needless_point(tmp_path, cell, value):
+    [(_name, found)] = load(tmp_path, f"a,b\nx,{cell}\n")[1]
+    assert repr(found) == repr(value)
+
+
+def test_a_broken_formula_is_not_taken_for_an_empty_cell(tmp_path):
+    def showing(error):
+        def fill(book, sheet):
+            for at, row in enumerate([["city", "amount"], ["York", 5], ["Hull", 6], ["Bath"]]):
+                sheet.write_row(at, 0, row)
+            sheet.write_formula("B4", "=A1", None, error)
+
+        return workbook(fill)
+
+    assert load(tmp_path, showing("#DIV/0!"))[1][-1] == ("Bath", None)
+    with pytest.raises(Refusal, match="line 4: #REF! in the column amount"):
+        load(tmp_path, showing("#REF!"))
+
+
 def test_excel_keeps_types_and_fills_merged_labels(tmp_path):
     def fill(book, sheet):
         sheet.write_row("B3", ["区域", "时间", "工号", "金额"])
