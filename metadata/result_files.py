@@ -1,10 +1,11 @@
 """A query's rows as a CSV or Excel file, a row in memory at a time. Excel reads back each cell as it was."""
 
-import codecs
 import csv
+import io
 import json
 import math
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
@@ -18,6 +19,7 @@ from metadata.spreadsheets import guarded
 
 Style = Literal["plain", "count", "amount", "percent", "month", "year"]
 
+_NUMBERS = (int, float, Decimal)
 _EXCEL_DIGITS = 15
 _LONGEST_CELL = 32_767
 _FIRST_DAY = (1900, 3)  # Excel has no earlier dates, or has them wrong
@@ -44,10 +46,12 @@ class Heading(NamedTuple):
 
 def write_csv(file: IO[bytes], headings: Sequence[Heading], rows: Iterable[Sequence[object]]) -> None:
     """With a byte-order mark. CSV has no types, so what must stay text has an apostrophe before it."""
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
+    file.write(BOM_UTF8)
+    writer = csv.writer(text := io.TextIOWrapper(file, "utf-8", newline=""))
     writer.writerow(guarded(heading.text) for heading in headings)
     styles = [heading.style for heading in headings]
     writer.writerows(map(_csv_cell, row, styles) for row in rows)
+    text.detach()  # which flushes it, and leaves the file open
 
 
 def write_excel(
@@ -88,7 +92,7 @@ def _starts(text: str) -> range:
 def _csv_cell(cell: object, style: Style) -> str:
     if cell is None:
         return ""
-    if not isinstance(cell, int | float | Decimal):
+    if not isinstance(cell, _NUMBERS):
         text = _text(cell)
         return f"'{text}" if _RETYPED.fullmatch(text) else guarded(text)
     if not _is_held_exactly(cell, style):
@@ -100,7 +104,7 @@ def _csv_cell(cell: object, style: Style) -> str:
 
 
 def _write_cell(sheet: Any, row: int, column: int, cell: object, style: Style, formats: dict[str, Any]) -> None:
-    if isinstance(cell, int | float | Decimal) and _is_held_exactly(cell, style):
+    if isinstance(cell, _NUMBERS) and _is_held_exactly(cell, style):
         is_id = style == "plain" and isinstance(cell, int)  # General would show a long one as 1.2E+11
         sheet.write_number(row, column, cell, formats["whole" if is_id else style])
     elif isinstance(cell, date) and _is_excel_date(cell):
@@ -122,6 +126,8 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> Non
 
 def _is_held_exactly(number: int | float | Decimal, style: Style) -> bool:
     """A float is what Excel holds, and the digits of a rate are only as many as its division was given."""
+    if len(text := str(number)) <= _EXCEL_DIGITS and text[-1].isdigit() and "E" not in text:  # nearly all, and quickly
+        return True
     if isinstance(number, int):
         return len(str(abs(number))) <= _EXCEL_DIGITS
     if not math.isfinite(number):
@@ -137,6 +143,10 @@ def _is_excel_date(day: date) -> bool:
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, Decimal):
+        return f"{cell:f}"
     if isinstance(cell, datetime):
         return cell.isoformat(" ")
     value = to_json(cell)

@@ -2,7 +2,7 @@
 
 import json
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import overload
 
@@ -35,7 +35,16 @@ class PackedValues(Sequence[Value]):
             return [self[position] for position in at]
         return _decode(self._bytes[self._offsets[at] : self._offsets[at + 1]])
 
+    def likely_to_hold(self, texts: Collection[str]) -> Iterator[Value]:
+        """Every value that holds one of the case-folded texts, and its neighbours. Whole runs are ruled out at once."""
+        for first in range(0, len(self), _RUN):
+            end = min(first + _RUN, len(self))
+            run = self._bytes[self._offsets[first] : self._offsets[end]].decode(errors="ignore").casefold()
+            if any(text in run for text in texts):
+                yield from self[first:end]
 
+
+_RUN = 64
 _NOT_TEXT = b"\xff"  # no UTF-8 text starts with this byte
 
 

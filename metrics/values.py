@@ -42,7 +42,7 @@ logger = logging.getLogger(__name__)
 class DimensionValues:
     """Read over all rows. Before showing one of these to a restricted user, confirm it with `look_up`."""
 
-    by_dimension: Mapping[str, Sequence[Value]]
+    by_dimension: Mapping[str, PackedValues]
     partial: frozenset[str]  # dimensions that may have other values: too many, sensitive, or not read yet
     version: str
 
@@ -106,7 +106,7 @@ def _last_changed(source: int) -> QuerySet[Any]:
 
 def _gather(columns: _Columns, stored: Mapping[str, ValueList], version: str) -> DimensionValues:
     lists = {name: [stored[key] for key in keys if key in stored] for name, keys in columns.by_dimension.items()}
-    held: dict[str, Sequence[Value]] = {}
+    held: dict[str, PackedValues] = {}
     partial, room = set(), MAX_VALUES
     for name in sorted(lists, key=lambda name: sum(len(found.packed) for found in lists[name])):
         values = list(

@@ -20,7 +20,8 @@ def matching_values(view: SourceView, dimension: Dimension, search: str) -> list
     def matches(value: Value) -> bool:
         return wanted in (text := str(value)).casefold() or text in named
 
-    held = filter(matches, view.names.values.by_dimension.get(dimension.name, ()))
+    listed = view.names.values.by_dimension.get(dimension.name)
+    held = filter(matches, listed.likely_to_hold([wanted, *map(str.casefold, named)]) if listed else ())
     if sees_all_values(view.source, view.definitions, view.policy, dimension.name):
         return list(islice(held, LISTED + 1))
     whose = (view.source, view.definitions, view.user, dimension.name)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from datetime import date, datetime
 from itertools import islice
+from operator import call
 from tempfile import TemporaryFile
 from typing import IO, Literal, NamedTuple
 
@@ -58,7 +59,7 @@ def export(user: User, key: str, suffix: Format) -> Export:
         file = unless_whole.enter_context(TemporaryFile())
         headings = [_heading(column, answer) for column in answer.columns]
         readers = list(map(_reader, answer.columns))
-        rows = ([read(cell) for read, cell in zip(readers, row, strict=True)] for row in _taken_up(spool))
+        rows = (list(map(call, readers, row)) for row in _taken_up(spool))
         if suffix == "csv":
             write_csv(file, headings, rows)
         else:

@@ -104,3 +104,11 @@ def test_packed_values_behave_as_the_list(items):
     packed = PackedValues(items)
     assert repr(list(packed)) == repr(items)
     assert (len(packed), packed[::-2]) == (len(items), items[::-2])
+
+
+@pytest.mark.parametrize("text", ["strasse", "𠮷野", "1.5", "true", "k77", "", "nowhere"])
+def test_a_search_of_packed_values_misses_none(text):
+    items = [*(f"K{number}" for number in range(1000)), "Straße", "𠮷野家", 1.5, True]
+    likely = list(PackedValues(items).likely_to_hold([text]))
+    assert {each for each in items if text in str(each).casefold()} <= set(likely)
+    assert len(likely) < 200 or not text
