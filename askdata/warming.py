@@ -7,6 +7,7 @@ from importlib import import_module
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.template.loader import get_template
 from django.urls import reverse
 from django.utils import translation
 
@@ -33,6 +34,8 @@ def load_code() -> None:
     """Every view, what an answer is read and drawn with in both languages, and a model's client if one is set."""
     read_periods(User(is_active=False), "上个月 last month", None)
     find_wish("", iter(()))
+    for name in ("chart.html", "chat/table.html"):  # a blank answer has neither
+        get_template(name)
     blank = Answer(status=Status.ANSWERED, text="", trust="governed", turn="blank", trace_id="blank")
     for language, _name in settings.LANGUAGES:
         with translation.override(language), speaking(core_language()):

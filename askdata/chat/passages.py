@@ -1,4 +1,4 @@
-"""A cited passage, with its tables found again. They are stored as a line for each row, with " | " between the cells."""
+"""A cited passage, with its tables found again. Each row is stored as a line, with " | " between the cells."""
 
 import re
 from typing import NamedTuple

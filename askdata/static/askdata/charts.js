@@ -108,6 +108,26 @@
     };
   }
 
+  function chartOn(canvas, spec, element, more = {}) {
+    const style = getComputedStyle(element);
+    spec.labels = spec.labels.map((label, at) => (spec.partial.includes(at) ? `${label}*` : label));
+    Object.assign(Chart.defaults.font, { family: style.fontFamily, size: FONT_SIZE });
+    ruler.font = `${FONT_SIZE}px ${style.fontFamily}`;
+    return new Chart(canvas, {
+      type: TYPES[spec.kind] ?? "bar",
+      data: { labels: spec.labels, datasets: spec.series.map((series, index) => dataset(spec, series, index, style)) },
+      options: { ...options(spec, element, style.color), ...more },
+      plugins: [captions(spec, style.color)],
+    });
+  }
+
+  // A page's first chart takes three times as long as the next, so one is drawn unseen while the question is thought of.
+  window.requestIdleCallback?.(() => {
+    if (!document.querySelector("#composer") || document.querySelector("askdata-chart")) return;
+    const spec = { kind: "bars", labels: ["A", "一"], partial: [], series: [{ name: "", data: [1, 2e4], short: ["1", "2万"] }] };
+    chartOn(document.createElement("canvas"), spec, document.body, { responsive: false }).destroy();
+  });
+
   const nearView = new IntersectionObserver((entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && target.draw()));
 
   customElements.define("askdata-chart", class extends HTMLElement {
@@ -122,17 +142,7 @@
 
     draw() {
       if (this.chart || !this.isConnected) return;
-      const spec = JSON.parse(this.dataset.drawing);
-      const style = getComputedStyle(this);
-      spec.labels = spec.labels.map((label, at) => (spec.partial.includes(at) ? `${label}*` : label));
-      Object.assign(Chart.defaults.font, { family: style.fontFamily, size: FONT_SIZE });
-      ruler.font = `${FONT_SIZE}px ${style.fontFamily}`;
-      this.chart = new Chart(this.appendChild(document.createElement("canvas")), {
-        type: TYPES[spec.kind] ?? "bar",
-        data: { labels: spec.labels, datasets: spec.series.map((series, index) => dataset(spec, series, index, style)) },
-        options: options(spec, this, style.color),
-        plugins: [captions(spec, style.color)],
-      });
+      this.chart = chartOn(this.appendChild(document.createElement("canvas")), JSON.parse(this.dataset.drawing), this);
     }
 
     erase() {
