@@ -5,7 +5,7 @@ The compiler and the access rules both read tables through this module, so that 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from enum import Enum
 from functools import lru_cache
 from zoneinfo import ZoneInfo
@@ -17,6 +17,7 @@ from metadata.catalog import Engine, Kind, Table
 from metadata.verbatim import quoted
 
 RANK = "version_rank"
+_WITHOUT_A_SESSION_ZONE = (Engine.SQLITE, Engine.CLICKHOUSE)  # the others read a written day in the source's zone
 
 
 class Mark(Enum):
@@ -33,7 +34,8 @@ class Existence:
     valid: tuple[str, str] | None = None
     filter: str | None = None  # SQL over the table's own columns, in the engine's dialect
     stored_as: str | None = None  # how the snapshot or validity columns write a day, if a dimension says so
-    time_zone: str = "UTC"  # matters only for days stored as epochs
+    time_zone: str = "UTC"  # matters only for days stored as instants
+    lag_days: int = 0  # of a snapshot table: so many of the latest days' copies may be half written
 
     @property
     def is_plain(self) -> bool:
@@ -67,13 +69,13 @@ def conditions(
     """What a row must meet in order to exist, `latest_by` aside. Columns are qualified by `alias` or the table."""
     tests: list[exp.Expr] = []
     if existence.snapshot and today:
-        latest = _latest_copy(table, existence.snapshot, existence, today)
+        latest = _latest_copy(table, existence.snapshot, existence, engine, today - timedelta(existence.lag_days))
         tests.append(exp.EQ(this=column_of(table, existence.snapshot, alias), expression=latest))
     if existence.valid and today:
         start, end = existence.valid
         for name, compare in ((start, exp.LT), (end, exp.GTE)):
             is_open = exp.Is(this=column_of(table, name, alias), expression=exp.Null())
-            holds = compare(**_against_next_day(table, name, existence, today, alias))
+            holds = compare(**_against_next_day(table, name, existence, engine, today, alias))
             tests.append(exp.Paren(this=exp.Or(this=is_open, expression=holds)))
     if existence.filter:
         tests.append(own_condition(existence.filter, table, engine, alias))
@@ -121,6 +123,11 @@ def select(outputs: Sequence[exp.Expr], source: exp.Expr, tests: Sequence[exp.Ex
     return exp.Select(expressions=list(outputs), from_=exp.From(this=source), where=where)
 
 
+def midnight_in_utc(day: date, zone: ZoneInfo) -> str:
+    """When the day begins, even where a change of the clocks skips its midnight."""
+    return datetime.combine(day, time(), zone).astimezone(UTC).replace(tzinfo=None).isoformat(" ")
+
+
 def _rank(table: Table, existence: Existence) -> exp.Window:
     assert existence.latest_by
     copies = (existence.snapshot, existence.valid[0] if existence.valid else None)
@@ -129,20 +136,26 @@ def _rank(table: Table, existence: Existence) -> exp.Window:
     return exp.Window(this=exp.RowNumber(), partition_by=partition, order=exp.Order(expressions=[version]), over="OVER")
 
 
-def _latest_copy(table: Table, name: str, existence: Existence, today: date) -> exp.Subquery:
+def _latest_copy(table: Table, name: str, existence: Existence, engine: Engine, today: date) -> exp.Subquery:
     source = stored_rows(table)
     # Which copy is the latest is a fact about the whole table, not about the rows that one user may see.
     (source.this if isinstance(source, exp.Final) else source).meta["mark"] = Mark.LATEST_COPY
-    loaded = exp.LT(**_against_next_day(table, name, existence, today, None))
+    loaded = exp.LT(**_against_next_day(table, name, existence, engine, today, None))
     return exp.Subquery(this=select([exp.Max(this=column_of(table, name))], source, [loaded]))
 
 
 def _against_next_day(
-    table: Table, name: str, existence: Existence, today: date, alias: str | None
+    table: Table, name: str, existence: Existence, engine: Engine, today: date, alias: str | None
 ) -> dict[str, exp.Expr]:
     """The two sides of a comparison between a column and the first value that it can hold after today."""
     column, stored = table.column(name), column_of(table, name, alias)
     kind = column.kind if column else Kind.DATE
+    if kind is Kind.INSTANT and not existence.stored_as and engine in _WITHOUT_A_SESSION_ZONE:
+        utc = exp.Literal.string(midnight_in_utc(today + timedelta(days=1), ZoneInfo(existence.time_zone)))
+        if engine is Engine.SQLITE:
+            return {"this": exp.Anonymous(this="DATETIME", expressions=[stored]), "expression": utc}
+        arguments = [utc, exp.Literal.number(0), exp.Literal.string("UTC")]
+        return {"this": stored, "expression": exp.Anonymous(this="toDateTime64", expressions=arguments)}
     bound = _next_day(today, existence.stored_as or ("yyyyMMdd" if not kind.is_time else None), existence.time_zone)
     if kind.is_number:
         return {"this": stored, "expression": exp.Literal.number(bound)}

@@ -15,7 +15,7 @@ from metadata.problems import Problem, Refusal
 from metadata.snapshots import catalog_of
 from metrics.definitions import Dataset, Definitions
 from metrics.drafts import draft_definitions
-from metrics.existence import existence_of, zoned
+from metrics.existence import column_named_by, existence_of, zoned
 
 
 def resolve_grants(source: Source, definitions: Definitions, entries: Sequence[AccessEntry]) -> list[Grant]:
@@ -75,14 +75,12 @@ def _role(dataset: Dataset, definitions: Definitions, catalog: Catalog) -> Role:
         RoleJoin(join.to, tuple(join.columns.items()), join.as_of and _day(join.as_of, dataset, definitions, catalog))
         for join in dataset.joins
     )
-    return Role(dataset.name, dataset.table, existence_of(definitions, dataset), tuple(joins))
+    return Role(dataset.name, dataset.table, existence_of(definitions, dataset, catalog), tuple(joins))
 
 
 def _day(name: str, dataset: Dataset, definitions: Definitions, catalog: Catalog) -> str:
     """The dataset's column that holds this time dimension, if its first digits are the day; otherwise ""."""
     dimension = definitions.dimension[name]
-    sql = ({dimension.dataset: dimension.sql} | dimension.also).get(dataset.name, "")
-    table = catalog.table(dataset.table)
-    column = table.column(sql.strip('"`')) if table else None
+    column = column_named_by(dimension, dataset, catalog)
     is_plain = column and column.kind is not Kind.INSTANT and dimension.stored_as in (None, "yyyyMMdd")
     return column.name if column and is_plain else ""

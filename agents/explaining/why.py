@@ -99,7 +99,7 @@ def _loads(
     read = (footprints[leaf.choice.id] for leaf in leaves)
     tasks = tasks_behind(sight, {table for footprint in read for table in footprint.tables})
     troubles = list(troubled_loads(sight, tasks, [figures.period, figures.previous_period]))
-    lag = max(view.definitions.dataset[leaf.dataset].lag_days or 1 for leaf in leaves)
+    lag = max(leaf.lag_days or 1 for leaf in leaves)
     if figures.data_through and figures.data_through < min(request.period.end, view.today - lag * DAY):
         message = _("The data stops at {day}, before the period ends.").format(day=figures.data_through)
         troubles.append(warning(message, queries=[figures.sql]))

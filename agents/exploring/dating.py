@@ -43,9 +43,8 @@ def date_totals(settled: Settled, totals: Mapping[Leaf, Sequence[Total]], layout
             # "Members who bought last month": the days belong to whatever the unread words turn out to mean.
             demands += (Demand(demands[0].members, total) for total in own)
             continue
-        lag = layout.model.definitions.dataset[leaf.dataset].lag_days
         asked = [request, *(request.but(period=p, comparison=None) for p in settled.periods[1:])]
-        timings = [Timer(leaf, each, history, context.today, lag).timing() for each in asked]
+        timings = [Timer(leaf, each, history, context.today).timing() for each in asked]
         notes += (note for timing in timings for note in timing.notes)
         if leaf is next(iter(totals)):
             shown = [days for timing in timings for days in (timing.shown, timing.shown_previous) if days]

@@ -107,7 +107,8 @@ class PermittedRows:
         pairs = select([column_of(table, name) for name in (*own, day)], stored_rows(table))
         keys = [column_of(table, mine).eq(column_of(parent, other, "history")) for mine, other in link.columns]
         pairs.join(history, on=exp.and_(*keys), copy=False)
-        pairs.where(since_day <= when_day, exp.or_(until.is_(exp.Null()), until_day > when_day), copy=False)
+        edges = ((since, since_day <= when_day), (until, until_day > when_day))
+        pairs.where(*(exp.or_(edge.is_(exp.Null()), holds) for edge, holds in edges), copy=False)
         return _among(table, (*own, day), pairs)
 
     def _table_of(self, route: Route) -> Table:

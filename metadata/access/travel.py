@@ -101,9 +101,12 @@ class RoleGraph:
         return is_read_by_day or own <= {name.casefold() for name in existence.key}
 
     def _day_column(self, role: Role, join: RoleJoin) -> str | None:
-        if join.as_of != "":
+        if join.as_of == "":
+            message = _("A rule cannot follow the join from {dataset} to {to}: its as_of is not a plain day column.")
+        elif join.as_of and self._roles[join.to].existence.stored_as in ("epoch_s", "epoch_ms"):
+            message = _("A rule cannot follow the join from {dataset} to {to}, whose validity is kept as epochs.")
+        else:
             return join.as_of
-        message = _("A rule cannot follow the join from {dataset} to {to}: its as_of is not a plain day column.")
         raise refuse(Code.INVALID, message.format(dataset=role.name, to=join.to))
 
     def _require_one_role(self, table: Table, route: Route, found: list[tuple[Role, Route]]) -> None:

@@ -31,6 +31,8 @@ class Leaf:
     filter: Fragment | None
     clock: Clock | None
     is_daily_average: bool
+    lag_days: int | None
+    is_copied_daily: bool
 
     @property
     def label(self) -> str:
@@ -150,4 +152,5 @@ def leaf_of(choice: Choice, model: SemanticModel, is_daily_average: bool = False
             caliber=caliber.label, metric=choice.metric.label, cause=refusal.problem.message
         )
         raise Refusal(Problem(Code.BROKEN_DEFINITION, message, refusal.problem.suggestion)) from refusal
-    return Leaf(choice, dataset, aggregate, condition, clock, is_daily_average)
+    kept = model.definitions.dataset[dataset]
+    return Leaf(choice, dataset, aggregate, condition, clock, is_daily_average, kept.lag_days, bool(kept.snapshot))

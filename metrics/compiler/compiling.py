@@ -75,11 +75,8 @@ def compile_request(request: MetricQuery, model: SemanticModel, context: Context
     request, notes = with_default_period(request, calculations.choices, model, context.today)
     visibility = Visibility(model, context.policy)
     admit(request, calculations.leaves, model, visibility)  # before any look-up tells a date to who may not know it
-    history, datasets = History(model, context), model.definitions.dataset
-    timings = {
-        leaf: Timer(leaf, request, history, context.today, datasets[leaf.dataset].lag_days).timing()
-        for leaf in calculations.leaves
-    }
+    history = History(model, context)
+    timings = {leaf: Timer(leaf, request, history, context.today).timing() for leaf in calculations.leaves}
     statement, probes, lapsed = Statement(model, context.today), tuple[Probe, ...](), None
     if request.shape == "figures":
         plan = plan_figures(request, calculations, timings, model)

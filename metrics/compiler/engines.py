@@ -35,8 +35,9 @@ class Forms:
     add_months_to_first: str | None = None  # a shorter form for a month's first day
     average: str = "AVG(x)"
     has_exact_decimals: bool = True
+    keeps_times_as_text: bool = False
     needs_typed_nulls: bool = False
-    overflows_silently: bool = False
+    sums_narrowly: bool = False  # in the column's own type, and so loses digits without a word
     plans_unions_slowly: bool = False  # so constant rows are unfolded from an array
 
     def fill(self, form: str, **holes: Filling) -> exp.Expr:
@@ -74,6 +75,7 @@ _SQLITE = Forms(
     percentile="percentile_cont(x, fraction)",
     add_months_to_first="DATE(x, n || ' months')",
     has_exact_decimals=False,
+    keeps_times_as_text=True,
 )
 
 _POSTGRESQL = Forms(
@@ -93,6 +95,7 @@ _POSTGRESQL = Forms(
     midnight="CAST(moment AS TIMESTAMPTZ)",
     percentile="PERCENTILE_CONT(fraction) WITHIN GROUP (ORDER BY x)",
     needs_typed_nulls=True,
+    sums_narrowly=True,
 )
 
 _DUCKDB = replace(
@@ -107,6 +110,7 @@ _DUCKDB = replace(
     from_digits="CAST(STRPTIME(x, '%Y%m%d') AS DATE)",
     percentile="QUANTILE_CONT(CAST(x AS DOUBLE), fraction)",  # a decimal would be rounded to its own scale
     needs_typed_nulls=False,
+    sums_narrowly=False,
 )
 
 _MYSQL = Forms(
@@ -142,10 +146,10 @@ _CLICKHOUSE = Forms(
     from_epoch="toDate(toDateTime(x, zone))",
     from_instant="toDate32(x, zone)",
     to_epoch=None,
-    midnight="toDateTime64(day, 0, zone)",
+    midnight="toDateTime64(utc, 0, 'UTC')",
     percentile="quantileExactInclusive(fraction)(CAST(x AS DOUBLE))",
     has_exact_decimals=False,  # a literal such as 0.01 is a float
-    overflows_silently=True,
+    sums_narrowly=True,
     plans_unions_slowly=True,
 )
 

@@ -1,6 +1,7 @@
 """A source's definitions resolved against its catalog. Each piece is parsed once, when it is first needed."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 from zoneinfo import ZoneInfo
@@ -18,8 +19,8 @@ from metrics.compiler.expressions.aggregates import Aggregate, read_aggregate
 from metrics.compiler.expressions.clocks import Clock
 from metrics.compiler.expressions.fragments import Fragment, is_aggregate, parse_expression, resolve
 from metrics.definitions import Definitions, Dimension, Metric, StoredAs, Term
-from metrics.existence import existence_of, time_zone_of
-from metrics.joins import JoinGraph, Path
+from metrics.existence import existence_of, is_encoded, time_zone_of
+from metrics.joins import JoinGraph, Path, Place
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -71,7 +72,7 @@ class SemanticModel:
 
     @_once
     def existence(self, dataset: str) -> Existence:
-        return existence_of(self.definitions, self.definitions.dataset[dataset])
+        return existence_of(self.definitions, self.definitions.dataset[dataset], self.catalog)
 
     def path(self, start: str, dataset: str) -> Path:
         reach = self.joins.reach(start)
@@ -104,11 +105,15 @@ class SemanticModel:
     @_once
     def place(self, start: str, dimension: str) -> Fragment:
         """A dimension's SQL, as it is read from the rows of one dataset."""
-        place = self.joins.place(start, self.dimension(dimension))
-        if place is None:
-            message = _("A row of {dataset} does not belong to just one {dimension}.")
-            raise refuse(Code.UNANSWERABLE, message.format(dataset=start, dimension=self.dimension(dimension).label))
+        place = self.whereabouts(start, dimension)
         return self.expression(place.dataset, place.sql)
+
+    @_once
+    def whereabouts(self, start: str, dimension: str) -> Place:
+        if place := self.joins.place(start, self.dimension(dimension)):
+            return place
+        message = _("A row of {dataset} does not belong to just one {dimension}.")
+        raise refuse(Code.UNANSWERABLE, message.format(dataset=start, dimension=self.dimension(dimension).label))
 
     @_once
     def dimensions_from(self, start: str) -> tuple[str, ...]:
@@ -122,7 +127,10 @@ class SemanticModel:
         known = self.dimension(dimension)
         if known.type != "time":
             raise refuse(Code.INVALID, _("{name} is not a time dimension.").format(name=dimension))
-        return self.clock_of(self.place(start, dimension), known.stored_as, known.is_monthly)
+        sql = self.place(start, dimension)
+        if sql.kind.is_time and is_encoded(known, self.whereabouts(start, dimension).dataset, sql.kind, self.catalog):
+            sql = replace(sql, kind=Kind.OTHER)
+        return self.clock_of(sql, known.stored_as, known.is_monthly)
 
     def dates_the_copies(self, dataset: str, time: str) -> bool:
         """Whether the time dimension tells a snapshot table's copies apart."""

@@ -29,6 +29,7 @@ def plan_figures(
         for position, calculation in enumerate(calculations.measures)
     )
     _check_shares(request, figures)
+    _check_numbers(request, figures)
     sides: tuple[Side, ...] = ("current", "previous") if request.comparison else ("current",)
     cell_names = Names([*Extra, *(key.name for key in keys)])
     filters = request.filters + (request.share.part if request.share else ())
@@ -70,6 +71,14 @@ def _check_shares(request: MetricQuery, figures: tuple[Figure, ...]) -> None:
     for figure in (figures[position] for position in needed):
         if not figure.share:
             message = _("The figures of {metric} are not parts of a total, so they have no shares.")
+            raise refuse(Code.UNANSWERABLE, message.format(metric=figure.value.label))
+
+
+def _check_numbers(request: MetricQuery, figures: tuple[Figure, ...]) -> None:
+    """A figure may be a date or a text, such as the latest of them, which some engines would take for a number."""
+    for figure in figures if request.comparison else (figures[limit.measure] for limit in request.thresholds):
+        if figure.value.kind.is_time or figure.value.kind is Kind.TEXT:
+            message = _("{metric} is not a number, so it has no growth and cannot be held against one.")
             raise refuse(Code.UNANSWERABLE, message.format(metric=figure.value.label))
 
 

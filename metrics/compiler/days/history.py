@@ -32,8 +32,7 @@ class History:
 
     def holder(self, dataset: str, time: str) -> str:
         """The dataset that has the dates: order lines end where their orders do."""
-        place = self._model.joins.place(dataset, self._model.dimension(time))
-        return place.dataset if place else dataset
+        return self._model.whereabouts(dataset, time).dataset
 
     def closing_days(self, dataset: str, time: str, window: Window, grain: Grain | None) -> tuple[date, ...]:
         """The last day that the dataset holds in the window, or in each of its buckets."""

@@ -1,7 +1,7 @@
 """What a request's period means for one caliber, given how its dataset is loaded and how far its rows go."""
 
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
@@ -28,13 +28,13 @@ class Timing:
 class Timer:
     """Works out one leaf's timing."""
 
-    def __init__(self, leaf: Leaf, request: MetricQuery, history: History, today: date, lag_days: int | None) -> None:
+    def __init__(self, leaf: Leaf, request: MetricQuery, history: History, today: date) -> None:
         self._leaf, self._request, self._history, self._today = leaf, request, history, today
         self._caliber = leaf.choice.caliber
         self._time = self._caliber.time or ""
         self._is_monthly = bool(leaf.clock and leaf.clock.is_monthly)
         self._unit = Grain.MONTH if self._is_monthly else Grain.DAY  # what a row's date stands for
-        self._loaded = None if lag_days is None or self._caliber.whole_period else today - timedelta(lag_days)
+        self._loaded = None if leaf.lag_days is None or self._caliber.whole_period else today - DAY * leaf.lag_days
         # Counting days, or setting them against other days, goes wrong if some have not happened or not been loaded.
         self._needs_full_days = bool(request.comparison or leaf.is_daily_average or leaf.is_running)
         self._notes: list[str] = []
@@ -46,7 +46,9 @@ class Timer:
             if request.period or request.grain or self._needs_full_days:
                 message = _("{metric} is a current figure with no history, so it cannot be given for a period.")
                 raise self._refuse(message)
-            return Timing(Window())
+            if self._loaded and self._leaf.is_copied_daily:
+                self._note_lag(self._loaded)
+            return Timing(Window(), notes=tuple(self._notes))
         if self._is_monthly and request.grain and request.grain not in MONTHS_IN:
             raise self._refuse(_("{metric} is kept by the month, so it cannot be split by day or week."))
         if request.period is None and not self._needs_full_days:
@@ -91,7 +93,7 @@ class Timer:
         if grain is None and self._leaf.is_running:
             day = min(self._today, self._loaded or self._today)
             day = min(day, self._history.last_day(self._leaf.dataset, self._time) or day)
-            return Period(start=self._unit.first_day(day), end=day, unit=self._unit)
+            return Period(start=self._unit.first_day(day), end=self._unit.last_day(day), unit=self._unit)
         last = min(self._history.last_day(self._leaf.dataset, self._time) or self._today, date(8999, 12, 31))
         return Period(start=self._first_day(), end=(grain or self._unit).last_day(last))
 
@@ -115,7 +117,7 @@ class Timer:
                 self._note(_("The data for {metric} ends on {date}, so the days are counted only that far."), last)
         if end < period.start:
             raise self._refuse(_("No day of that period has been loaded for {metric}. Its data ends on {date}."), end)
-        if self._is_monthly and is_unfinished and Grain.MONTH.last_day(end) >= self._today:
+        if self._is_monthly and (end >= self._today or not is_month_end(end)):
             if self._leaf.is_daily_average:
                 raise self._refuse(_("{metric} is kept by the month, so an unfinished month has no daily average."))
             if self._request.comparison:

@@ -78,7 +78,7 @@ def _call(written: exp.Expr, resolve: Resolve, forms: Forms) -> Call:
     argument = resolve(node.this)
     if isinstance(node, exp.Min | exp.Max):
         return Call(Fragment(whole.tree, whole.columns, argument.kind), Nature.OTHER)
-    value = _widened(_numeric(argument)) if forms.overflows_silently else nodes.clone(_numeric(argument).tree)
+    value = _widened(_numeric(argument)) if forms.sums_narrowly else nodes.clone(_numeric(argument).tree)
     if isinstance(node, exp.Avg):
         return Call(Fragment(forms.fill(forms.average, x=value), whole.columns, Kind.FLOAT), Nature.OTHER)
     kind = argument.kind if argument.kind.is_number else Kind.DECIMAL
@@ -144,7 +144,10 @@ def _numeric(argument: Fragment) -> Fragment:
 
 
 def _widened(argument: Fragment) -> exp.Expr:
-    """ClickHouse wraps a sum of 64-bit integers around, and a product of 64-bit decimals overflows."""
+    """ClickHouse wraps a sum of 64-bit integers around, and a product of 64-bit decimals overflows.
+
+    PostgreSQL adds single-precision numbers in single precision, which keeps about seven digits.
+    """
     columns = {(dataset, column.name): column for dataset, column in argument.columns}
 
     def swap(node: exp.Expr) -> exp.Expr | None:
@@ -157,6 +160,8 @@ def _widened(argument: Fragment) -> exp.Expr:
 
 
 def _wider_type(column: Column, is_factor: bool) -> exp.DataType | None:
+    if column.native_type == "real":
+        return exp.DataType(this=exp.DType.DOUBLE)
     if "Int64" in column.native_type:
         return exp.DataType(this=exp.DType.INT128)
     if is_factor and (decimal := re.search(r"Decimal\(\d+, *(\d+)\)", column.native_type)):

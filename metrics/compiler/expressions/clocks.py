@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from sqlglot import exp
 
 from metadata.catalog import Kind
+from metadata.existence import midnight_in_utc
 from metrics.compiler import nodes
 from metrics.compiler.engines import Forms
 from metrics.compiler.expressions.fragments import Fragment
@@ -41,7 +42,7 @@ class Clock:
             return forms.fill(forms.from_instant, x=stored, zone=nodes.text(self.zone.key))
         if kind is Kind.INSTANT and forms.to_epoch:
             return self._day_of_epoch(forms.fill(forms.to_epoch, x=stored), start, end)
-        if kind is Kind.TEXT:
+        if kind is Kind.TEXT or forms.keeps_times_as_text:  # as it is written: an offset must not move it to UTC
             stored = exp.Substring(this=stored, start=nodes.number(1), length=nodes.number(10))
         return forms.fill(forms.from_date if kind is Kind.DATE else forms.from_datetime, x=stored)
 
@@ -89,8 +90,7 @@ class Clock:
             self.forms.midnight,
             moment=nodes.text(moment.isoformat(" ")),
             seconds=nodes.number(min(max(seconds, 0), 2**31 - 1)),  # the range of MySQL's TIMESTAMP
-            day=nodes.text(day.isoformat()),
-            zone=nodes.text(self.zone.key),
+            utc=lambda: nodes.text(midnight_in_utc(day, self.zone)),
         )
 
     def _day_of_digits(self, digits: exp.Expr) -> exp.Expr:

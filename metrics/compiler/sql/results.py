@@ -4,7 +4,9 @@ from decimal import Decimal
 
 from sqlglot import exp
 
+from metadata.catalog import Kind
 from metrics.compiler import nodes
+from metrics.compiler.engines import Forms
 from metrics.compiler.expressions.arithmetic import divide
 from metrics.compiler.plan import Extra, Figure, Plan
 from metrics.compiler.sql.groupings import GroupingQuery, Wanted
@@ -13,6 +15,7 @@ from metrics.figures import Output
 from metrics.query import Aspect, Ranking, Threshold
 
 _MOST_ROWS = 10**9
+_NOISE, _MOST_NOISE = Decimal("1e-12"), Decimal("1e-6")  # of floating point: as a fraction, and at most
 
 
 def select_figures(plan: Plan, statement: Statement) -> exp.Select:
@@ -30,10 +33,7 @@ def select_figures(plan: Plan, statement: Statement) -> exp.Select:
     if not (request.thresholds or request.ranking):
         return nodes.ordered(query, _usual_order(plan, grouped))
     source = statement.add("figures", query)
-    where = [
-        nodes.compare(_aspect(plan, limit.measure, limit.on, source), limit.op, nodes.number(Decimal(str(limit.value))))
-        for limit in request.thresholds
-    ]
+    where = [_meets(plan, limit, source, statement.model.forms) for limit in request.thresholds]
     if request.ranking:
         return _ranked(plan, request.ranking, source, where, statement)
     return nodes.ordered(_select(plan, source, where), _usual_order(plan, source))
@@ -93,6 +93,18 @@ def _change(figure: Figure, source: str) -> exp.Expr:
 def _aspect(plan: Plan, measure: int, aspect: Aspect, source: str) -> exp.Expr:
     figure = plan.figures[measure]
     return _change(figure, source) if aspect == "change" else nodes.column(source, getattr(figure, aspect).name)
+
+
+def _meets(plan: Plan, limit: Threshold, source: str, forms: Forms) -> exp.Expr:
+    """From 3 to 3.3 is a growth of at least 10%, though in floating point it comes to 0.09999999999999999."""
+    figure, bound = _aspect(plan, limit.measure, limit.on, source), Decimal(str(limit.value))
+    kind = Kind.FLOAT if limit.on in ("growth", "share") else plan.figures[limit.measure].value.kind
+    is_inexact = kind is Kind.FLOAT or (kind is Kind.DECIMAL and not forms.has_exact_decimals)
+    noise = min(abs(bound) * _NOISE, _MOST_NOISE) if is_inexact and bound else 0
+    low, high = nodes.number(bound - noise), nodes.number(bound + noise)
+    if limit.op == "eq" and noise:
+        return exp.Between(this=nodes.operand(figure), low=low, high=high)
+    return nodes.compare(figure, limit.op, low if limit.op in ("gte", "lt") else high)
 
 
 def _ranked(plan: Plan, ranking: Ranking, source: str, where: list[exp.Expr], statement: Statement) -> exp.Select:

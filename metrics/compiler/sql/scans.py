@@ -87,7 +87,13 @@ class Scan:
         """A time dimension's value is its day."""
         if self.model.dimension(name).type == "time":
             return self.day(self.model.clock(self.dataset, name))
-        return self.use(self.model.place(self.dataset, name))
+        value, path = self.use(self.model.place(self.dataset, name)), self.model.whereabouts(self.dataset, name).path
+        if not path or isinstance(value, exp.Column):
+            return value
+        # An ELSE or a COALESCE must not give a value to the facts that have no parent.
+        join = path[-1].join
+        key = self.use(self.model.stored(join.to, next(iter(join.columns.values()))))
+        return nodes.case([(nodes.not_null(key), value)])
 
     def between(self, time: str, start: date | None, end: date | None) -> list[exp.Expr]:
         """Bounds on a time dimension, and on the partition column that follows it."""
@@ -107,9 +113,7 @@ class Scan:
     ) -> exp.Select:
         """`beside` names a CTE, each row of which is paired with each row that is read."""
         outputs, today = list(outputs), self._statement.today
-        dataset = self.model.definitions.dataset[self.dataset]
-        loaded = today - timedelta(dataset.lag_days or 0) if dataset.snapshot else today
-        source, tests = self._rows(self.dataset, None if self._every_copy else loaded)
+        source, tests = self._rows(self.dataset, None if self._every_copy else today)
         joins = []
         for name, (step, on) in self._joins.items():
             target, exists = self._rows(name, None if step.join.as_of else today)

@@ -1,5 +1,6 @@
 """What grants show on real engines, over tables with versions, daily copies and history."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -54,7 +55,7 @@ def catalog(warehouse):
     columns = dict.fromkeys(["id", "version", "store", "deleted", "member", "dt"], INT)
     warehouse.create("orders", columns, [(*row, 1, 20260115 if row[0] < 12 else 20260201) for row in orders])
     warehouse.create("refunds", {"order_id": INT}, [(n,) for n in (10, 11, 12, 13, 14, 99, None)])
-    members = [(1, "silver", JAN, FEB), (1, "gold", FEB, None)]
+    members = [(1, "silver", None, FEB), (1, "gold", FEB, None)]
     warehouse.create("members", {"id": INT, "tier": TEXT, "since": DAY, "until": DAY}, members)
     staff = [(1, "ann", "13812345678", 10, JAN), (2, "Xi'an", "上海市徐汇区", 20, FEB), (3, "cy", None, 30, MAR)]
     warehouse.create("staff", {"id": INT, "login": TEXT, "phone": TEXT, "pay": INT, "hired": DAY}, staff)
@@ -63,9 +64,9 @@ def catalog(warehouse):
 
 @pytest.fixture
 def guarded(catalog):
-    def run(sql, *grants, **attributes):
+    def run(sql, *grants, roles=ROLES, **attributes):
         entries = (AccessEntry.model_validate({"group": "g", "tables": "all"} | grant) for grant in grants)
-        policy = Policy(tuple(resolve_grant(e, ROLES, catalog) for e in entries), tuple(attributes.items()), today=MAR)
+        policy = Policy(tuple(resolve_grant(e, roles, catalog) for e in entries), tuple(attributes.items()), today=MAR)
         return check(sql, catalog, policy, limit=100)
 
     return run
@@ -103,6 +104,20 @@ def test_a_rule_does_not_change_which_copy_is_the_latest(ids, catalog):
     north = {"rows": {"stores": "region = 'north'"}}
     assert ids(existing(catalog, "stores", STORES, FEB), north) == []
     assert ids(existing(catalog, "stores", STORES, MAR), north) == [4]
+
+
+def test_a_rule_does_not_see_a_copy_that_is_still_loading(ids):
+    north, lagging = {"rows": {"stores": "region = 'north'"}}, Role("stores", "stores", replace(STORES, lag_days=1))
+    assert ids("SELECT DISTINCT id FROM stores", north) == [4]
+    assert ids("SELECT DISTINCT id FROM stores", north, roles=[lagging]) == []
+
+
+def test_a_rule_cannot_follow_a_join_as_of_a_day_to_epochs(guarded):
+    then = Role("members_then", "members", replace(MEMBERS, stored_as="epoch_s"))
+    roles = [then if role.name == then.name else role for role in ROLES]
+    assert guarded("SELECT id FROM orders", EAST, roles=roles)
+    with pytest.raises(Refusal, match="kept as epochs"):
+        guarded("SELECT id FROM orders", {"rows": {"members_then": "tier = 'gold'"}}, roles=roles)
 
 
 def test_a_comment_cannot_forge_the_mark_on_the_latest_copy(ids):

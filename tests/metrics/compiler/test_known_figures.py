@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 
 from metadata.catalog import Engine, Kind
+from metadata.problems import Refusal
 from metrics.definitions import Definitions
 
 INTEGER, TEXT = Kind.INTEGER, Kind.TEXT
@@ -32,6 +33,7 @@ TABLES = {
         {"money": Kind.DECIMAL, "cents": INTEGER},
         [(Decimal("1234567890123456.78"), 2**53), (Decimal("0.01"), 1)],
     ),
+    "fees": ({"order_id": INTEGER, "fee": Kind.DECIMAL}, [(1, Decimal(3)), (3, Decimal("3.3"))]),
     "tiers": (
         {"id": INTEGER, "tier": TEXT, "since": TEXT, "till": INTEGER},
         [(4, "old", "2020-01-01", 20240229), (4, "new", "2024-02-29", 99991231), (3, "first", None, 20240211)],
@@ -56,7 +58,7 @@ DEFINITIONS = Definitions(
     datasets=[
         {"name": "orders", "table": "orders", "joins": [{"to": "tiers", "columns": {"id": "id"}, "as_of": "day"}]},
         {"name": "tiers", "table": "tiers", "key": ["id"], "valid": ["since", "till"]},
-        *({"name": name, "table": name, "joins": TO_ORDERS} for name in ("items", "payments")),
+        *({"name": name, "table": name, "joins": TO_ORDERS} for name in ("items", "payments", "fees")),
         *({"name": name, "table": name} for name in ("events", "ledger")),
     ],
     dimensions=[
@@ -78,6 +80,7 @@ DEFINITIONS = Definitions(
         metric("item_cents", "items", "SUM(n)", "day"),
         metric("spread", "orders", "SUM(amount) - SUM(CASE WHEN id > 3 THEN 1 END)", "day"),
         formula("kept", "amount - item_cents / 100"),
+        metric("fee", "fees", "SUM(fee)", "day"),
         metric("money", "ledger", "SUM(money)"),
         metric("yuan", "ledger", "SUM(cents) / 100.0"),
     ],
@@ -185,6 +188,15 @@ def test_money_stays_exact_where_the_engine_has_decimals(rows, warehouse):
 
 def test_a_figure_may_be_a_date(rows):
     assert rows("items latest", group_by=["order"])[0] == (None, 3, date(2024, 2, 29))
+    for asked in ({"thresholds": [{"op": "gt", "value": 2024}]}, {"period": FEBRUARY, "comparison": YOY}):
+        with pytest.raises(Refusal, match="not a number"):
+            rows("latest", **asked)
+
+
+@pytest.mark.parametrize(("op", "count"), [("gte", 1), ("eq", 1), ("lt", 0), ("gt", 0)])
+def test_growth_that_is_exactly_on_a_threshold_is_on_it(rows, op, count):
+    limit = {"on": "growth", "op": op, "value": 0.1}
+    assert len(rows("fee", period=FEBRUARY, comparison={"against": "previous"}, thresholds=[limit])) == count
 
 
 def test_a_shares_total_takes_in_the_groups_whose_own_figure_is_null(rows):
