@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from functools import cache
 from threading import Lock
-from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import User
 from django.utils.functional import cached_property
@@ -49,9 +48,9 @@ class SourceView:
         self, user: User, source: Source, definitions: Definitions, today: date | None, memories: Memories | None = None
     ) -> None:
         self.memories = memories or Memories(user)
-        self.user, self.source, self.definitions, self.name = user, source, definitions, source.name
-        # Not `source.today()`, since these may be a candidate's definitions, with another zone than the published.
-        self.today = today or datetime.now(ZoneInfo(definitions.time_zone or source.time_zone)).date()
+        self.user, self.definitions, self.name = user, definitions, source.name
+        self.source = source.as_published_in(definitions.time_zone)  # these may be a candidate's definitions
+        self.today = today or self.source.today()
         self.may_see = cache(self._confirm)
 
     @cached_property

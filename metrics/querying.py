@@ -50,6 +50,7 @@ def run_request(
     limit: int = 500,
     cancel: Cancel | None = None,
 ) -> Figures:
+    source = source.as_published_in(definitions.time_zone)  # these may be drafts
     prepared = _prepared(_Same(definitions), catalog_of(source), source.time_zone)
     context = context_for(source, user, asker, today, cancel)
     compiled = compile_request(request, prepared.model, context)
@@ -102,7 +103,7 @@ def admit_request(
     request: MetricQuery, definitions: Definitions, source: Source, policy: Policy, *, asker: Asker, today: date
 ) -> None:
     """Refuse a request for its calibers, its reach or the asker's access, with no query."""
-    model = _prepared(_Same(definitions), catalog_of(source), source.time_zone).model
+    model = model_of(definitions, source)
     admit(request, Calculations(request, model, asker, today).leaves, model, Visibility(model, policy))
 
 

@@ -57,6 +57,11 @@ class Published:
     def definitions(self) -> Mapping[str, Definitions]:
         return self.content.definitions
 
+    def zoned(self, source: Source) -> Source:
+        """The source in this release's time zone, which for a candidate may not be the published one."""
+        definitions = self.definitions.get(source.name)
+        return source.as_published_in(definitions.time_zone if definitions else None)
+
 
 _NOTHING = Published(None, Content())
 _held: dict[tuple[int, str], Published] = {}

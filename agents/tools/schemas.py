@@ -69,7 +69,7 @@ def open_source(context: ToolContext, name: str) -> Source:
     if name not in sources:
         message = _("No source named {name} is open to you.").format(name=name)
         raise refuse(Code.NOT_FOUND, message, did_you_mean(name, sources))
-    return sources[name]
+    return context.release.zoned(sources[name])
 
 
 def metrics_in(context: ToolContext, source: Source) -> list[ListedMetric]:

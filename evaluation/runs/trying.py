@@ -86,7 +86,7 @@ class Examiner:
         asker = stand_in(case.user, self._account, self._grants) if row.is_confined else None
         access = (policy_for(asker, row.source) if asker else Policy.unrestricted()).fingerprint
         try:
-            found = run_query(row.source, Approved(case.sql), asker or SYSTEM, purpose="reference")
+            found = run_query(self._release.zoned(row.source), Approved(case.sql), asker or SYSTEM, purpose="reference")
             if found.truncated:
                 message = _("The reference has more than {most} rows, which is all that an answer holds.")
                 raise refuse(Code.TOO_LARGE, message.format(most=DEFAULT_ROWS))

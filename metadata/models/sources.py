@@ -2,6 +2,7 @@
 
 import uuid
 import zoneinfo
+from copy import copy
 from datetime import date
 from pathlib import Path, PurePath
 
@@ -146,6 +147,14 @@ class Source(models.Model):
     def zone(self) -> zoneinfo.ZoneInfo:
         """The one in force: for questions, free SQL, row rules and the daily job alike."""
         return zoneinfo.ZoneInfo(self.published_time_zone or self.time_zone)
+
+    def as_published_in(self, zone: str | None) -> "Source":
+        """The source as it would be with a calendar in that zone, or with none. For reading only: never save it."""
+        if (zone or "") == self.published_time_zone:
+            return self
+        source = copy(self)
+        source.published_time_zone = zone or ""
+        return source
 
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)

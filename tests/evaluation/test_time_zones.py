@@ -1,22 +1,31 @@
 """A published bundle's time zone takes the place of the source's everywhere."""
 
-from datetime import datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from agents.releases.current import Content, Published
+from agents.releases.saved import Template
+from agents.tools import ToolContext
+from agents.tools.queries import execute_query
+from evaluation.cases.form import Case
 from evaluation.gate.rollback import roll_back
+from evaluation.models import GoldenCase
+from evaluation.runs.trying import Examiner
 from metadata.access.grants import policy_for
 from metadata.executor import SYSTEM, run_sql
 from metadata.models import Source
 from metadata.sources import add_source
 from metrics.admin.status import expiring
+from metrics.definitions import Definitions
 from metrics.models import Caliber
 from tests.shop import BUNDLE
 
 pytestmark = pytest.mark.one_database_is_enough
 
 BEHIND, AHEAD = "Etc/GMT+12", "Pacific/Kiritimati"  # 26 hours apart, so never on the same day
+VISIT_DAY = "SELECT CAST(seen_at AS DATE) FROM visits"
 
 
 def day_in(zone):
@@ -37,20 +46,36 @@ def test_row_rules_count_from_the_day_of_the_published_zone(shop):
     assert policy_for(user, shop.source).today == day_in(BEHIND)
 
 
-def test_free_sql_turns_instants_into_days_in_the_published_zone(empty_shop):
+@pytest.fixture
+def site(empty_shop):
     import duckdb
 
     with duckdb.connect(path := empty_shop.folder / "visits.duckdb") as database:
         database.execute("CREATE TABLE visits AS SELECT TIMESTAMPTZ '2026-04-30 20:00:00+00' AS seen_at")
-    add_source("site", f"duckdb:///{path}", time_zone="UTC")
+    return add_source("site", f"duckdb:///{path}", time_zone="UTC")
 
+
+def test_free_sql_turns_instants_into_days_in_the_published_zone(empty_shop, site):
     def day():
-        [(found,)] = run_sql(Source.objects.get(name="site"), "SELECT CAST(seen_at AS DATE) FROM visits", SYSTEM).rows
+        [(found,)] = run_sql(Source.objects.get(name="site"), VISIT_DAY, SYSTEM).rows
         return str(found)
 
     assert day() == "2026-04-30"
     empty_shop.load("format: 1\nsource: site\ntime_zone: Asia/Shanghai\ndatasets: [{name: visits, table: visits}]")
     assert day() == "2026-05-01"
+
+
+@pytest.mark.parametrize(("zone", "day"), [("Asia/Shanghai", "2026-05-01"), (None, "2026-04-30")])
+def test_a_candidates_sql_is_tried_in_the_candidates_zone(empty_shop, site, zone, day):
+    empty_shop.load(f"format: 1\nsource: site\ntime_zone: {BEHIND if zone else AHEAD}")
+    approved = Template(key="visit", phrasings=["day of the visit"], sql=VISIT_DAY)
+    content = Content(definitions={"site": Definitions(source="site", time_zone=zone)}, approved={"site": [approved]})
+    candidate, row = Published(None, content), GoldenCase(source=Source.objects.get(name="site"))
+    row.assign(Case(id="visit", turns=approved.phrasings, today=date(2026, 5, 13), sql=VISIT_DAY))
+    result = Examiner(candidate).examine(row)
+    assert (result.verdict, result.reference_rows) == ("passed", [[day]])
+    tools = ToolContext(empty_shop.user(is_superuser=True), candidate)
+    assert str(execute_query(tools, "site", VISIT_DAY).rows[0][0]) == day
 
 
 @pytest.mark.parametrize(("zone", "count"), [(BEHIND, 1), (AHEAD, 0)])
