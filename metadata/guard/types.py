@@ -82,11 +82,8 @@ def _check_arithmetic(node: exp.Expr, query: Query) -> None:
 
 
 def _check_cast(node: exp.Cast, query: Query) -> None:
-    """Only SQLite's casts keep the type as a word. One that is merely displayed changes no other figure."""
-    if not (isinstance(node.to, exp.Var) and node.to.name.startswith(("DATE", "TIME"))):
-        return
-    output = node.parent if isinstance(node.parent, exp.Alias) else node
-    if output.parent is not query.tree or any(query.tree.args.get(key) for key in ("group", "distinct")):
+    """Only SQLite's casts keep the type as a word."""
+    if isinstance(node.to, exp.Var) and node.to.name.startswith(("DATE", "TIME")):
         message = _("SQLite has no date type, so {value} would keep only the first number in it.")
         advice = _("Use the database's date functions.")
         raise refuse(Code.TYPE_MISMATCH, message.format(value=_shown(node, query)), advice)

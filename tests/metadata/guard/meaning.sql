@@ -57,7 +57,7 @@ SELECT sold_on - INTERVAL '1 month 2 days', sold_on::timestamp AT TIME ZONE 'UTC
 WITH sales AS (SELECT id FROM sales WHERE id > 2) SELECT count(*) FROM sales
 -- sqlite
 SELECT id FROM sales WHERE note = "x;y" OR "note" IN ("apple", "nate") ORDER BY "id"
-SELECT CAST(qty AS DECIMAL) / 2, CAST(sold_on AS DATE), CAST(price AS NUMERIC(10, 2)), CAST(note AS BOOLEAN) FROM sales ORDER BY id
+SELECT CAST(qty AS DECIMAL) / 2, CAST(price AS NUMERIC(10, 2)), CAST(note AS BOOLEAN) FROM sales ORDER BY id
 SELECT strftime('%Y-%W', sold_on), date(sold_on, '-6 days', 'weekday 1'), julianday(sold_on) - 1, max(qty, 2), iif(qty, 1, 2) FROM sales ORDER BY id
 SELECT group_concat(note, '|'), total(qty), percentile_cont(qty, 0.5) FROM sales WHERE note GLOB '*a*' COLLATE NOCASE
 SELECT qty * 2 AS twice FROM sales WHERE twice > 2 GROUP BY twice ORDER BY twice LIMIT 1, 2

@@ -74,6 +74,7 @@ CASES = [
     ("mysql", "TYPE_MISMATCH", "SELECT day + INTERVAL 1 MONTH - 1 FROM orders", "SELECT day + INTERVAL 1 MONTH - INTERVAL 1 DAY FROM orders"),
     ("mysql duckdb", "TYPE_MISMATCH", "SELECT 0 = (SELECT max(phone) FROM orders)", "SELECT 0 = (SELECT max(id) FROM orders)"),
     ("sqlite", "TYPE_MISMATCH", "SELECT 1 FROM orders WHERE day >= CAST('2024-01-01' AS DATE)", "SELECT 1 FROM orders WHERE day >= DATE '2024-01-01'"),
+    ("sqlite", "TYPE_MISMATCH", "SELECT CAST(day AS DATE) FROM orders", "SELECT DATE(day) FROM orders"),
     ("sqlite", "TYPE_MISMATCH", "SELECT CAST(day AS DATETIME), count(*) FROM orders GROUP BY 1", "SELECT CAST(day AS TEXT), count(*) FROM orders GROUP BY 1"),
     ("clickhouse", "NOT_ALLOWED", "SELECT file('notes')", "SELECT toString('notes')"),
     ("clickhouse", "NOT_ALLOWED", "SELECT * FROM file('notes')", "SELECT * FROM numbers(3)"),
