@@ -44,16 +44,19 @@ class Probe:
         gone = self._before(request, dimension, figures)
         return Groups(gone.moves | moves, (figures.sql, *gone.queries), gone.is_cut)
 
-    def movers(self, request: MetricQuery, dimension: str, direction: int) -> Groups:
+    def movers(self, request: MetricQuery, dimension: str, direction: int, largest: Groups) -> Groups:
+        """A group that is new has no change to be ranked by, so those come from among the `largest`."""
         ranking = Ranking(on="change", descending=direction > 0, limit=MOST_MOVERS)
         figures = self.run(request, group_by=(dimension,), ranking=ranking)
-        moves = {row[0]: _moves(figures, row) for row in figures.rows}
+        new = [(value, moves) for value, moves in largest.moves.items() if moves[0].before is None][:MOST_MOVERS]
+        moves = dict(new) | {row[0]: _moves(figures, row) for row in figures.rows}
+        queries = (figures.sql, *(largest.queries if new else ()))
         if not (lapsed := [row[0] for row in figures.lapsed]):
-            return Groups(moves, (figures.sql,), True)
+            return Groups(moves, queries, True)
         values = tuple(filter_value(value) for value in lapsed if value is not None)
         only = Filter(dimension=dimension, values=values, blank=None in lapsed)
         gone = self._before(request.model_copy(update={"filters": (*request.filters, only)}), dimension, figures)
-        return Groups(gone.moves | moves, (figures.sql, *gone.queries), True)
+        return Groups(gone.moves | moves, (*queries, *gone.queries), True)
 
     def _before(self, request: MetricQuery, dimension: str, compared: Figures) -> Groups:
         """The groups of the earlier period, as if each had gone."""

@@ -10,7 +10,7 @@ from metadata.catalog import Engine
 from metrics.compiler.calculations import Calculation, Derived
 from metrics.compiler.expressions.arithmetic import Nature
 from metrics.definitions import Definitions, Metric
-from metrics.formulas import read_formula
+from metrics.formulas import Operand, read_formula
 from metrics.query import Measure
 
 _SIDES = ("@numerator", "@denominator")
@@ -31,8 +31,9 @@ def ratio_of(calculation: Calculation, definitions: Definitions, engine: Engine)
     if not (calculation.nature is Nature.OTHER and caliber.additive and (found := _sides(tree))):
         return None
     *sides, scale = found
-    if is_formula and all(isinstance(side, exp.Column) for side in sides):
-        top, bottom = (Measure(metric=side.name, caliber=side.text("table") or None) for side in sides)
+    operands = [Operand.of(side) for side in sides if is_formula and isinstance(side, exp.Column)]
+    if len(operands) == len(sides):
+        top, bottom = (Measure(metric=operand.metric, caliber=operand.caliber) for operand in operands)
         return Ratio(definitions, top, bottom, scale) if top != bottom else None
     written = [{"formula": s.sql()} if is_formula else {"aggregate": s.sql(engine.dialect)} for s in sides]
     label = calculation.choice.metric.names

@@ -102,7 +102,8 @@ class _Search:
         elif len(groups.moves) < 2:
             return
         elif not self.ratio:
-            groups = self.probe.movers(request, name, _direction(totals[0].change)) if groups.is_cut else groups
+            if groups.is_cut:
+                groups = self.probe.movers(request, name, _direction(totals[0].change), groups)
             level.splits += [_split_of_sum(name, groups, totals[0])] if len(groups.moves) > 1 else []
         elif all(totals[1]) and adds_up(list(groups.moves.values()), totals):
             level.splits.append(_split_of_ratio(name, groups, totals, self.ratio.scale))

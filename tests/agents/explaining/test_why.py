@@ -13,6 +13,9 @@ MORE = """\
     names: [line value]
     calibers:
       - {name: mean, level: company_standard, dataset: order_lines, aggregate: AVG(price * quantity), time: order_date}
+  - name: kept_share
+    names: [kept share]
+    calibers: [{name: all, level: company_standard, formula: revenue / revenue.gross}]
   - name: top_price
     names: [dearest price]
     calibers:
@@ -73,6 +76,7 @@ def test_a_ratio_has_factors_mix_and_rate(shop, talk):
     assert "(mix) gave 0 CNY, and their own rates gave -11.25 CNY" in said(answer)
     shop.load(BUNDLE.replace("\nterms:", MORE))
     assert "(mix)" in said(talk("why did line value change last month by category"))
+    assert "(mix)" in said(talk("why did kept share change last month by category"))
 
 
 def test_what_does_not_add_up_says_so(shop, talk):
@@ -100,6 +104,12 @@ def test_a_cut_result_keeps_the_groups_that_fell_to_nothing(shop, talk, monkeypa
     monkeypatch.setattr(why, "MOST_ROWS", 2)
     found = steps(talk("why did revenue fall last month by product"))
     assert (found["Kettle"], found["(none)"], found["Green Tea"]) == (-300, -200, -10)
+
+
+def test_a_cut_result_keeps_the_groups_that_are_new(talk, monkeypatch):
+    monkeypatch.setattr(why, "MOST_ROWS", 3)
+    found = steps(talk("why did revenue rise last month by product"))
+    assert (found.get("Teapot"), found.get("绿豆糕")) == (40, 45)
 
 
 def test_the_queries_are_bounded(talk, monkeypatch):
