@@ -155,7 +155,9 @@ def _borrowed(mention: Mention, setting: Setting, lender: _Neighbour) -> Period 
         return None
     is_first = mention.start < lender.mention.start
     first, second = (period, other) if is_first else (other, period)
-    if unit is Grain.YEAR and first.end == frame.end and second.start == frame.start and first.start > second.end:
+    wraps = first.end == frame.end and second.start == frame.start and first.start > second.end
+    are_its_halves = not is_first and first.start == second.end + DAY  # 去年下半年较上半年
+    if unit is Grain.YEAR and wraps and not are_its_halves:
         # "December and January 2025" may well be neighbours across the new year.
         raise setting.ambiguous(period, near(phrase, setting, period.start, -1 if is_first else 1))
     return period

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from metrics.periods.calendar import Grain
 from metrics.reading.context import ReadingContext
 from metrics.reading.cover import cover
 from metrics.reading.spans import Sentence, Span, any_is
@@ -32,15 +33,22 @@ def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingConte
     if has("about", "instead", "instead_of"):
         return EITHER if has_period and has_shape and not has("about", "instead_of") else FOLLOWS
     is_complete = has_period and (has_shape or has("asks", "many"))
-    if first.is_a("so", "also", "only", "remove", "versus", "sort", "pause") or has("refers") or said[-1].is_a("also"):
+    goes_on = first.is_a("so", "also", "only", "remove", "versus", "sort", "pause") or said[-1].is_a("also")
+    if goes_on or has("refers") or sentence.find("refers"):
         return (FRESH if first.is_a("versus", "sort") else EITHER) if is_complete else FOLLOWS
     if has_period:
-        return FRESH
+        return EITHER if any(map(_names_no_year, sentence.find("period"))) else FRESH
     if has("also") or _only_narrows(sentence):
         return FOLLOWS
     if has_shape or has("total"):
-        return FRESH
+        return FRESH if has_shape else EITHER
     return EITHER if has("asks", "many") and not sentence.find("compare", "share") else FOLLOWS
+
+
+def _names_no_year(span: Span) -> bool:
+    """全年 may be the year under discussion."""
+    said = span["period"]
+    return bool(said.period and said.period.unit is Grain.YEAR and not said.year_given)
 
 
 def _only_names_dimensions(sentence: Sentence) -> bool:

@@ -17,6 +17,7 @@ def drop_echoes(sentence: Sentence, lexicon: Lexicon) -> None:
     said = {stem for span in named for stem in _stems(sentence.words(span))}
     for span in sentence.find("unknown", "role", "amount", "measured") if metrics else ():
         is_free = span.senses.keys() <= _UNCLAIMED and not _describes_next(sentence, span)
+        is_free = is_free and not _is_qualified(sentence, span)
         if is_free and all(_echoes(sentence, span, metric, said) for metric in metrics):
             sentence.replace(span, filler="")
 
@@ -29,6 +30,13 @@ def _describes_next(sentence: Sentence, span: Span) -> bool:
         and not following.is_a("measure")
         and len(sentence.trailing(span)) == 0
     )
+
+
+def _is_qualified(sentence: Sentence, span: Span) -> bool:
+    """Neither "buyers who bought again" nor "orders to ship" says only the metric."""
+    before, after = sentence.touching(span, -1), sentence.touching(span, 1)
+    is_hedged = before.is_filler("modal") or before.is_filler("manner") or before.is_a("infinitive")
+    return span.is_a("unknown") and not after.is_a("measure") and (is_hedged or after.is_filler("manner"))
 
 
 def _echoes(sentence: Sentence, span: Span, metric: Metric, said: set[str]) -> bool:

@@ -51,7 +51,9 @@ class Lexicon:
         for term in definitions.terms:
             for name in term.names:
                 self._add("term", key_of(name), term.name)
-        roles = ((key, kinds["role"]) for key, kinds in self.names.items() if "role" in kinds)
+        roles = [(key, kinds["role"]) for key, kinds in self.names.items() if "role" in kinds]
+        numbers = (dimension for dimension in definitions.dimensions if dimension.type == "number")
+        roles += [(key, self.names[key]["dimension"]) for each in numbers for key in map(key_of, each.names) if key]
         self._role_stems = {vocabulary().stem(key): {"role": dimensions} for key, dimensions in roles}
         self._longest = _longest_by_first_atom(vocabulary().words, self.names, self.values)
 
@@ -68,6 +70,10 @@ class Lexicon:
             if not found and " " not in key and key not in vocabulary().words:
                 found = dict(self._role_stems.get(vocabulary().stem(key), ()))  # "paid", for "payment method"
         return found
+
+    def sized_in(self, unit: str) -> tuple[str, ...]:
+        """The dimensions that are named for what a unit measures, such as "age"."""
+        return self._role_stems.get(unit, {}).get("role", ())
 
     def stored_under(self, dimension: str, name: Value, may_see: Callable[[Stored], bool]) -> list[Value]:
         known = self.values.get(key_of(str(name)), ())

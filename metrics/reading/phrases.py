@@ -50,7 +50,7 @@ class Rank:
     count: int | None = None
     superlative: bool = False
     best: bool = True
-    of_pace: bool = False  # "fastest": of growth only
+    pace: str = ""  # "fast", "slow" or "steep": said of growth, or of a length of time
 
 
 Comparator = Literal["gt", "gte", "lt", "lte", "eq"]

@@ -29,8 +29,8 @@ def settle_by_place(question: str, text: str, spans: list[Span]) -> list[Span]:
                 settled[index] = span.meaning(growth=span["growth"])
         elif span.is_a("but"):
             settled[index] = _but(spans, index)
-        elif span.is_a("up") and not span.is_a("moved") and _says_it_rose(spans, index):
-            settled[index] = span.meaning(growth="rise")
+        elif span.is_a("up") and not span.is_a("moved") and _says_it_moved(spans, index):
+            settled[index] = span.meaning(growth=span["up"])
         elif _is_arithmetic(spans, index) or (
             not span.is_a(*NAMES, "number", "period") and _qualifies(text, spans, index)
         ):
@@ -57,13 +57,14 @@ def _but(spans: list[Span], index: int) -> Span:
     return span.meaning(**{"not" if is_exception and not has_preposition else "unknown": ""})
 
 
-def _says_it_rose(spans: list[Span], index: int) -> bool:
-    """which cities were up; were fees up; fees up last month. Not "add the fees up"."""
+def _says_it_moved(spans: list[Span], index: int) -> bool:
+    """which cities were up; were fees down; is that up on March. Not "add the fees up"."""
     before = spans[index - 1] if index else EDGE
     earlier = spans[:index]
     if before.is_a("copula") or (before.is_a("measure") and any_is(earlier, "copula")):
         return True
-    return before.is_a(*NAMES, "period") and not any_is(earlier, "lifts")
+    is_placed = before.is_a(*NAMES, "period") or any_is(spans[index + 1 : index + 2], "baseline")
+    return is_placed and not any_is(earlier, "lifts")
 
 
 def _is_arithmetic(spans: list[Span], index: int) -> bool:

@@ -35,7 +35,7 @@ def read(question: str, context: ReadingContext) -> Reading:
     """Raises `Refusal` for a question that is understood but cannot be served."""
     check_length(question)
     text, spans = cover(question, context)
-    if len(spans) > 4 * _MOST_PHRASES or sum(not span.is_transparent for span in spans) > _MOST_PHRASES:
+    if len(spans) > 2 * _MOST_PHRASES or sum(not span.is_transparent for span in spans) > _MOST_PHRASES:
         raise refuse(Code.TOO_LARGE, _("The question has too many parts."), _("Ask one thing at a time."))
     why = read_why(question, text, context)
     try:
@@ -135,7 +135,7 @@ def _requests(sentence: Sentence, context: ReadingContext) -> list[Request]:
     drop_echoes(sentence, context.lexicon)
     if unknown := [span for span in sentence.spans if span.senses.keys() <= _MEANINGLESS]:
         raise _unknown(sentence.text, unknown, said)
-    cues = frozenset(kind for span in said for kind in span.senses)
+    cues = frozenset(kind for span in (*said, *sentence.find("refers")) for kind in span.senses)
     meanings = tuple(span["meaning"] for span in said if span.is_a("meaning"))
     return [
         replace(compose(Sentence(sentence.text, sentence.spans), context, cues, follows), meanings=meanings)

@@ -34,6 +34,9 @@ class Span:
     def is_a(self, *kinds: str) -> bool:
         return not self.senses.keys().isdisjoint(kinds)
 
+    def is_filler(self, sort: str) -> bool:
+        return bool(self.senses.get("filler") == sort)
+
     def meaning(self, **senses: Any) -> "Span":
         """The same stretch with other senses."""
         return Span(self.start, self.end, senses)
@@ -87,6 +90,14 @@ class Sentence:
 
     def after(self, span: Span, past: tuple[str, ...] = ()) -> Span:
         return EDGE if span is EDGE else _first_solid((other for other in self.spans if other.start >= span.end), past)
+
+    def touching(self, span: Span, step: int) -> Span:
+        """The span that many places away, even one that is passed over."""
+        index = self.spans.index(span) + step
+        return self.spans[index] if 0 <= index < len(self.spans) else EDGE
+
+    def earlier(self, span: Span) -> list[Span]:
+        return self.spans[: self.spans.index(span)]
 
     def neighbours(self, span: Span) -> tuple[Span, Span]:
         return self.before(span), self.after(span)

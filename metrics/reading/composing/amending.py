@@ -11,6 +11,8 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
     about, sentence = draft.context.about, draft.sentence
     rivals = _rivals(draft, new, stated)
     rival_rows = [row for row in draft.segments if row in draft.last.segments and about(row.filter) & about(new)]
+    if any(old.op == "not_in" for old in rivals) and any_is(sentence.leading(span), "having"):
+        draft.cues |= {"also"}  # "excluding A", then "and with A?"
     adds = "also" in draft.cues or bool(sentence.find("versus") and not sentence.find("period"))
     adds |= any_is(sentence.spans[:1], "plus") and _opens_with_and(draft)  # 还有A
     draft.filters = [old for old in draft.filters if old not in rivals and old != new]

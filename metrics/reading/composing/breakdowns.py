@@ -5,6 +5,7 @@ from metadata.language import listed
 from metrics.periods.calendar import Grain
 from metrics.query import TIME, Filter
 from metrics.reading.composing.draft import Draft, cannot
+from metrics.reading.composing.lists import is_one_value
 from metrics.reading.composing.nouns import drop_nouns, is_head
 from metrics.reading.composing.rankings import two_steps
 from metrics.reading.phrases import Group
@@ -106,9 +107,13 @@ def _subject(draft: Draft, spans: list[Span]) -> Span | None:
 
 
 def _has_moved(draft: Draft, span: Span) -> bool:
-    """stores that grew; 下降的门店"""
-    before, after = (word.senses.get("growth") in ("rise", "fall") for word in draft.sentence.neighbours(span))
-    return before or (after and span["group"].plural)
+    """stores that grew; stores where sales grew; 下降的门店; 有没有门店下降"""
+    sentence = draft.sentence
+    moved = [word for word in sentence.find("growth") if word["growth"] != "any"]
+    before, after = (word in moved for word in sentence.neighbours(span))
+    is_described = any_is(sentence.trailing(span)[:1], "seeks", "having") and span["group"].plural
+    is_sought = is_described or any_is(sentence.leading(span), "whether")
+    return before or (after and span["group"].plural) or (is_sought and any(word.start > span.start for word in moved))
 
 
 def _is_wanted(draft: Draft, span: Span, has_others: bool) -> bool:
@@ -152,6 +157,13 @@ def _make_room(draft: Draft) -> None:
     new = [name for name in draft.group_at.values() if name not in draft.groups]
     if "total" in draft.cues and not (draft.group_at or draft.filter_at or draft.sentence.find(*_ABOUT_GROUPS)):
         _undo_breakdowns(draft)
+    elif "total" in draft.cues and not (draft.group_at or draft.sentence.find(*_ABOUT_GROUPS)):
+        summed = {name for f in draft.filter_at.values() if f.op == "in" for name in draft.context.about(f)}
+        draft.group_by = [
+            name for name in draft.group_by if name not in summed or name not in old
+        ]  # "A and B combined"
+        if draft.ranking and not draft.groups:
+            _undo_breakdowns(draft)
     elif old and new and draft.last_picked and "refers" in draft.cues:
         raise two_steps()
     elif old and new and _replaces(draft, old, new):
@@ -164,8 +176,7 @@ def _make_room(draft: Draft) -> None:
 def _leaves_one_group(draft: Draft, condition: Filter) -> bool:
     """After a question about one city, "which city is highest?" is about all of them."""
     is_inherited = condition in draft.last.filters and condition not in draft.filter_at.values()
-    is_one_value = condition.op == "in" and len(condition.values) == 1 and not condition.terms
-    return is_inherited and is_one_value and condition.dimension in draft.group_at.values()
+    return is_inherited and is_one_value(condition) and condition.dimension in draft.group_at.values()
 
 
 def _undo_breakdowns(draft: Draft) -> None:

@@ -16,9 +16,15 @@ _PREVIOUS, _YEAR = Comparison(against="previous"), Comparison(against="year")
 
 def compare_with(draft: Draft, span: Span) -> None:
     said: PeriodSpan = span["period"]
-    draft.sentence.take("versus", "compare", "or")
+    words = draft.sentence.take("versus", "compare", "or")
     if said.relative and said.relative.count == 1:
         draft.comparison = one_back(said.relative.unit)
+    elif said.period and said.period.unit and not draft.period and not said.is_point and _is_last(draft, said.period):
+        # "Against last year", with no other period, is about this year.
+        step, today = said.period.unit, draft.context.today
+        draft.reject(*(word for word in words if word.senses.get("compare") not in (None, "previous", step)))
+        draft.period, draft.all_time = Period(start=step.first_day(today), end=today, unit=step), False
+        draft.comparison = one_back(step)
     elif said.period is None or draft.period is None or said.is_point or said.vague:
         draft.reject(span)
     elif said.relative:
@@ -50,13 +56,19 @@ def _compare_periods(draft: Draft, span: Span, first: Period, second: Period) ->
     earlier, later = sorted((first, second), key=lambda period: period.start)
     if earlier.end >= later.start:
         raise cannot(_("The two periods overlap, so one cannot be compared with the other."))
+    if Grain.YEAR in (first.unit, second.unit) and first.unit is not second.unit and min(first.days, second.days) < 365:
+        draft.reject(span)  # "Q1 against 2024" most likely means the first quarter of 2024
     draft.period, draft.comparison = later, Comparison(against="period", period=earlier)
 
 
-def _says_last(draft: Draft, span: Span, period: Period) -> bool:
+def _is_last(draft: Draft, period: Period) -> bool:
     unit = period.unit or Grain.DAY
-    is_last = period.units == 1 and period.start == unit.shift(unit.first_day(draft.context.today), -1)
-    return is_last and draft.sentence.words(span).removeprefix("the ").startswith(vocabulary().previous_marks)
+    return period.units == 1 and period.start == unit.shift(unit.first_day(draft.context.today), -1)
+
+
+def _says_last(draft: Draft, span: Span, period: Period) -> bool:
+    words = draft.sentence.words(span).removeprefix("the ")
+    return _is_last(draft, period) and words.startswith(vocabulary().previous_marks)
 
 
 def read_comparison(draft: Draft) -> None:

@@ -20,7 +20,8 @@ def lift_constraints(draft: Draft) -> None:
             sentence.use_beside(word, "filter")
     for word in sentence.find("instead"):  # A改成B
         old, new = sentence.neighbours(word)
-        if old in sentence.find("selection") and new.is_a("selection") and _lift(draft, word, old):
+        are_alike = any(old in sentence.find(kind) and new.is_a(kind) for kind in ("selection", "period"))
+        if are_alike and _lift(draft, word, old):
             sentence.use(old)
     everything = sentence.find("all")
     shows_all = any(not word.is_a("everywhere") for word in everything)
@@ -57,7 +58,14 @@ def _may_lift(draft: Draft, word: Span, target: Span) -> bool:
         return draft.sentence.after(target).is_a("instead", "period", "selection", "group")
     if word.is_a("all"):
         return target.is_a("group")
+    if word.is_a("not") and target.is_a("period"):  # 不是3月，是4月
+        return target["period"].period == draft.last.period and _names_a_period_outside(draft)
     return word.is_a("remove", "discard", "instead_of") or (target.is_a("group") and target["group"].how == "each")
+
+
+def _names_a_period_outside(draft: Draft) -> bool:
+    last, said = draft.last.period, [span["period"].period for span in draft.sentence.find("period")]
+    return any(last and period and (period.start > last.end or period.end < last.start) for period in said)
 
 
 def _lift(draft: Draft, word: Span, target: Span) -> bool:

@@ -69,6 +69,10 @@ def union(parts: Iterable[Segment | Filter], negated: bool = False) -> Filter:
     )
 
 
+def is_one_value(condition: Filter) -> bool:
+    return condition.op == "in" and len(condition.values) == 1 and not condition.terms
+
+
 def minus(condition: Filter, taken: Filter) -> Filter | None:
     """The list without the values and terms of `taken`, or None if nothing is left of it."""
     values = tuple(v for v in condition.values if condition.dimension != taken.dimension or v not in taken.values)

@@ -7,9 +7,10 @@ from metrics.query import Measure
 from metrics.reading.composing import calibers
 from metrics.reading.composing.averages import carry_average, read_averages
 from metrics.reading.composing.draft import Draft, cannot
+from metrics.reading.composing.fitting import check_fitting
 from metrics.reading.composing.subjects import ranked_measures
+from metrics.reading.rules.targets import attainment
 from metrics.reading.spans import Span, any_is
-from metrics.reading.units import is_currency
 from metrics.reading.vocabulary import vocabulary
 
 _WITHDRAWS = ("instead_of", "remove", "discard")
@@ -17,7 +18,7 @@ _WITHDRAWS = ("instead_of", "remove", "discard")
 
 def read_measures(draft: Draft) -> None:
     sentence = draft.sentence
-    _drop_withdrawn(draft)
+    withdrawn = _drop_withdrawn(draft)
     _drop_row_nouns(draft)
     draft.measure_at = {span: calibers.settle_shared_name(draft, span) for span in sentence.take("measure")}
     calibers.merge_named(draft)
@@ -27,19 +28,21 @@ def read_measures(draft: Draft) -> None:
         _check_listed(draft, first, second, len(asked))
     read_averages(draft)
     carry_average(draft)
-    _check_counting(draft)
-    _check_not_a_test(draft)
     _replace_or_add(draft, asked)
+    draft.calibers = {metric: name for metric, name in draft.calibers.items() if (metric, name) not in withdrawn}
+    check_fitting(draft)
     calibers.read_variants(draft)
     for span, measure in draft.measure_at.items():
-        if (span in ranked or draft.follows or measure.caliber) and sentence.before(span).is_a("by"):
+        is_basis = span in ranked or draft.follows or measure.caliber or sentence.find("share")
+        if is_basis and sentence.before(span).is_a("by"):
             sentence.use(sentence.before(span))
         sentence.use_beside(span, "metrics")
 
 
-def _drop_withdrawn(draft: Draft) -> None:
-    """units instead of revenue; drop revenue; 把销售额换成销量"""
+def _drop_withdrawn(draft: Draft) -> set[tuple[str, str | None]]:
+    """units instead of revenue; drop revenue; 把销售额换成销量. Returns the metrics and calibers that go."""
     sentence = draft.sentence
+    withdrawn: set[tuple[str, str | None]] = set()
     for span in sentence.find("measure") if draft.follows else ():
         before, after = sentence.neighbours(span)
         swapped = before.is_a("replace") and after.is_a("instead", "measure")
@@ -51,6 +54,8 @@ def _drop_withdrawn(draft: Draft) -> None:
             _set_measures(draft, kept)
             sentence.use(span)
             sentence.use_beside(span, *_WITHDRAWS, "replace")
+            withdrawn |= {(named.metric, named.caliber) for named in span["measure"]}
+    return withdrawn
 
 
 def _drop_row_nouns(draft: Draft) -> None:
@@ -62,7 +67,7 @@ def _drop_row_nouns(draft: Draft) -> None:
         if sentence.after(span).is_a("measure") and any_is(sentence.trailing(span), "having"):
             continue  # "orders that had refunds" asks about orders
         for other in (sentence.before(span, past=("selection",)), sentence.after(span)):
-            is_joined = other.is_a("measure") and sentence.between(span, other)
+            is_joined = other in sentence.find("measure") and sentence.between(span, other)
             if is_joined and _made_of(draft, other["measure"][0], span["noun"]):
                 sentence.use(span)
 
@@ -79,10 +84,13 @@ def _check_listed(draft: Draft, first: Span, second: Span, count: int) -> None:
     """Several measures must be a plain list, so that every filter and breakdown applies to them all."""
     sentence = draft.sentence
     between = sentence.between(first, second)
-    draft.reject(*_widening_words(draft, first, second))
+    if not _is_part_of_whole(draft, first, second):
+        draft.reject(*_widening_words(draft, first, second))
     if draft.measure_at[first] == draft.measure_at[second]:
         if any_is(between, "and", "or") and not draft.cues & {"versus", "share"}:
             draft.reject(second)  # "A's sales and total sales"
+    elif sentence.before(second).is_a("versus") and _is_its_target(draft, first, second):
+        sentence.use(sentence.before(second))  # "sales in A by month against target"
     elif any_is(between, "selection", "bounds", "condition", "group"):
         # Only "revenue in A, and orders too" leaves no doubt that A is meant for both.
         is_afterthought = any_is(between, "pause") and sentence.before(second).is_a("and", "pause", "also")
@@ -94,6 +102,21 @@ def _check_listed(draft: Draft, first: Span, second: Span, count: int) -> None:
         sentence.use(*(word for word in between if word.is_a("versus") or (word.is_a("or") and count > 2)))
     elif between or not _stand_apart(draft, first, second, count):
         draft.reject(first, second)  # one unknown name, such as "stock turnover", or a ratio of the two
+
+
+def _is_its_target(draft: Draft, first: Span, second: Span) -> bool:
+    found = attainment(draft.definitions, draft.measure_at[second])
+    is_last = not any(span.start > second.start for span in draft.sentence.find("selection", "condition"))
+    return bool(found and found[1] == draft.measure_at[first]) and is_last and not draft.sentence.find("growth")
+
+
+def _is_part_of_whole(draft: Draft, first: Span, second: Span) -> bool:
+    """In "A's sales as a share of total sales" the total drops A. With a second filter or a breakdown it may not."""
+    sentence = draft.sentence
+    is_share = draft.measure_at[first] == draft.measure_at[second] and any_is(sentence.between(first, second), "share")
+    parts = [span for span in sentence.find("selection", "condition", "group") if span.start < second.start]
+    parts = [span for span in parts if sentence.after(span) is not second]
+    return is_share and len(parts) == 1 and not any_is(sentence.between(first, second), "period", "cumulative")
 
 
 def _widening_words(draft: Draft, first: Span, second: Span) -> list[Span]:
@@ -115,36 +138,6 @@ def _stand_apart(draft: Draft, first: Span, second: Span, count: int) -> bool:
     if left[-1].isascii() and right[0].isascii():
         return count > 2
     return first.end < second.start or all(words.endswith(vocabulary().name_endings) for words in (left, right))
-
-
-def _check_counting(draft: Draft) -> None:
-    """The question "how many sales" does not ask for an amount of money."""
-    sentence = draft.sentence
-    for span, measure in draft.measure_at.items():
-        touching = (*sentence.leading(span), *sentence.trailing(span)[:1])
-        counting = [word for word in touching if word.is_a("many") and not word.is_a("asks")]
-        counting += [word for word in sentence.neighbours(span) if word.is_a("how_many")]
-        unit = draft.definitions.metric[measure.metric].unit
-        if counting and (unit == "percent" or is_currency(unit)):
-            draft.reject(*counting)
-        sentence.use(*counting)
-
-
-def _check_not_a_test(draft: Draft) -> None:
-    """In "stores that hit target" and "products out of stock" the metric picks the groups, by no stated bound."""
-    sentence = draft.sentence
-    if sentence.find("rank", "sort", "bounds", "growth", "share"):
-        return
-    calibers_read = [caliber for measure in draft.measure_at.values() for caliber in draft.aggregates(measure)]
-    if calibers_read and all(caliber.whole_period for caliber in calibers_read):
-        # "Did we hit the target" is not answered by the target's size.
-        draft.reject(*(word for word in sentence.spans if word.is_a("attains", "progress")))
-        if sentence.spans[0].is_a("auxiliary") and not any_is(sentence.spans, "addressed", "asks", "versus", "compare"):
-            draft.reject(sentence.spans[0])  # "are we on target"
-    for span in draft.measure_at:
-        subject = sentence.before(span)
-        if subject.is_a("group") and subject["group"].how != "each" and not sentence.before(subject).is_a("selection"):
-            draft.reject(*(word for word in sentence.leading(span) if word.is_a("attains")))
 
 
 def _replace_or_add(draft: Draft, asked: list[Span]) -> None:

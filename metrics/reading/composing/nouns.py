@@ -30,6 +30,8 @@ def _is_described(draft: Draft, span: Span, datasets: Iterable[str]) -> bool:
     if sentence.before(span).is_a("other"):
         past += ("pause",)  # "except A, the other stores"
     beside = [draft.filter_at[s] for s in (sentence.before(span, past), sentence.after(span)) if s in draft.filter_at]
+    if any(condition.dimension in span.senses.get("role", ()) for condition in beside):
+        return True  # the members of "member age"
     return any(
         all(joins.place(dataset, draft.definitions.dimension[name]) for name in draft.context.about(condition))
         for dataset in datasets

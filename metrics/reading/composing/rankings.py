@@ -7,12 +7,16 @@ from metadata.problems import Refusal
 from metrics.query import Ranking
 from metrics.reading.atoms import key_of
 from metrics.reading.composing.draft import Draft, cannot
+from metrics.reading.composing.lists import is_one_value
 from metrics.reading.composing.subjects import Subject, subject_of
+from metrics.reading.lexicon import counts
 from metrics.reading.phrases import Group, Rank
 from metrics.reading.spans import Span, any_is
+from metrics.reading.units import is_currency, units_in
 from metrics.reading.vocabulary import vocabulary
 
 _USUAL_COUNT = 10  # for "the top products"
+_DURATIONS = {"second", "minute", "hour", "day"}
 
 
 def read_ranking(draft: Draft) -> None:
@@ -25,13 +29,18 @@ def read_ranking(draft: Draft) -> None:
     if not draft.groups and not draft.segments:
         raise cannot(_("I cannot tell what to rank."), _("Name a dimension to rank by the metric."))
     rank, subject = _merged(draft, ranks), next(filter(None, (subject_of(sentence, w) for w in words)), Subject())
-    if rank and rank.of_pace and subject.on == "value" and (growth := sentence.find("growth")):
+    if rank and rank.pace and subject.on == "value" and (growth := sentence.find("growth")):
         subject = Subject(subject.measure, "growth", any(word["growth"] == "fall" for word in growth))
     if rank and _wants_each_groups_extreme(draft, rank, ranks[0]):
         draft.reject(*ranks)
+    for span, condition in draft.filter_at.items():
+        if is_one_value(condition) and [condition.dimension] == draft.groups:
+            draft.reject(span)  # "is A the top city": alone, A is always first
     previous = None if subject else draft.ranking
     position = measure_position(draft, subject, words[0], previous.measure if previous else None)
     limit = _limit(draft, rank) if rank else draft.ranking.limit if draft.ranking else None
+    if rank and rank.pace and (previous or subject).on == "value":
+        rank = _paced(draft, rank, position)
     descending = _sorted(draft, rank, directions) if directions else _highest_first(draft, rank, position)
     draft.ranking = Ranking(
         measure=position,
@@ -43,6 +52,23 @@ def read_ranking(draft: Draft) -> None:
     for word in sentence.find("by"):
         if sentence.after(word).is_a("growth", "compare", "share", "absolute", "period", "daily_average"):
             sentence.use(word)
+
+
+def _paced(draft: Draft, rank: Rank, position: int) -> Rank:
+    """The slowest delivery has the highest figure, and the slowest month for sales the lowest."""
+    measure = draft.measures[position]
+    unit = draft.definitions.metric[measure.metric].unit
+    if rank.pace != "steep" and units_in(unit) & _DURATIONS:
+        return replace(rank, descending=not rank.descending)
+    if rank.pace != "steep" and (is_currency(unit) or all(map(counts, draft.aggregates(measure)))):
+        return rank
+    return replace(rank, descending=_ask_direction(draft, position))
+
+
+def _ask_direction(draft: Draft, position: int) -> bool:
+    label = draft.definitions.metric[draft.measures[position].metric].label
+    prompt = _("Do you mean the highest {metric}, or the lowest?").format(metric=label)
+    return draft.choose("direction", prompt, [(_("Highest"), True), (_("Lowest"), False)])
 
 
 def _wants_each_groups_extreme(draft: Draft, rank: Rank, word: Span) -> bool:
@@ -102,16 +128,16 @@ def _merged(draft: Draft, spans: list[Span]) -> Rank | None:
     disagree = counted.descending != worded.descending and (counted.superlative or counted.descending is False)
     if more or disagree or worded.count or any_is(draft.sentence.between(*spans[:2]), "and", "or", "versus"):
         draft.reject(*spans)
-    return Rank(worded.descending, counted.count, True, worded.best, worded.of_pace)
+    return Rank(worded.descending, counted.count, True, worded.best, worded.pace)
 
 
 def _limit(draft: Draft, rank: Rank) -> int:
     groups: list[Group] = [span["group"] for span, name in draft.group_at.items() if name == draft.subject]
-    counts = {count for count in (rank.count, *(group.count for group in groups)) if count}
-    if len(counts) > 1:
+    said = {count for count in (rank.count, *(group.count for group in groups)) if count}
+    if len(said) > 1:
         draft.reject(*draft.group_at)
-    if counts:
-        return counts.pop()
+    if said:
+        return said.pop()
     if any(group.plural for group in groups) or draft.sentence.find("which_many"):
         return _USUAL_COUNT
     asks_for_one = groups or draft.sentence.find("which")
@@ -138,8 +164,7 @@ def _highest_first(draft: Draft, rank: Rank | None, position: int) -> bool:
         return rank.best == (metric.better == "higher")
     if any(vocabulary().gains.fullmatch(key_of(name)) for name in metric.names):
         return rank.best
-    prompt = _("Do you mean the highest {metric}, or the lowest?").format(metric=metric.label)
-    return draft.choose("direction", prompt, [(_("Highest"), True), (_("Lowest"), False)])
+    return _ask_direction(draft, position)
 
 
 def _within(draft: Draft, subject: Subject, word: Span) -> tuple[str, ...]:

@@ -65,6 +65,10 @@ def settle_shape(draft: Draft) -> None:
         draft.shape = "values"
         if not draft.group_by or draft.grain or draft.period:
             draft.reject(*(span for span in sentence.spans if not span.is_transparent))
+        for span in draft.group_at:  # all of the values do not answer "which clubs are doing well"
+            said = [*sentence.trailing(span), sentence.after(span)]
+            if not any_is(said, "selection"):
+                draft.reject(*(w for w in said if w.is_a("verb", "aside", "also", "completed") or w.is_filler("event")))
     elif details and not draft.group_at:  # with a breakdown, 明细 means only that
         if draft.last_picked or draft.segments:
             draft.reject(*details)

@@ -6,10 +6,10 @@ from metadata.language import gettext as _
 from metrics.definitions import Metric
 from metrics.query import Threshold
 from metrics.reading.composing.draft import Draft, cannot
-from metrics.reading.composing.rankings import check_one_step, measure_position
+from metrics.reading.composing.rankings import check_one_step, measure_position, two_steps
 from metrics.reading.composing.subjects import Subject, subject_of
 from metrics.reading.phrases import Amount, Bound, Comparator
-from metrics.reading.spans import Span
+from metrics.reading.spans import Span, any_is
 from metrics.reading.units import is_currency, units_in
 
 _MIRRORED: dict[Comparator, Comparator] = {"gt": "lt", "gte": "lte", "eq": "eq"}
@@ -30,6 +30,9 @@ def _stated(draft: Draft, span: Span) -> list[Threshold]:
     if not (draft.groups or draft.segments) or (after in draft.measure_at and after is not subject.measure):
         draft.reject(span)
     check_one_step(draft, subject, span)
+    if span.is_a("of_target") and span["bounds"][0].op in ("lt", "lte"):
+        note = _("A group with a target but no {metric} at all has no rate, so it is not listed.")
+        draft.notes.append(note.format(metric=draft.definitions.metric[span["of_target"].metric].label))
     inherited = draft.thresholds[0] if draft.thresholds and not subject else None
     subject = Subject(on=inherited.on) if inherited else subject
     position = measure_position(draft, subject, span, inherited.measure if inherited else None)
@@ -37,10 +40,22 @@ def _stated(draft: Draft, span: Span) -> list[Threshold]:
 
 
 def _implied(draft: Draft) -> list[Threshold]:
-    """which stores grew"""
-    moved = [word for word in draft.sentence.find("growth") if word["growth"] != "any"]
-    if not draft.subject or not moved or draft.ranking:
+    """which stores grew; only those that fell"""
+    sentence = draft.sentence
+    moved = [word for word in sentence.find("growth") if word["growth"] != "any"]
+    if not moved or any_is(sentence.spans, "rank", "sort", "direction") or "why" in draft.cues:
         return []
+    is_picking = draft.cues & {"only", "list", "which", "which_many"} or sentence.touching(moved[0], 1).is_a(
+        "possessive"
+    )
+    narrows = draft.follows and draft.groups and is_picking and not draft.filter_at
+    if narrows and draft.ranking and draft.ranking.limit:
+        raise two_steps()
+    if not narrows and (not draft.subject or draft.ranking):
+        return []
+    periods = [span["period"].period for span in sentence.spans if span.is_a("period") and span["period"].period]
+    if "against" in draft.cues and len(periods) == 2 and periods[0].start < periods[1].start:
+        draft.reject(moved[0])  # 3月比4月下降 is a rise from the earlier period to the later
     position = measure_position(draft, Subject(), moved[0])
     return [Threshold(measure=position, on="growth", op="gt" if moved[0]["growth"] == "rise" else "lt", value=0)]
 

@@ -9,7 +9,7 @@ from metrics.periods.reading import PeriodSpan
 from metrics.query import TIME, Comparison
 from metrics.reading.composing.comparisons import compare_with
 from metrics.reading.composing.draft import Draft, cannot
-from metrics.reading.spans import Span
+from metrics.reading.spans import Span, any_is
 
 _MOST_DAYS_BY_DAY = 62  # a trend over more than this is shown by month
 
@@ -67,9 +67,32 @@ def _compared_span(draft: Draft, spans: list[Span]) -> Span | None:
     is_led = before.is_a("versus", "compare") and before in sentence.find("versus", "compare")
     if spans[0]["period"].relative:
         return spans[0] if compares or is_led else None
-    if draft.follows and draft.period and (sentence.find("versus") or (is_led and before.is_a("versus"))):
-        return spans[0]
-    return None
+    is_follow_up = draft.follows and draft.period and sentence.find("versus")
+    return spans[0] if is_follow_up or _is_baseline(draft, spans[0]) else None
+
+
+def _is_baseline(draft: Draft, span: Span) -> bool:
+    """The only period may be the earlier one: "grew from last year", "vs last month", 和去年比, 环比上月."""
+    sentence, unused = draft.sentence, draft.sentence.find("versus", "compare")
+    (before, after), leading = sentence.neighbours(span), sentence.leading(span)
+    if before.is_a("and") and after.is_a("versus"):
+        return after in unused
+    if any_is(leading[:1], "baseline") and any(word.start < span.start for word in sentence.find("growth")):
+        period = span["period"].period
+        is_one_unit = bool(period and period.unit and period.units == 1)
+        if is_one_unit and not draft.period and (leading[0].is_a("in") or not before.is_a("growth")):
+            draft.reject(leading[0])  # "growth over last year" may be the growth during it
+        return is_one_unit
+    if before not in unused or any_is(leading, "in"):
+        return False
+    if sentence.words(before).isascii():
+        return any_is([before, *leading], "against")  # not "YoY last month" or "compare last year's fees"
+    if before.end < span.start:
+        return False  # keywords, or 对比一下去年
+    ends_there = sentence.ends_clause(span) or after.is_a("growth") or before.is_a("against")
+    if not ends_there and not sentence.starts_clause(before):
+        draft.reject(before)  # 各城市对比去年收入
+    return ends_there
 
 
 def _set_period(draft: Draft, spans: list[Span]) -> None:

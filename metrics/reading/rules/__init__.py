@@ -1,11 +1,13 @@
 """Rules that join neighbouring spans into phrases, in the order in which they are tried."""
 
 from metrics.reading.context import ReadingContext
-from metrics.reading.rules import bounds, counting, doubts, groups, ranks, selections
+from metrics.reading.rules import bounds, counting, doubts, fillers, groups, ranks, references, selections, targets
 from metrics.reading.spans import Sentence
 
 RULES = (
+    *references.RULES,
     *doubts.WORDS,
+    *fillers.RULES,
     *ranks.WORDS,
     *groups.INTRODUCED,
     *selections.RULES,
@@ -14,6 +16,7 @@ RULES = (
     groups.so_many,
     *ranks.COUNTS,
     groups.bare,
+    *targets.RULES,
     *doubts.QUESTIONS,
 )
 

@@ -2,7 +2,7 @@
 
 from metrics.reading.phrases import Amount, Bound, Limit
 from metrics.reading.rules.patterns import Match, Rule, Senses, rule
-from metrics.reading.spans import Span
+from metrics.reading.spans import Sentence, Span, any_is
 
 
 def _amount(match: Match, name: str) -> Amount:
@@ -26,6 +26,8 @@ def _bounds(match: Match, *bounds: Bound) -> list[Span] | None:
 def between(match: Match) -> list[Span] | None:
     if not (match["joint"].is_a("to") or "between" in match or "tail" in match):
         return None
+    if match["low"].is_a("period") and match.sentence.before(match["low"]).is_a("replace"):
+        return None  # "switch from 2024 to 2025"
     low, high = _amount(match, "low"), _amount(match, "high")
     # "5 to 10k" and "5 to 10%" leave the first number's scale to be guessed.
     low_is_bare, high_is_bare = (match.sentence.words(match[name])[-1].isdigit() for name in ("low", "high"))
@@ -65,7 +67,42 @@ def _on_rows(match: Match) -> Senses | None:
     return {"condition": Limit(names, match.sentence.words(word), bounds)}
 
 
+@rule("bounds")
+def of_age(match: Match) -> Senses | None:
+    """60岁以上 needs no name beside it."""
+    span, names = match["bounds"], match.context.lexicon.sized_in("age")
+    is_number = all(match.context.definitions.dimension[name].type == "number" for name in names)
+    if len(names) != 1 or not is_number or any(bound.amount.unit != "age" for bound in span["bounds"]):
+        return None
+    return {"condition": Limit(names, match.sentence.words(span), span["bounds"])}
+
+
+@rule("outdoes .period")
+def against_a_period(match: Match) -> list[Span] | None:
+    """is it higher than last year"""
+    versus = match["outdoes"].meaning(versus="", against="")
+    return [versus, match["period"]] if _only_asks_whether(match.sentence) else None
+
+
+@rule("comparative")
+def whether_higher(match: Match) -> Senses | None:
+    """比去年高吗"""
+    sentence = match.sentence
+    is_last = sentence.ends_clause(match["comparative"]) and not match["comparative"].is_a("versus")
+    return {"filler": ""} if is_last and sentence.find("versus") and _only_asks_whether(sentence) else None
+
+
+def _only_asks_whether(sentence: Sentence) -> bool:
+    """Both figures answer that. They do not answer which groups are higher."""
+    picks = sentence.find("dimension", "which", "which_many") or any(
+        span["group"].how != "each" for span in sentence.find("group")
+    )
+    return not picks and (sentence.spans[0].is_a("auxiliary") or any_is(sentence.spans, "whether"))
+
+
 RULES = (
+    against_a_period,
+    whether_higher,
     between,
     leading,
     trailing,
@@ -73,4 +110,5 @@ RULES = (
     Rule("word:dimension|role bounds", _on_rows),
     Rule("bounds word:dimension", _on_rows),
     Rule("word:dimension number .measured?", _on_rows),
+    of_age,
 )

@@ -83,3 +83,10 @@ class Rule:
 
 def rule(pattern: str) -> Callable[[Rewrite], Rule]:
     return lambda rewrite: Rule(pattern, rewrite)
+
+
+def doubt(kinds: str) -> Callable[[Callable[[Sentence, Span], bool]], Rule]:
+    """A rule that makes a word of these kinds unknown where the test holds."""
+    return lambda test: Rule(
+        f"word:{kinds}", lambda match: {"unknown": ""} if test(match.sentence, match["word"]) else None
+    )

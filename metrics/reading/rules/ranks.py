@@ -27,7 +27,7 @@ def superlative(match: Match) -> Senses | None:
     if word.is_a("judged"):
         return {"rank": Rank(None, superlative=True, best=word["judged"] == "most")}
     if word.is_a("extreme"):
-        return {"rank": Rank(word["extreme"] == "most", superlative=True, of_pace=word.is_a("pace"))}
+        return {"rank": Rank(word["extreme"] == "most", superlative=True, pace=word.senses.get("pace", ""))}
     # Without a number, a lone character such as 后 is more likely to mean something else.
     return {"rank": Rank(word["top"] == "most", superlative=True)} if word.end - word.start > 1 else None
 

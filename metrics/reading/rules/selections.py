@@ -230,7 +230,7 @@ RULES = (
     Rule("first:measure left:selection and|versus second:measure right:selection", _with_the_metric_repeated),
     Rule("word:not|discard selection .not_after?", _excluded),
     Rule("removing selection word:dismissive|not_after", _set_aside),
-    Rule("selection word:not_after", _excluded),
+    Rule("selection .also? word:not_after", _excluded),
     left_in_doubt,
     taken_out_unread,
     counted_in,

@@ -5,6 +5,8 @@
 # Plural to singular; the first that fits.
 inflections:
   - ['people$', person]
+  - ['(\bnews|series|species|sis)$', '\1']
+  - ['(mov|cook|calor)ies$', '\1ie']
   - ['(?<=\w\w)ies$', y]
   - ['(ss|x|ch|sh|tus|pus|nus|\bbus)es$', '\1']
   - ['(?<=\w\w)(?<![su])s$', '']
@@ -28,6 +30,8 @@ kin:
   - [order, orders, ordered, place, placed]
   - [ship, ships, shipped, shipping, shipment, shipments]
   - [cancel, cancelled, canceled, cancellation, cancellations]
+  - [age, aged]
+  - [weight, weigh, weighs, weighed, weighing]
 
 words:
   # --- Passed over -------------------------------------------------------------------------------------------------
@@ -37,64 +41,74 @@ words:
     have, having, here, i, if, into, is, "(is|are|was|were|been|be) there", it, made, make, makes, me, of, on, our,
     ours, out, over, should, so, some, that, the, "there( is| are| was| were|'s| been| has been| have been)", they,
     this, through, to, up, us, was, we, went, were, what, when, where, which, who, whose, with, would, you, your, "~"]
-  filler: ["(a|) (quick|small) (favor|favour)", able, accrue, accrued, achieve, achieved, actually, advise, again, ah,
-    aha, ahh, already, alrighty, "(amount|amounts|amounted|come|comes|came|add up|adds up|added up) to", analyse,
-    analyze, and all that, and stuff, "(any chance|by any chance)", anyhow, anyway, anyways, appreciate, appreciated,
-    approx, approximately, as for, "(as|in) a (table|list)", "as soon as (possible|you can)", asap,
-    "at your (earliest|) convenience",
-    "(attributable|attributed|due|owing|related|relating|linked|tied|assigned|down) to", ballpark, based, basically,
-    "(be|am|are) able to", "be (grateful|great|helpful|so kind)", because of, "(belong|belongs|belonging) to",
-    bound for, briefly, bring, "(bring|brings|brought|take|took|pull|pulled) in", bring up, brought, btw, by the way,
-    by way of, calculate, calculated, called, caused by,
-    "(chuck|flick|toss|sling|drop|whack|pop|bung|fling|pass|hand) (me|us)", clarify,
-    "(come|came|coming|comes) (in|out|through|along)", compute, computed, concerning, confirm, curious, dear,
-    destined for, did we get to, dig out, dig up,
-    "(do|did|have) (we|they|it) (do|have|get|take|receive|see|record|log)",
-    "do me a (favor|favour)", do the needful, "(do|would) you (know|happen to know|mind)", doing, done,
-    "(done|through) with", earn, earned, em, "(end|ended|ends) up", "(that's|that is|be|good|close) enough", equal to,
-    equals, er, erm, even, exactly, examine, excuse me, fare, fared,
-    faring, fetch, figure out, finally, find, find out, first of all, first off, first things first, firstly,
-    "(for|before|in|ahead of) (the|my|a|our|this) (board|team|) (meeting|call|deck|slides|slide|presentation|review|pack)",
-    for me, "for (reference|context|comparison purposes)", "for (the|my) (boss|board|records|reference)", for us,
-    frankly, furnish, fyi, gather, gathered, gave, generate, generated, generates, generating, given, gonna, gosh,
-    gotta, grab, hah, haha, handle, handled, handles, handling, hang on, happen, happen to, happened,
-    "(help|remind) (me|us)", hit, "(hit|ping) me with", hm, hmm, "(hold|holding|held) up", hold on, honestly, hoping,
-    however, huh, "(i am|i'm|we are|we're) after", i guess,
-    "(i have|i've got|i am in|i'm in|heading into|going into) a (meeting|call)", i mean, i request,
-    "i (think|suppose|reckon|believe|wondered|forgot|forget)", "(i|we) (was|were|am|are) wondering", i wonder,
-    "(i'd|i would|we'd|we would) (like|love|appreciate)", i'm wondering,
-    "if (it is|it's|that is|that's|) (possible|ok|okay)", "if you (can|could|would|don't mind|have time|get a chance)",
-    in a hurry, in terms of, incur, incurred, inform, interested, "(is|are|was|were) equal to", is enough, is fine,
-    "(is it|would it be) possible", "(is|that is|that's) all", just curious, "(just|only) after", just the number,
-    kind of, kinda, kindly, "(kindly|please|you|pls) share", know, landed, lastly, let me think,
-    "let (me|us) (know|see|have)", let's, "(let's|lets) say", lets, like, listen, literally, located, lol, look, looked,
-    looking, "(looking|look) good", looks, "look(s|ing|ed|) like", manage, "may (i|we) (have|see|get|know|ask)",
-    "may (i|we|you)", maybe, meanwhile, mhm, might, mm, much appreciated, must, "my boss (is asking|asked|wants)",
-    named, need, needed, needs, no rush, no worries, "(not|i'm not) sure", occurred, oh, omg,
-    "(one|a) (more|last|quick) thing", "(one|a) (sec|second|moment|minute)", ooh, ooo, oops, "or (something|whatever)",
-    "originating (in|from)", "out of (curiosity|interest)", perform, performed, performing, performs, perhaps,
-    "(pick|picked|picks|picking|rack|racked|ring|rang|chalk|chalked|wind|wound|clock|clocked) up", please,
-    "(please|pls|you|just|and|to|me|kindly) (check|view|plot|chart|print|present)", pls, plz, possibly, precisely,
-    prepare, probably, pronto, provide, "(pull|pulling|get|put|send) out",
-    put, put together, putting, quick one,
-    "(quick|one more|one|a|simple|last|final) question", quickly, re, reach, reached,
-    "(real|very|super) (quick|quickly|fast)", really, receive, received, reckon, recorded, regarding, remind,
-    requesting, require, required, revert, right away, rightio, righto, roughly, run, "(running|run|ran) at", saw, say,
-    see, seen, send, "sent from my (phone|iphone|ipad|mobile|android)", shall, "(shape|shaping|shaped) up",
-    "(share|sharing) (with|) (me|us)", shoot, side by side, simply, sit, sits, sitting, snapshot of, so far, soon,
-    sorry, "sorry (to|for) (trouble|bother|disturb|troubling|bothering|disturbing) (you|)", sort of, sorta,
-    specifically, stand, "(stand|stands|stood|standing|sit|sits|sitting) at", standing, stands, summarise, summarize,
-    take, "(take|have) a look", "(take|have) a (peek|glance)", taken, takes, tell me about,
-    "(that|this) (would|will) (do|be all|be enough)", "(that|which|who) (had|has|have|is|are|was|were)",
-    "(the|) thing is", "(the|) time frame", the number, though, throw me, thru, thus far, timeframe, took, totally,
-    trying, "(turn|turned|work|worked|pan|panned) out", ugh, uh, uhh, um, umm, update on, urgently, via, visualize,
-    "(walk|talk|run) me through", wanna, want, wanted, "we (receive|received|took|saw)", well,
-    "when(ever|) you (can|get a chance|have a moment|have a minute|have time)", while,
-    "while (you're|you are|we're|we are) (at it|here|there)", "(whip|rustle|work|draw) up", what had,
-    "where (are|were) we", whoa, whoops,
-    "(will|would|should) (suffice|be fine|be good|be great|help|do)",
-    "(with respect|with regard|with regards|in relation|as) to", wondering, "would (like|love|appreciate)", wrt, yeah,
-    yep, yet, yikes, you know]
+  # By where they are harmless (see rules/fillers.py).
+  filler:
+    anywhere: ["(a|) (quick|small) (favor|favour)", actually, ah, aha, ahh, already, alrighty,
+      "(amount|amounts|amounted|come|comes|came|add up|adds up|added up) to", and all that, and stuff,
+      "(any chance|by any chance)", anyhow, anyway, anyways, approx, approximately, as for, "(as|in) a (table|list)",
+      "as soon as (possible|you can)", "at your (earliest|) convenience",
+      "(attributable|attributed|due|owing|related|relating|linked|tied|assigned|down) to", ballpark, basically,
+      "be (grateful|great|helpful|so kind)", because of, "(belong|belongs|belonging) to", bound for, btw, by the way,
+      by way of, calculated, caused by, "(chuck|flick|toss|sling|drop|whack|pop|bung|fling|pass|hand) (me|us)",
+      "(come|came|coming|comes) (in|out|through|along)", computed, concerning, destined for, did we get to,
+      "(do|did|have) (we|they|it) (do|have|get|see|record|log)", "do me a (favor|favour)", do the needful,
+      "(do|would) you (know|happen to know|mind)", doing, done, "(done|through) with", em, "(end|ended|ends) up",
+      equal to, equals, er, erm, even, exactly, excuse me, fare, fared, faring, finally, first of all, first off,
+      first things first, firstly,
+      "(for|before|in|ahead of) (the|my|a|our|this) (board|team|) (meeting|call|deck|slides|slide|presentation|review|pack)",
+      for me, "for (reference|context|comparison purposes)", "for (the|my) (boss|board|records|reference)", for us,
+      frankly, fyi, gosh, hah, haha, happen, happen to, happened, "(help|remind) (me|us)", hit, "(hit|ping) me with",
+      hm, hmm, "(hold|holding|holds) up", honestly, however, huh, "(i am|i'm|we are|we're) after", i guess,
+      "(i have|i've got|i am in|i'm in|heading into|going into) a (meeting|call)", i mean, i request,
+      "i (think|suppose|reckon|believe|wondered|forgot|forget)", "(i|we) (was|were|am|are) wondering", i wonder,
+      "(i'd|i would|we'd|we would) (like|love|appreciate)", "if (it is|it's|that is|that's|) (possible|ok|okay)",
+      "if you (can|could|would|don't mind|have time|get a chance)", i'm wondering, in terms of,
+      "(is|are|was|were) equal to", is enough, is fine, "(is it|would it be) possible", "(is|that is|that's) all",
+      "(is|that's|that is) (all|what) (i|we) (need|want)", just curious, "(just|only) after", just the number, kind of,
+      kinda, kindly, "(kindly|please|you|pls) share", landed, lastly, let me think, "let (me|us) (know|see|have)",
+      let's, lets, "(let's|lets) say", like, literally, lol, look, looked, looking, "(looking|look) good", looks,
+      "look(s|ing|ed|) like", manage, "may (i|we) (have|see|get|know|ask)", "may (i|we|you)", maybe, meanwhile, mhm, mm,
+      much appreciated, "my boss (is asking|asked|wants)", no rush, no worries, oh, omg,
+      "(one|a) (more|last|quick) thing", "(one|a) (sec|second|moment|minute)", ooh, ooo, oops,
+      "or (something|whatever)", "originating (in|from)", "out of (curiosity|interest)", perform, performed, performing,
+      performs, perhaps, please, "(please|pls|you|just|and|to|me|kindly) (check|view|plot|chart|print|present)", pls,
+      plz, possibly, precisely, probably, put, quick one, "(quick|one more|one|a|simple|last|final) question", re,
+      reach, reached, really, reckon, recorded, regarding, rightio, righto, roughly, run, "(running|run|ran) at", saw,
+      say, see, seen, send, "sent from my (phone|iphone|ipad|mobile|android)", "(shape|shaping|shaped) up",
+      "(share|sharing) (with|) (me|us)", side by side, simply, sit, sits, sitting, snapshot of, so far,
+      "sorry (to|for) (trouble|bother|disturb|troubling|bothering|disturbing) (you|)", sort of, sorta, specifically,
+      stand, "(stand|stands|stood|standing|sit|sits|sitting) at", standing, stands, take, "(take|have) a look",
+      "(take|have) a (peek|glance)", tell me about, "(that|this) (would|will) (do|be all|be enough)",
+      "(that|which|who) (had|has|have|is|are|was|were)", "(that's|that is|be|good|close) enough", "(the|) thing is",
+      "(the|) time frame", the number, though, throw me, thru, thus far, timeframe, totally,
+      "(turn|turned|work|worked|pan|panned) out", ugh, uh, uhh, um, umm, update on, via, "(walk|talk|run) me through",
+      we saw, what had, "what (i|we) (need|want) is",
+      "when(ever|) you (can|get a chance|have a moment|have a minute|have time)", "where (are|were) we", while,
+      "while (you're|you are|we're|we are) (at it|here|there)", whoa, whoops,
+      "(will|would|should) (suffice|be fine|be good|be great|help|do)", "(wind|wound) up",
+      "(with respect|with regard|with regards|in relation|as) to", "would (like|love|appreciate)", wrt, yeah, yep, yet,
+      yikes, you know]
+    # How a figure came about. A balance does not come about in a period.
+    event: [accrue, accrued, achieve, achieved, "(bring|brings|brought|take|took|pull|pulled) in", brought,
+      "(do|did|have) (we|they|it) (take|receive)", earn, earned, generate, generated, generates, generating, handle,
+      handled, handles, handling, incur, incurred, occurred,
+      "(pick|picked|picks|picking|rack|racked|ring|rang|chalk|chalked|clock|clocked) up", receive, received, taken,
+      takes, took, "we (receive|received|took)"]
+    # About the asking. Not where they tell what befell the rows: "how many did we confirm".
+    frame: [advise, analyse, analyze, appreciate, appreciated, "(be|am|are) able to", bring, bring up, calculate,
+      clarify, compute, confirm, curious, dear, dig out, dig up, examine, fetch, figure out, find, find out, furnish,
+      gather, gathered, gave, given, grab, hang on, hold on, hoping, in a hurry, inform, interested, know, listen,
+      "(not|i'm not) sure", prepare, provide, "(pull|pulling|get|put|send) out", put together, putting, remind,
+      requesting, revert, shoot, sorry, summarise, summarize, trying, visualize, "(whip|rustle|work|draw) up",
+      wondering]
+    # Not beside a verb that is said of the rows: "how many came again".
+    manner: [again, asap, back, back in, briefly, pronto, quickly, "(real|very|super) (quick|quickly|fast)", right away,
+      soon, urgently, well]
+    # Only with the asking: "can you show", not "how much stock do we need".
+    modal: [able, gonna, gotta, might, must, need, needed, needs, require, required, shall, wanna, want, wanted, can,
+      could, should]
+    # Only before a name: "the club called A", not "how many members called".
+    naming: [based, called, located, named]
   # Fillers that could also qualify a name, as in "urgent tickets" or "revenue from print". There they are unknown.
   aside: [afternoon, analysis, associated, awesome, bit, brilliant, buddy, chart, check, colleague, colleagues, cool,
     data, evening, excellent, fantastic, fast, figure, figures, fine, folks, glance, good, graph, great, guys, hope,
@@ -124,18 +138,20 @@ words:
     same]
   # Each word could be passed over, but together they say something that no rule knows.
   unknown: ["(go|goes|going|went|gone) (out|through)", "(come|comes|coming|came|is|are|was|were) back",
-    "(still|yet|left|there) to go", "that (week|month|quarter|year)", "(needed|required|wanted) (in|by|on|for|during)",
-    "and so (on|forth)", "not (just|only|solely|exclusively)", with and without, "(yet|still|) to come", coming up,
-    "should have (been|had|made|got|done)", what should]
-  operator: ["-", "*", "=", out of, over] # between two metrics, it asks for arithmetic
+    "(still|yet|left|there) to go", "and so (on|forth)", "not (just|only|solely|exclusively)", with and without,
+    "(yet|still|) to come", coming up, "(get|gets|got|did we get) through", "don't (you|we)"]
+  operator: ["-", "*", "=", out of, over, ":"] # between two metrics, it asks for arithmetic
   minus: ["-"]
-  up: [up]
-  lifts: [add, break, bring, count, get, group, look, pull, put, run, send, show, slice, split, sum, tally,
-    total] # these take an "up" of their own
+  up:
+    rise: [up]
+    fall: [down]
+  lifts: [add, break, bring, count, get, group, look, pull, put, run, send, show, slice, split, sum, tally, total, cut,
+    drill, narrow] # these take an "up" of their own
   quote: ["\"", "'"]
   in: [across, among, amongst, during, for, in, inside, out of, over, throughout, within]
   asks: [display, gimme, give, "how (high|big|large)", "how (is|are|was|were|did|does|do|has|have)", how much, how's,
-    look up, pull, pull up, show, tell, "what (did|does|do|has|have)", "what (is|are|was|were)", what's, whats]
+    look up, pull, pull up, show, tell, "what (did|does|do|has|have)", "what (is|are|was|were)", what's, whats,
+    by how much]
   many: [how many, "(the |)number of", count, count of, "# of", no. of]
   list: [list, list out, list of, enumerate, name, "(exist|are there|available)"]
   total: [add up, added together, aggregate, all in all, all together, all told, altogether, as a whole,
@@ -148,27 +164,48 @@ words:
     "(the |)same (thing|question|again|view|but|for|)", what about, "what if (we|i) (look at|do|use)", what of]
   so: [alright, and, but, next, now, ok, okay, right, then]
   refers: ["(did|does) it (have|get|make|do)", "(for|in|at) it", its, "of (these|those|them|that|which)",
-    "(out of|within|from) (that|those|these)", their, them, there, these, those]
+    "(out of|within|from) (that|those|these)", their, them, there, these, those, for that]
+  points: [that, the same, these, this, those, for that] # before a dimension, at the value under discussion
+  # The period under discussion, if it is one such unit.
+  same_period:
+    any: ["(that|the same|same) (period|time|time frame|timeframe)"]
+    day: ["(that|the same|same) day"]
+    week: ["(that|the same|same) week"]
+    month: ["(that|the same|same) month"]
+    quarter: ["(that|the same|same) quarter"]
+    year: ["(that|the same|same) year"]
 
   # --- Passed over, except in the places that rules/doubts.py names ------------------------------------------------
   departs: [done, go, goes, going]
-  withdraws: ["(done|through) with", "(pull|pulling|get|put|send) out"]
+  withdraws: ["(done|through) with", "(pull|pulling|get|put|send) out", pull]
   towards: [down to, going to, into, to, "~"]
-  stirs: ["(pick|picked|picks|picking) up"]
+  stirs: ["(pick|picked|picks|picking) up", "(hold|holding|holds) up"]
   collects: ["(pick|picked|picks|picking) up"]
   alike: [equal to, over, "(the |)same"]
   even: [even]
+  spans: [over] # a period, but in "fees over A" perhaps a ratio
+  time_of_day: [afternoon, evening, morning]
+  infinitive: [to]
+  particle: [out, over]
+  denies: ["(isn't|aren't|wasn't|weren't|doesn't)"] # may only open a question
   seeks:
     who: [what had, which, who, whose, "(which|who) (had|has|have|is|are|was|were)"]
     where: [where]
     when: [when]
-  progress: [did we get to, doing, done, made, make, makes] # said of a target, it asks how much was met
+  progress: [did we get to, done, made, make, makes, achieve, achieved, doing, hit,
+    "how (is|are|was|were|did|does|do|has|have)", how's, "(looking|look) good", reach, reached, tracking,
+    "where (are|were) we"] # said of a target, it asks how much was met
   # What tells those places.
   modal: ["'s", can, could, got, gotta, had, has, have, must, need, needs, really, should, to]
   obliges: [can, could, gotta, must, should, to]
   auxiliary: [are, did, do, does, has, have, is, was, were]
   inverted: ["(do|did|have) (we|they|it) (do|have|get|take|receive|see|record|log)", "(is|are|was|were) there"]
   addressed: [you]
+  speaker: [i, they, we]
+  verb: [be, came, come, comes, coming, "(come|came|coming|comes) (in|out|through|along)", do, doing, done, get, gets, go,
+    goes, going, gone, got, looking, "(looking|look) good", made, make, makes, performing, put, run, send, take]
+  request: [check, display, find, give, grab, "(help|remind) (me|us)", know, look, me, please, provide, pull, pull up,
+    see, show, "(take|have) a look", tell, you]
   owns: ["'", "'s"]
   standing: [at, "(come|came|coming|comes) (in|out)", "(end|ended|ends) up", land, landed,
     "(running|run|ran) at", sit, sits, sitting, stand, standing, stands,
@@ -220,7 +257,9 @@ words:
       "(number one|no. 1|#1)", peak, peaked, "(ranks|ranked|rank|came|comes) first", top-performing]
     least: [fewest, least, lowest, min, minimum, "(ranks|ranked|rank|came|comes) last", shortest, slowest, smallest]
   extremum: [max, maximum, min, minimum]
-  pace: [fastest, slowest]
+  pace:
+    fast: [fastest]
+    slow: [slowest]
   judged:
     most: [best, strongest, best-performing]
     least: [worst, weakest, poorest, worst-performing]
@@ -244,6 +283,12 @@ words:
     lte: ["<=", a maximum of, at most, at or below, less than or equal to, "(no|not) (more|greater|higher|larger) than",
       "not (above|over|exceeding)", up to, "≤"]
   attains: [achieve, achieved, hit, out of, reach, reached] # may test groups against a metric
+  meets: # said of a target
+    gte: [achieve, achieved, hit, made, meet, meeting, met, reach, reached,
+      "(tracking|doing|performing) (against|vs|versus)"]
+    gt: [beat, beating, beats]
+    lt: ["(did not|didn't|has not|hasn't|have not|haven't|failed to) (hit|meet|met|reach|reached|achieve|achieved|make)",
+      "(fell|fall|falls) short of", miss, missed, missing]
   bound_after:
     gte: ["(or|and) (more|above|over|higher|greater|up|larger|longer|older)", "+"]
     lte: ["(or|and) (less|below|under|lower|fewer|smaller|shorter|younger)"]
@@ -302,14 +347,17 @@ words:
     week: [wow, w/w, "week (over|on) week"]
     day: [dod, "day (over|on) day"]
     previous: ["period (over|on) period", sequential, sequentially]
+  against: [against, relative to, than, to, v, versus, vs, vs., with] # what follows is the other side
+  baseline: [from, on, over] # "grew from last year"
+  outdoes: ["(higher|greater|bigger|larger|more|lower|smaller|less|fewer) than"] # a period
   growth:
     any: [change, changed, changes, delta, growth, growth rate, growth rates,
       "(increase|rise|grow) or (decrease|fall|shrink)", "(percent|percentage|%) (change|growth)", rate of change,
-      up or down]
+      up or down, higher or lower]
     rise: [gain, gained, grew, grow, growing, grown, increase, increased, increases, rise, risen, rose,
-      "(went|gone|go|goes|going) up"]
+      "(went|gone|go|goes|going) up", increasing, rising]
     fall: [decline, declined, declines, declining, decrease, decreased, drop, dropped, drops, fall, fallen, fell,
-      shrank, shrunk, "(went|gone|go|goes|going) down"]
+      shrank, shrunk, "(went|gone|go|goes|going) down", dropping, falling]
   comparative: [higher, lower, bigger, larger, smaller, greater, more, fewer]
   absolute: [absolute, in absolute terms]
   share: ["%", "(account|accounts|accounted) for", contribute, contributed, contributes, contribution, contributions,
@@ -350,7 +398,7 @@ words:
   define: [calculated, calculation, computed, define, defined, definition, definitions, explain, formula, mean, meaning,
     means, meant, measured, "(stand|stands) for"]
   amount: [amount, amounts, value, money, worth]
-  how: [how, "how (is|are|do|does)"]
+  how: [how, "how (is|are|do|does)", how's, "how (was|were|did|has|have)"]
   help: [help, "what can (i|we) ask (you|) (about|)", "what can you (do|answer|tell me)", what questions can i ask,
     "(who|what) are you", "how do (i|you) (use this|work)", examples]
   metrics: [metrics, measures, kpis, indicators]

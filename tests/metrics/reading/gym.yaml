@@ -25,6 +25,7 @@ dimensions:
   - {name: shuttle_to, dataset: visits, sql: stop, names: [shuttle destination, 到达站]}
   - {name: area, dataset: clubs, sql: area, type: number, names: [floor area, 面积]}
   - {name: stay, dataset: visits, sql: stay, type: number, names: [stay, 停留时长]}
+  - {name: age, dataset: members, sql: age, type: number, names: [age, 年龄]}
   - {name: sport, dataset: bookings, sql: sport, names: [sport, 项目], values: {yoga: [瑜伽], boxing: [拳击], swimming: [游泳]}}
   - {name: coach, dataset: coaches, sql: name, names: [coach, 教练]}
   - {name: coach_sport, dataset: coaches, sql: sport, names: [coach sport, 教练项目], values: {yoga: [瑜伽]}}
@@ -69,6 +70,18 @@ metrics:
     names: [quota, 任务额]
     calibers:
       - {name: plan, level: company_standard, dataset: bookings, aggregate: SUM(fee), time: visit_date, whole_period: true}
+  - name: goal
+    names: [goal, 年度指标]
+    calibers:
+      - {name: plan, level: company_standard, dataset: bookings, aggregate: SUM(list_fee), time: visit_date, whole_period: true}
+  - name: attainment
+    names: [attainment, 达成率]
+    unit: percent
+    calibers: [{name: standard, level: company_standard, formula: fees / goal}]
+  - name: queue
+    names: [queue time, 排队时长]
+    unit: minutes
+    calibers: [{name: mean, level: company_standard, dataset: visits, aggregate: AVG(queued), time: visit_date}]
 terms:
   - {names: [coast, 沿海], definition: Clubs by the sea., where: [{dimension: city, op: in, values: [大连市, 青岛市]}]}
   - {names: [inland, 内陆], where: [{dimension: city, op: in, values: [西安市]}]}

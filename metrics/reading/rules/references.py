@@ -1,0 +1,29 @@
+"""Words that point back at the last request: "that city", "in the same month", 当天."""
+
+from metrics.reading.rules.patterns import Match, Senses, rule
+
+_REFERS = {"refers": ""}
+
+
+@rule("word:same_period")
+def same_period(match: Match) -> Senses | None:
+    word, last = match["word"], match.context.last
+    period = last.period if last else None
+    if period is None or match.sentence.touching(word, -1).is_a("possessive", "period"):
+        return None  # 最高的那天
+    if word["same_period"] == "any" and match.sentence.find("versus"):
+        return None  # 同期对比 is with an earlier one
+    return _REFERS if word["same_period"] == "any" or (period.unit, period.units) == (word["same_period"], 1) else None
+
+
+@rule("points .counter? .dimension")
+def same_value(match: Match) -> Senses | None:
+    last, named = match.context.last, set(match["dimension"]["dimension"])
+    if last is None or match.sentence.after(match["dimension"]).is_a("value", "term", "code"):
+        return None
+    filtered = {condition.dimension for condition in last.filters if condition.op == "in"} - set(last.group_by)
+    picked = last.group_by if last.ranking and last.ranking.limit == 1 else ()
+    return None if named.isdisjoint({*filtered, *picked}) else _REFERS
+
+
+RULES = (same_period, same_value)
