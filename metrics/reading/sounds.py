@@ -1,39 +1,59 @@
-"""Pinyin. The library's phrases take 40 MB, so those that sound just as their characters do are left out."""
+"""Pinyin without tones, from pypinyin's two dictionaries. Importing the library itself would take 25 to 60 MB."""
 
-import json
-import os
-from collections.abc import Callable
+import re
+import unicodedata
+from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
+from importlib.metadata import distribution
+from itertools import groupby
 from threading import Lock
 
+# The files are JSON, but parsing one whole would leave the heap as large as the library does.
+_ENTRY = re.compile(r'"([^"]+)":\s*("[^"]*"|\[[^:]*\])')
+_FIRST_READING = re.compile(r'(?:^|\[)\s*"([^",]+)')
+_LONGEST_PHRASE = 10
 _loading = Lock()
 
 
 def syllables(words: str) -> list[str]:
+    """One for each Chinese character. A run of anything else stays as it is."""
     with _loading:
-        read = _reader()
-    return read(words)
+        usual, phrases = _usual(), _irregular()
+    found: list[str] = []
+    for is_chinese, characters in groupby(words, lambda character: ord(character) in usual):
+        run = "".join(characters)
+        found += _sounded(run, usual, phrases) if is_chinese else [run]
+    return found
+
+
+def _sounded(run: str, usual: dict[int, str], phrases: dict[str, str]) -> list[str]:
+    """From the left, and the longest phrase first."""
+    found: list[str] = []
+    while ahead := run[len(found) : len(found) + _LONGEST_PHRASE]:
+        starts = (ahead[:length] for length in range(len(ahead), 1, -1))
+        found += next(filter(None, map(phrases.get, starts)), usual[ord(ahead[0])]).split()
+    return found
 
 
 @cache
-def _reader() -> Callable[[str], list[str]]:
-    os.environ.update(PYPINYIN_NO_PHRASES="1", PYPINYIN_NO_DICT_COPY="1")  # read as it is imported
-    from pypinyin import lazy_pinyin, load_phrases_dict  # slow to import
-    from pypinyin.contrib.tone_convert import to_normal
+def _usual() -> dict[int, str]:
+    return {int(code): said for code, said in _entries("pinyin_dict.json")}
 
-    toneless, usual = cache(to_normal), cache(lambda character: lazy_pinyin(character)[0])
 
-    def irregular(phrases: list[tuple[str, list[list[str]]]]) -> str:
-        """As text, since any object that was kept would pin the memory of its neighbours."""
-        return json.dumps(
-            {
-                phrase: readings
-                for phrase, readings in phrases
-                if any(toneless(said[0]) != usual(each) for each, said in zip(phrase, readings, strict=False))
-            }
-        )
+@cache
+def _irregular() -> dict[str, str]:
+    """The phrases that do not sound just as their characters do."""
+    usual = _usual()
+    return {phrase: said for phrase, said in _entries("phrases_dict.json") if said != " ".join(phrase).translate(usual)}
 
-    listed = files("pypinyin").joinpath("phrases_dict.json").read_bytes()
-    load_phrases_dict(json.loads(json.loads(listed, object_pairs_hook=irregular)))
-    return lazy_pinyin
+
+def _entries(name: str) -> Iterator[tuple[str, str]]:
+    listed = distribution("pypinyin").locate_file(f"pypinyin/{name}").read_text("utf-8")
+    for entry in _ENTRY.finditer(listed):
+        yield entry[1], " ".join(map(_toneless, _FIRST_READING.findall(entry[2])))
+
+
+@cache
+def _toneless(syllable: str) -> str:
+    """As on a keyboard, ü is v."""
+    return unicodedata.normalize("NFD", syllable).replace("u\u0308", "v").encode("ascii", "ignore").decode()

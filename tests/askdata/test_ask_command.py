@@ -75,6 +75,6 @@ def test_a_refused_line_has_its_object_and_fails_the_command(shop, monkeypatch, 
 def test_the_command_loads_neither_the_admin_nor_the_line_editor():
     program = (
         "import django, sys; django.setup(); import askdata.management.commands.ask;"
-        "sys.exit(sorted({'askdata.admin', 'unfold.admin', 'prompt_toolkit', 'pypinyin'} & set(sys.modules)) or 0)"
+        "sys.exit(sorted({'askdata.admin', 'unfold.admin', 'prompt_toolkit'} & set(sys.modules)) or 0)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
