@@ -57,7 +57,7 @@ class Session(ABC):
 
     @abstractmethod
     def is_current(self) -> bool:
-        """Whether an idle session still reaches the source as it is now."""
+        """Whether an idle session may be used again. It must still reach the source as it is now."""
 
     @abstractmethod
     def close(self) -> None:

@@ -37,6 +37,9 @@ _CAUSES = {
     "Binder Error: Referenced column": Cause.MISSING,
     "does not have a column named": Cause.MISSING,
 }
+# DuckDB keeps a record of each buffer that it has freed, up to 60 MB in all, until the database is closed. So it is
+# closed after so many queries, and one more for each megabyte of the file, since its cache is lost too.
+QUERIES_PER_OPENING = 200
 _ATTACHED = """
     SELECT database_name, lower(database_name) IN (SELECT lower(schema_name) FROM duckdb_schemas())
     FROM duckdb_databases() WHERE path IS NOT NULL"""
@@ -61,6 +64,7 @@ class _Database:
     """
 
     def __init__(self, path: str, zone: str) -> None:
+        self.queries = 0
         self.root = duckdb.connect(
             config={
                 "autoinstall_known_extensions": False,
@@ -85,7 +89,7 @@ class _Database:
 
 
 _databases: WeakValueDictionary[tuple[str, Stamp | None, str], _Database] = WeakValueDictionary()
-_opening = threading.Lock()
+_opening = threading.RLock()  # the collector may close a session at any point
 
 
 class DuckDBSession(Session):
@@ -107,6 +111,7 @@ class DuckDBSession(Session):
         return next((cause for words, cause in _CAUSES.items() if words in str(error)), Cause.OTHER)
 
     def execute(self, sql: str, timeout: float) -> tuple[list[ResultColumn], Iterator[Row]]:
+        self._database.queries += 1
         cursor = self._connection.execute(self._one_query(sql))
         types = [str(column[1]) for column in cursor.description]
         columns = [ResultColumn(column[0], _kind(str(column[1]))) for column in cursor.description]
@@ -143,11 +148,14 @@ class DuckDBSession(Session):
         self._connection.interrupt()
 
     def is_current(self) -> bool:
-        return stamp(self.settings.database) == self._stamp
+        megabytes = self._stamp[2] // 2**20 if self._stamp else 0
+        is_due = self._database.queries >= QUERIES_PER_OPENING + megabytes
+        return not is_due and stamp(self.settings.database) == self._stamp
 
     def close(self) -> None:
         self._connection.close()
-        del self._database  # the last session to go releases the file
+        with _opening:  # closing a file drops the whole process's lock on it, so none may be opening it meanwhile
+            del self._database  # the last session to go releases the file
 
 
 def _kind(native: str) -> Kind:

@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import sys
+import weakref
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from metadata.catalog import ForeignKey, Kind
 from metadata.connectors import ConnectionSettings, connect, pool
+from metadata.connectors.engines import duckdb
 from metadata.problems import Code, Refusal
 
 each_engine = pytest.mark.parametrize("engine", ["sqlite", "duckdb"])
@@ -77,6 +79,26 @@ def test_an_idle_duckdb_file_is_released_to_its_loader(new_warehouse, monkeypatc
     warehouse.rows("SELECT 1")
     write = [sys.executable, "-c", "import duckdb, sys; duckdb.connect(sys.argv[1])", warehouse.settings.path]
     assert any(subprocess.run(write).returncode == 0 for _ in range(5))
+
+
+def test_duckdb_is_opened_anew_now_and_then_but_never_under_a_query(new_warehouse, monkeypatch):
+    monkeypatch.setattr(duckdb, "QUERIES_PER_OPENING", 3)
+    settings = new_warehouse("duckdb").settings
+    busy = duckdb.DuckDBSession(settings)
+    sessions = pool.Pool(lambda: duckdb.DuckDBSession(settings))
+    first = weakref.ref(busy._database)
+
+    def is_on_the_first():
+        session = sessions.take()
+        assert list(session.execute("SELECT 1", 5)[1]) == [(1,)]
+        sessions.give_back(session)
+        return session._database is first()
+
+    assert all(is_on_the_first() for _ in range(5))
+    busy.close()
+    assert not is_on_the_first()
+    assert first() is None
+    sessions.close()
 
 
 @pytest.mark.parametrize("sql", ["ATTACH ':memory:' AS other", "PRAGMA query_only = OFF", "SELECT randomblob(2e8)"])
