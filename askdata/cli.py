@@ -43,11 +43,15 @@ def run(arguments: list[str]) -> None:
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError
 
+    from askdata import footprint
+
     # Not `setdefault`: another Django project's settings may be exported in the same shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "askdata.settings"
     try:
         with _loading_code():
             django.setup()
+        footprint.share_heaps()
+        footprint.leave_out_extras()
         execute_from_command_line(["askdata", *arguments])
     except ImproperlyConfigured as error:
         sys.exit(str(error))

@@ -14,7 +14,7 @@ from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 
-from askdata import warming
+from askdata import footprint, warming
 from askdata.accounts.roles import install_roles
 from askdata.bots.supervising import bot_processes
 from askdata.children import kept_running
@@ -63,6 +63,7 @@ def serve(listener: socket.socket, on_ready: Callable[[], None], *, web_only: bo
         ws_max_size=SOCKET_MESSAGE_BYTES,
     )
     config.load()
+    footprint.build_validators_on_first_use()
     warming.load_code()
     gc.freeze()  # full collections need not walk the loaded code again and again
     turn_pool.submit(warming.load_sources)

@@ -12,7 +12,6 @@ from django.db.models import Count, Max, QuerySet
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 from pgvector import HalfVector, Vector
-from pgvector.django import CosineDistance, HalfVectorField
 
 from agents.models import Embedding
 from agents.releases.recent import Recent
@@ -58,6 +57,8 @@ class Vectors:
 
     @transaction.atomic
     def _by_index(self, vector: Sequence[float], among: Collection[str], limit: int) -> list[tuple[str, float]]:
+        from pgvector.django import CosineDistance, HalfVectorField  # loads the driver, which is slow to import
+
         with connection.cursor() as cursor:
             # Otherwise the index gives its first few, and the filters may leave none of them.
             cursor.execute("SET LOCAL hnsw.iterative_scan = strict_order")

@@ -37,7 +37,7 @@ class Message(BaseModel):
     """A question. The page names the turn, so that sending it twice asks it once."""
 
     question: str
-    conversation: str = Field("", pattern=r"^[\w-]{0,100}$")
+    conversation: str = Field("", max_length=100, pattern=r"^[\w-]*$")  # \w{0,100} would compile to 6 MB
     turn: TurnId = Field(default_factory=lambda: uuid.uuid4().hex)
     again: TurnId | None = None  # the turn that it repeats
     amend: str = Field("", max_length=100_000)  # a change to an earlier answer's request
