@@ -143,7 +143,7 @@ def test_a_weak_match_does_not_read_as_the_answer(talk, library):
         answer = talk(question)
         assert answer.citations[0].is_weak == answer.is_unsure == is_unsure, question
         assert answer.text.startswith(("I found nothing", "文档中没有")) == is_unsure
-        assert ("I found nothing" in render_to_string("chat/turn.html", {"answer": answer})) == is_unsure
+        assert (answer.text.splitlines()[0] in render_to_string("chat/turn.html", {"answer": answer})) == is_unsure
 
 
 def test_a_fragment_follows_up_the_documents(talk, library):
