@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import distribution
 from itertools import groupby
+from pathlib import Path
 from threading import Lock
 
 # The files are JSON, but parsing one whole would leave the heap as large as the library does.
@@ -48,8 +49,8 @@ def _irregular() -> dict[str, str]:
 
 
 def _entries(name: str) -> Iterator[tuple[str, str]]:
-    listed = distribution("pypinyin").locate_file(f"pypinyin/{name}").read_text("utf-8")
-    for entry in _ENTRY.finditer(listed):
+    path = Path(str(distribution("pypinyin").locate_file("pypinyin")), name)
+    for entry in _ENTRY.finditer(path.read_text("utf-8")):
         yield entry[1], " ".join(map(_toneless, _FIRST_READING.findall(entry[2])))
 
 
