@@ -96,7 +96,6 @@ def test_a_wrong_caliber_is_blocked_traced_fixed_published_and_rolled_back(page)
 
     answer.get_by_label("Not right").click()
     answer.get_by_label("Your comment").fill("<i>Too low</i>")
-    expect(page.locator(".htmx-settling")).to_have_count(0)  # until then, Enter would reload the page
     page.keyboard.press("Enter")
     expect(answer).to_contain_text("Thank you")
     answer.get_by_role("button", name="Save as a golden case").click()

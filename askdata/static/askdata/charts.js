@@ -154,8 +154,8 @@
 
   // A canvas keeps the colours and the measures of the type that it was drawn with.
   const redraw = () => document.querySelectorAll("askdata-chart:has(canvas)").forEach((element) => {
-    element.disconnectedCallback();
-    element.connectedCallback();
+    element.erase();
+    element.draw();
   });
   new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ["class"] });
   document.fonts.addEventListener("loadingdone", redraw);
