@@ -21,7 +21,7 @@ def settle_years(draft: Draft) -> None:
     if len(years) == 1 and yearless and yearless == others and not years[0]["period"].relative:
         # "Q4 revenue 2024", but not "Q4 against 2024"
         nearest = min(yearless, key=lambda span: abs(span.start - years[0].start))
-        if not any_is(sentence.between(years[0], nearest), "and", "or", "versus", "compare", "growth", "not"):
+        if not any_is(sentence.between(years[0], nearest), "and", "or", "versus", "compare", "growth", "not", "share"):
             _date_again(draft, yearless, period_context(draft.definitions, context.today, years[0]["period"].period))
             sentence.replace(years[0], filler="")
 

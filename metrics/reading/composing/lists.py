@@ -69,6 +69,15 @@ def union(parts: Iterable[Segment | Filter], negated: bool = False) -> Filter:
     )
 
 
+def check_not_of_each(draft: Draft) -> None:
+    """A list is added up, so it cannot tell which groups pass "in both A and B"."""
+    spans = draft.sentence.spans
+    lists = [span["selection"] for span in spans if span.is_a("selection") and not span["selection"].negated]
+    has_periods = sum(span.is_a("period") for span in spans) > 1 and not draft.grain
+    if has_periods or (any(len(each.picks) > 1 for each in lists) and not (draft.listed_apart or draft.segments)):
+        draft.reject(*draft.sentence.find("both"))
+
+
 def is_one_value(condition: Filter) -> bool:
     return condition.op == "in" and len(condition.values) == 1 and not condition.terms
 

@@ -29,6 +29,8 @@ def read_ranking(draft: Draft) -> None:
     if not draft.groups and not draft.segments:
         raise cannot(_("I cannot tell what to rank."), _("Name a dimension to rank by the metric."))
     rank, subject = _merged(draft, ranks), next(filter(None, (subject_of(sentence, w) for w in words)), Subject())
+    if len({draft.measure_at.get(about) for word in ranks if (about := subject_of(sentence, word).measure)}) > 1:
+        raise two_steps()  # "of the top 3 by fees, which has the most visits"
     if rank and rank.pace and subject.on == "value" and (growth := sentence.find("growth")):
         subject = Subject(subject.measure, "growth", any(word["growth"] == "fall" for word in growth))
     if rank and _wants_each_groups_extreme(draft, rank, ranks[0]):
@@ -89,7 +91,7 @@ def check_one_step(draft: Draft, subject: Subject, word: Span) -> None:
     has_other_groups = draft.subject and any(name != draft.subject for name in draft.group_at.values())
     is_set_off = subject.measure and sentence.before(word) is subject.measure and sentence.leading(word)
     asks_anew = has_other_groups and (is_set_off or any(span is not subject.measure for span in draft.measure_at))
-    picks_one = word.is_a("rank") and word["rank"].superlative and not word["rank"].count
+    picks_one = word.is_a("rank") and word["rank"].superlative and _limit(draft, word["rank"]) == 1
     totals = [span for span in sentence.find("total") if subject.measure not in sentence.neighbours(span)]
     if asks_anew or (totals and not picks_one):
         raise two_steps()

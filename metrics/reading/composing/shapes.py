@@ -5,6 +5,7 @@ from itertools import islice
 from metadata.language import gettext as _
 from metrics.query import Measure
 from metrics.reading.composing.draft import Draft
+from metrics.reading.composing.lists import check_not_of_each
 from metrics.reading.outcomes import METRIC, Alternative, Ambiguity
 from metrics.reading.spans import any_is
 from metrics.wording import describe_request
@@ -65,6 +66,7 @@ def settle_shape(draft: Draft) -> None:
         draft.shape = "values"
         if not draft.group_by or draft.grain or draft.period:
             draft.reject(*(span for span in sentence.spans if not span.is_transparent))
+        check_not_of_each(draft)
         for span in draft.group_at:  # all of the values do not answer "which clubs are doing well"
             said = [*sentence.trailing(span), sentence.after(span)]
             if not any_is(said, "selection"):

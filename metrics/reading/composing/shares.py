@@ -3,14 +3,21 @@
 from metadata.language import gettext as _
 from metrics.query import TIME, Filter, Share
 from metrics.reading.composing.draft import Draft, cannot
-from metrics.reading.spans import Span, any_is
+from metrics.reading.spans import Sentence, Span, any_is
 from metrics.wording import describe_filter
 
 
 def read_share(draft: Draft) -> None:
     words = draft.sentence.take("share")
+    is_a_rate = all(draft.definitions.metric[measure.metric].unit == "percent" for measure in draft.measures)
+    bare = [word for word in words if word.is_a("percent") and not any_is(draft.sentence.trailing(word), "of")]
+    if draft.measures and is_a_rate:
+        words = [word for word in words if word not in bare]
+    elif bare == words and draft.last.comparison and not draft.filter_at:
+        draft.reject(*bare)  # after a comparison, "as a percentage" may want the growth
     if not words and not draft.share:
         return
+    draft.reject(*(word for word in words if _is_of_a_change(draft.sentence, word)))
     part = _stated_part(draft, words) if words else _inherited_part(draft)
     if part:
         own = {name for condition in part for name in draft.context.about(condition)}
@@ -20,6 +27,21 @@ def read_share(draft: Draft) -> None:
     else:
         raise cannot(_("I cannot tell whose share you want."), _("Name a value or a breakdown."))
     draft.share = Share(part=tuple(part), within=tuple(within))
+
+
+def _is_of_a_change(sentence: Sentence, word: Span) -> bool:
+    """A's part in the growth is not its share of the total. "A's share grew" and "growth in A's share" are that."""
+    past: tuple[str, ...] = ("compare", "versus", "period", "selection")
+    if any_is(sentence.earlier(word), "how", "why"):
+        past += ("measure",)  # "how did A's share of sales change"
+    for change in (span for span in sentence.spans if span.is_a("growth")):
+        if any_is(sentence.between(word, change), "and", "pause", "also"):
+            continue
+        is_subject = sentence.after(word, past) is change
+        is_object = sentence.before(word, past) is change and any_is(sentence.trailing(change), "in")
+        if not (is_subject or is_object):
+            return True
+    return False
 
 
 def _inherited_part(draft: Draft) -> list[Filter]:

@@ -6,6 +6,7 @@ from metadata.language import gettext as _
 from metrics.definitions import Metric
 from metrics.query import Threshold
 from metrics.reading.composing.draft import Draft, cannot
+from metrics.reading.composing.lists import check_not_of_each
 from metrics.reading.composing.rankings import check_one_step, measure_position, two_steps
 from metrics.reading.composing.subjects import Subject, subject_of
 from metrics.reading.phrases import Amount, Bound, Comparator
@@ -30,6 +31,7 @@ def _stated(draft: Draft, span: Span) -> list[Threshold]:
     if not (draft.groups or draft.segments) or (after in draft.measure_at and after is not subject.measure):
         draft.reject(span)
     check_one_step(draft, subject, span)
+    check_not_of_each(draft)
     if span.is_a("of_target") and span["bounds"][0].op in ("lt", "lte"):
         note = _("A group with a target but no {metric} at all has no rate, so it is not listed.")
         draft.notes.append(note.format(metric=draft.definitions.metric[span["of_target"].metric].label))

@@ -77,7 +77,12 @@ def _is_baseline(draft: Draft, span: Span) -> bool:
     (before, after), leading = sentence.neighbours(span), sentence.leading(span)
     if before.is_a("and") and after.is_a("versus"):
         return after in unused
-    if any_is(leading[:1], "baseline") and any(word.start < span.start for word in sentence.find("growth")):
+    is_during = any_is(leading[:1], "in") and sentence.find("compare")
+    if (
+        any_is(leading[:1], "baseline")
+        and not is_during
+        and any(word.start < span.start for word in sentence.find("growth"))
+    ):
         period = span["period"].period
         is_one_unit = bool(period and period.unit and period.units == 1)
         if is_one_unit and not draft.period and (leading[0].is_a("in") or not before.is_a("growth")):

@@ -1,7 +1,18 @@
 """Rules that join neighbouring spans into phrases, in the order in which they are tried."""
 
 from metrics.reading.context import ReadingContext
-from metrics.reading.rules import bounds, counting, doubts, fillers, groups, ranks, references, selections, targets
+from metrics.reading.rules import (
+    bounds,
+    changes,
+    counting,
+    doubts,
+    fillers,
+    groups,
+    ranks,
+    references,
+    selections,
+    targets,
+)
 from metrics.reading.spans import Sentence
 
 RULES = (
@@ -11,6 +22,7 @@ RULES = (
     *ranks.WORDS,
     *groups.INTRODUCED,
     *selections.RULES,
+    *changes.RULES,
     *bounds.RULES,
     *counting.RULES,
     groups.so_many,

@@ -2,7 +2,7 @@
 
 from metrics.reading.phrases import Amount, Bound, Limit
 from metrics.reading.rules.patterns import Match, Rule, Senses, rule
-from metrics.reading.spans import Sentence, Span, any_is
+from metrics.reading.spans import Span
 
 
 def _amount(match: Match, name: str) -> Amount:
@@ -77,32 +77,7 @@ def of_age(match: Match) -> Senses | None:
     return {"condition": Limit(names, match.sentence.words(span), span["bounds"])}
 
 
-@rule("outdoes .period")
-def against_a_period(match: Match) -> list[Span] | None:
-    """is it higher than last year"""
-    versus = match["outdoes"].meaning(versus="", against="")
-    return [versus, match["period"]] if _only_asks_whether(match.sentence) else None
-
-
-@rule("comparative")
-def whether_higher(match: Match) -> Senses | None:
-    """比去年高吗"""
-    sentence = match.sentence
-    is_last = sentence.ends_clause(match["comparative"]) and not match["comparative"].is_a("versus")
-    return {"filler": ""} if is_last and sentence.find("versus") and _only_asks_whether(sentence) else None
-
-
-def _only_asks_whether(sentence: Sentence) -> bool:
-    """Both figures answer that. They do not answer which groups are higher."""
-    picks = sentence.find("dimension", "which", "which_many") or any(
-        span["group"].how != "each" for span in sentence.find("group")
-    )
-    return not picks and (sentence.spans[0].is_a("auxiliary") or any_is(sentence.spans, "whether"))
-
-
 RULES = (
-    against_a_period,
-    whether_higher,
     between,
     leading,
     trailing,

@@ -37,6 +37,8 @@ def _met(match: Match) -> list[Span] | None:
     found = attainment(match.context.definitions, target["measure"][0]) if len(target["measure"]) == 1 else None
     if found is None or sentence.find("bounds", "share", "growth"):
         return None
+    if any_is(sentence.between(word, target), "possessive") or sentence.touching(word, -1).is_filler("modal"):
+        return None  # 要完成的任务额 is its size
     rate, actual = found
     others = [span for span in sentence.find("measure") if span is not target]
     if any(span["measure"] != (actual,) or span.start > word.start for span in others):

@@ -139,7 +139,8 @@ words:
   # Each word could be passed over, but together they say something that no rule knows.
   unknown: ["(go|goes|going|went|gone) (out|through)", "(come|comes|coming|came|is|are|was|were) back",
     "(still|yet|left|there) to go", "and so (on|forth)", "not (just|only|solely|exclusively)", with and without,
-    "(yet|still|) to come", coming up, "(get|gets|got|did we get) through", "don't (you|we)"]
+    "(yet|still|) to come", coming up, "(get|gets|got|did we get) through", "don't (you|we)", to and from, from and to,
+    "(in|into) and out of"]
   operator: ["-", "*", "=", out of, over, ":"] # between two metrics, it asks for arithmetic
   minus: ["-"]
   up:
@@ -339,7 +340,8 @@ words:
   # --- Comparisons and shares --------------------------------------------------------------------------------------
   versus: [against, compare, compared, compares, comparing, comparison, contrast, difference, difference between,
     head to head, "(higher|lower) (in|for|at)", "(is|was|were|are) (higher|lower|bigger|larger|smaller|greater)",
-    relative to, "(stack|stacks|stacked) up (against|)", than, v, versus, vs, vs.]
+    relative to, "(stack|stacks|stacked) up (against|)", than, v, versus, vs, vs.,
+    "(percent|percentage|%) difference (between|)"]
   compare:
     year: [yoy, y/y, "year (over|on) year"]
     quarter: [qoq, q/q, "quarter (over|on) quarter"]
@@ -355,14 +357,16 @@ words:
       "(increase|rise|grow) or (decrease|fall|shrink)", "(percent|percentage|%) (change|growth)", rate of change,
       up or down, higher or lower]
     rise: [gain, gained, grew, grow, growing, grown, increase, increased, increases, rise, risen, rose,
-      "(went|gone|go|goes|going) up", increasing, rising]
+      "(went|gone|go|goes|going) up", increasing, rising, "(percent|percentage|%) (gain|increase|rise)"]
     fall: [decline, declined, declines, declining, decrease, decreased, drop, dropped, drops, fall, fallen, fell,
-      shrank, shrunk, "(went|gone|go|goes|going) down", dropping, falling]
+      shrank, shrunk, "(went|gone|go|goes|going) down", dropping, falling,
+      "(percent|percentage|%) (decline|decrease|drop|fall)"]
   comparative: [higher, lower, bigger, larger, smaller, greater, more, fewer]
   absolute: [absolute, in absolute terms]
   share: ["%", "(account|accounts|accounted) for", contribute, contributed, contributes, contribution, contributions,
     fraction, "(make|makes|made) up", mix, pct, percent, percentage, percentages, portion, proportion, proportions,
     "(represent|represents|represented)", "out of (the |)total", share, shares]
+  percent: ["%", pct, percent, percentage] # of a change, it is no share
   of: [of]
   daily_average: ["daily (average|avg|mean)", "(average|avg|mean) daily", "(average|avg) per day",
     "(per|a|each) day on average", "on average (per|a|each) day", on an average day]
