@@ -826,7 +826,15 @@ class Migration(migrations.Migration):
                     models.BooleanField(
                         default=False,
                         help_text="Pick only tools that change nothing: a question calls them without asking first.",
-                        verbose_name="skills and agents may use it",
+                        verbose_name="skills may use it",
+                    ),
+                ),
+                (
+                    "model_may_call",
+                    models.BooleanField(
+                        default=False,
+                        help_text="With no skill, and with any arguments that the model or the asker chooses.",
+                        verbose_name="a model may also call it",
                     ),
                 ),
                 (
