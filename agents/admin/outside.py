@@ -89,14 +89,14 @@ class ToolAdmin(LimitedAdmin):
     nobody_may = ["add"]
     form = PickForm
     list_display = ["__str__", "summary", "claims_read_only", "state", "open_to"]
-    list_filter = ["server", "is_picked"]
+    list_filter = ["server", "is_picked", "model_may_call"]
     search_fields = ["name", "description"]
     filter_horizontal = ["groups"]
     readonly_fields = ["state", "description", "claims_read_only", "takes", "gives"]
 
     def get_fields(self, request: HttpRequest, obj: OutsideTool | None = None) -> Any:
         hidden = ["seen"] if self.has_change_permission(request, obj) else []
-        return [*self.readonly_fields, "is_picked", "groups", *hidden]
+        return [*self.readonly_fields, "is_picked", "model_may_call", "groups", *hidden]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[OutsideTool]:
         tools: QuerySet[OutsideTool] = super().get_queryset(request)

@@ -19,7 +19,7 @@ from agents.knowledge.joining import with_notes
 from agents.models import OutsideTool
 from agents.outside.form import OutsideReply
 from agents.outside.showing import clipped, failed, notes_on, section_of
-from agents.outside.tools import picked_for
+from agents.outside.tools import open_to_a_model
 from agents.prompts import render
 from agents.retrieval.terms import prose_terms
 from agents.tools import ToolContext, call_tool
@@ -62,7 +62,7 @@ def with_outside(answer: Answer, question: str, desk: Desk) -> Answer:
 
 
 def _usable(desk: Desk) -> list[OutsideTool]:
-    return picked_for(desk.user) if desk.gateway.has(Role.ANALYSIS) else []
+    return open_to_a_model(desk.user) if desk.gateway.has(Role.ANALYSIS) else []
 
 
 def _chosen(question: str, desk: Desk) -> list[Call]:

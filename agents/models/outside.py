@@ -85,9 +85,14 @@ class OutsideTool(models.Model):
     is_offered = models.BooleanField(default=True)
     has_changed = models.BooleanField(default=False)  # since it was picked
     is_picked = models.BooleanField(
-        _("skills and agents may use it"),
+        _("skills may use it"),
         default=False,
         help_text=_("Pick only tools that change nothing: a question calls them without asking first."),
+    )
+    model_may_call = models.BooleanField(
+        _("a model may also call it"),
+        default=False,
+        help_text=_("With no skill, and with any arguments that the model or the asker chooses."),
     )
     groups = models.ManyToManyField(
         Group,

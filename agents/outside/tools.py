@@ -44,8 +44,9 @@ def picked_tools() -> Iterator[Tool]:
         yield _Picked(str(row), Scope.QUERY, partial(_call, row), said=row.description)
 
 
-def picked_for(user: User) -> list[OutsideTool]:
-    return list(open_to(user).filter(is_picked=True).distinct())
+def open_to_a_model(user: User) -> list[OutsideTool]:
+    """A pick alone is not enough: a skill fixes when a tool is called and with what, and a model does not."""
+    return list(open_to(user).filter(is_picked=True, model_may_call=True).distinct())
 
 
 def refresh(server: OutsideServer) -> int:

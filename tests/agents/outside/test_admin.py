@@ -43,7 +43,9 @@ def test_a_pick_is_of_what_was_read(admin_client, registered, scheduler):
     assert "changed while this page was open" in admin_client.post(page_of(tool), stale).text
     assert not OutsideTool.objects.filter(is_picked=True)
     admin_client.post(page_of(tool), form())
-    assert list(OutsideTool.objects.filter(is_picked=True, groups=group)) == [tool]
+    assert list(OutsideTool.objects.filter(is_picked=True, model_may_call=False, groups=group)) == [tool]
+    admin_client.post(page_of(tool), form() | {"model_may_call": "on"})
+    assert OutsideTool.objects.get(model_may_call=True) == tool
 
 
 def test_the_token_and_the_picks_do_not_follow_a_changed_url(admin_client, picked, scheduler):
