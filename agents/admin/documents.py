@@ -14,7 +14,7 @@ from unfold.admin import ModelAdmin
 
 from agents.admin.document_forms import ACCEPTED, DocumentForm, ReadersForm
 from agents.documents.access import managed_documents, readable_documents
-from agents.documents.embedding import queue_embedding
+from agents.documents.library import follow_change
 from agents.documents.loading import Loading, load_uploads
 from agents.documents.reading.limits import MAX_MEGABYTES, MAX_PAGES
 from agents.documents.report import Outcome, Report, missing_pages
@@ -120,7 +120,7 @@ class DocumentAdmin(ModelAdmin):
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Document]) -> None:
         queryset.delete()
-        transaction.on_commit(queue_embedding)
+        transaction.on_commit(follow_change)
 
 
 def _manages(request: HttpRequest, document: Document | None) -> bool:
@@ -131,4 +131,4 @@ def _announce(request: HttpRequest, report: Report) -> None:
     for entry in report.entries:
         level = messages.WARNING if entry.detail else messages.SUCCESS
         messages.add_message(request, messages.ERROR if entry.outcome is Outcome.FAILED else level, str(entry))
-    transaction.on_commit(queue_embedding)
+    transaction.on_commit(follow_change)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from threading import Lock
 
 import numpy as np
-from numpy.typing import NDArray
+from django.db.models import Count, Sum
 
-from agents.documents.library import library_version
 from agents.documents.segments import ROW, Segment, saved_paths
-from agents.models import Passage
+from agents.models import Document, Passage
 from metadata.search.bm25 import Floats
 
 LARGEST_SEGMENT = 10_000  # passages; it bounds the memory that indexing takes
@@ -17,14 +17,13 @@ SMALLEST_SEGMENT = 200  # a smaller one is not saved, and is indexed again with 
 
 
 class PassageIndex:
-    """Every array has one place for each passage that was indexed. Some have since been replaced or deleted."""
+    """Every array has one place for each passage."""
 
-    def __init__(self, segments: Sequence[Segment], stamps: dict[int, int]) -> None:
+    def __init__(self, segments: Sequence[Segment]) -> None:
         self.segments = segments
         rows = np.concatenate([np.empty(0, ROW), *(segment.rows for segment in segments)])
         self.pks, self.documents, self.sizes = (rows[name].copy() for name in ("pk", "document", "size"))
         self.digests, self.languages = rows["digest"].astype(str).astype(object), rows["language"].copy()
-        self.is_current = _is_current(rows, stamps)
 
     def counts(self, term: str) -> Floats:
         """How often each passage holds the term."""
@@ -33,28 +32,28 @@ class PassageIndex:
 
     def refreshed(self) -> "PassageIndex":
         paths = saved_paths()  # before the stamps, so that a newer file is never taken for a stale one
-        stamps = dict(Passage.objects.order_by("pk").values_list("pk", "document__stamp"))
-        held, segments, missing = {segment.path: segment for segment in self.segments}, [], set(stamps)
+        missing = dict(Passage.objects.order_by("pk").values_list("pk", "document__stamp"))
+        held, segments = {segment.path: segment for segment in self.segments}, []
         for path in dict.fromkeys([*paths, *held]):  # files first, so that processes settle on the same ones
-            segment = held.get(path) or Segment.read(path)
-            current = segment.rows["pk"][_is_current(segment.rows, stamps)].tolist() if segment else []
-            if segment and len(current) >= max(SMALLEST_SEGMENT, len(segment.rows) / 2) and missing.issuperset(current):
+            if not (found := held.get(path) or Segment.read(path)):
+                _remove(path)
+            elif len((segment := found.keeping(missing)).rows) >= SMALLEST_SEGMENT:
                 segments.append(segment)
-                missing.difference_update(current)
-            else:
-                with suppress(OSError):
-                    path.unlink()
-        pks = sorted(missing)
+                for pk in segment.rows["pk"].tolist():
+                    del missing[pk]
+        pks = list(missing)
         segments += (Segment.of(pks[at : at + LARGEST_SEGMENT]) for at in range(0, len(pks), LARGEST_SEGMENT))
         for segment in segments:
             if len(segment.rows) >= SMALLEST_SEGMENT and not segment.path.exists():
                 segment.save()
-        return PassageIndex(segments, stamps)
+        for path in set(paths) - {segment.path for segment in segments}:
+            _remove(path)
+        return PassageIndex(segments)
 
 
 class _Held:
     def __init__(self) -> None:
-        self._lock, self._version, self._index = Lock(), (-1, 0), PassageIndex([], {})
+        self._lock, self._version, self._index = Lock(), (-1, 0), PassageIndex([])
 
     def current(self) -> PassageIndex:
         with self._lock:
@@ -63,8 +62,15 @@ class _Held:
             return self._index
 
 
-def _is_current(rows: NDArray[np.void], stamps: dict[int, int]) -> NDArray[np.bool_]:
-    return np.array([stamps.get(pk) == stamp for pk, stamp in rows[["pk", "stamp"]].tolist()], bool)
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+def library_version() -> tuple[int, int]:
+    """Differs once any passage or title was added, changed or removed, by any process. Access is no part of it."""
+    totals = Document.objects.aggregate(count=Count("pk"), stamps=Sum("stamp", default=0))
+    return totals["count"], totals["stamps"]
 
 
 current_index = _Held().current

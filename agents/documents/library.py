@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from django.contrib.auth.models import Group
 from django.db import transaction
-from django.db.models import Count, Sum
 from django.utils import timezone
 
 from agents.documents.access import Readers, share
@@ -17,10 +16,12 @@ from agents.models import Document, Passage
 from agents.models.documents import TITLE_LENGTH
 
 
-def library_version() -> tuple[int, int]:
-    """Differs once any passage or title was added, changed or removed, by any process. Access is no part of it."""
-    totals = Document.objects.aggregate(count=Count("pk"), stamps=Sum("stamp", default=0))
-    return totals["count"], totals["stamps"]
+def follow_change() -> None:
+    """Once a change is committed. With no search to prompt it, the saved index would keep the words that are gone."""
+    from agents.documents.index import current_index  # NumPy is slow to import
+
+    queue_embedding()
+    current_index()
 
 
 def digest_of(content: bytes) -> str:
@@ -74,7 +75,7 @@ def store_text(
 
 def remove_text(name: str) -> None:
     Document.objects.filter(key=_text_key(name)).delete()
-    transaction.on_commit(queue_embedding)
+    transaction.on_commit(follow_change)
 
 
 def _text_key(name: str) -> str:

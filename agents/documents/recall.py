@@ -48,7 +48,7 @@ def recall(user: User, query: str, gateway: Gateway, limit: int) -> dict[int, Ma
     """The relevant passages by their ids, best first."""
     index = current_index()
     readable = list(readable_documents(user).order_by().values_list("pk", flat=True))
-    visible = index.is_current & np.isin(index.documents, readable)
+    visible = np.isin(index.documents, readable)
     if not visible.any():
         return {}
     share = _share_of_words(index, visible, query)

@@ -4,6 +4,7 @@ The files are a cache: each row names its passage's version, so a stale, lost or
 """
 
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +13,6 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
-from zipfile import BadZipFile
 
 import numpy as np
 from django.conf import settings
@@ -55,23 +55,27 @@ class Segment:
             for row, text in zip(stored, texts, strict=True)
         )
         rows = np.array(list(described), ROW)
-        name = f"{_edition()}-{digest(rows.tobytes().hex())}.npz"
-        return cls(rows, Postings.of(map(prose_terms, texts)), _folder() / name)
+        return cls(rows, Postings.of(map(prose_terms, texts)), _path_of(rows))
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
         """None where it is gone or damaged, or its terms were cut by other code."""
         if path.name.startswith(_edition()):
-            with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile), path.open("rb") as file:
-                saved = np.load(file)
+            with suppress(Exception), path.open("rb") as file:  # zipfile and NumPy raise a dozen kinds for damage
+                saved = np.load(file, allow_pickle=False)
                 terms = saved["terms"].tobytes().decode().splitlines()
                 return cls(saved["rows"], Postings(terms, saved["starts"], saved["texts"]), path)
         return None
 
+    def keeping(self, stamps: Mapping[int, int]) -> Self:
+        """Only the passages of these ids and versions."""
+        kept = np.array([stamps.get(pk) == stamp for pk, stamp in self.rows[["pk", "stamp"]].tolist()], bool)
+        return self if kept.all() else type(self)(rows := self.rows[kept], self.words.keeping(kept), _path_of(rows))
+
     def save(self) -> None:
         terms = np.frombuffer("\n".join(self.words.terms).encode(), np.uint8)
         try:
-            _folder().mkdir(exist_ok=True)
+            _folder().mkdir(mode=0o700, exist_ok=True)
             with TemporaryDirectory(dir=_folder()) as aside:  # no process may read half a file
                 whole = Path(aside, self.path.name)
                 np.savez(whole, rows=self.rows, terms=terms, starts=self.words.starts, texts=self.words.texts)
@@ -82,6 +86,10 @@ class Segment:
 
 def saved_paths() -> list[Path]:
     return sorted(_folder().glob("*.npz"))
+
+
+def _path_of(rows: NDArray[np.void]) -> Path:
+    return _folder() / f"{_edition()}-{digest(rows.tobytes().hex())}.npz"
 
 
 def _folder() -> Path:

@@ -32,6 +32,13 @@ class Postings:
         places = np.repeat(np.arange(len(lengths), dtype=np.int32), np.array(lengths, np.intp))
         return cls(numbers, np.concatenate([[0], np.bincount(ids).cumsum()]), places[ids.argsort(kind="stable")])
 
+    def keeping(self, kept: NDArray[np.bool_]) -> Self:
+        """Only these texts, numbered anew. A term that only the others held is gone."""
+        stays = kept[self.texts]
+        counts = np.diff(np.concatenate([[0], stays.cumsum()])[self.starts])
+        starts, places = np.concatenate([[0], counts[counts > 0].cumsum()]), kept.cumsum(dtype=np.int32) - 1
+        return type(self)(itertools.compress(self.terms, counts), starts, places[self.texts[stays]])
+
     def matches(self, term: str) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
         """The text of each match, and what the match counts for."""
         whole, inside = self._holding([term]), self._holding(self._glued.holding(term))

@@ -33,7 +33,8 @@ def test_an_owner_uploads_searches_replaces_and_deletes():
     document = Document.objects.get()
     change = f"{LIST}{document.pk}/change/"
     for page in (ann.get(change), ann.post(LIST, {"question": "annual leave"})):
-        assert "&lt;b&gt;ten" in page.text
+        assert "&lt;b&gt;ten" in page.text and "Weak match" not in page.text
+    assert "Weak match" in ann.post(LIST, {"question": "annual parking fee"}).text
 
     upload(ann, {"leave.txt": "Eleven."})
     assert texts() == ["Eleven."] and list(document.groups.all()) == [hr]

@@ -132,7 +132,7 @@ def test_an_index_that_followed_changes_ranks_as_a_new_one_does(reader, monkeypa
         query = " ".join(chance.sample(words, 2))
         followed = search(reader, query, 50)
         with monkeypatch.context() as patch:
-            patch.setattr("agents.documents.recall.current_index", index.PassageIndex([], {}).refreshed)
+            patch.setattr("agents.documents.recall.current_index", index.PassageIndex([]).refreshed)
             assert followed == search(reader, query, 50)  # as another process, from the files
             if chance.random() < 0.5:  # and as one that finds none, and so saves others
                 for path in segments.saved_paths():
@@ -148,7 +148,7 @@ def test_a_new_process_indexes_only_what_no_file_holds(reader, monkeypatch, sett
     settings.ASKDATA_HOME, indexed, cut = tmp_path, [], segments.prose_terms
     monkeypatch.setattr(index, "SMALLEST_SEGMENT", 2)
     monkeypatch.setattr(segments, "prose_terms", lambda text: indexed.append(text) or cut(text))
-    monkeypatch.setattr("agents.documents.recall.current_index", index.PassageIndex([], {}).refreshed)
+    monkeypatch.setattr("agents.documents.recall.current_index", index.PassageIndex([]).refreshed)
 
     def indexed_by_a_search():
         indexed.clear()
@@ -159,7 +159,8 @@ def test_a_new_process_indexes_only_what_no_file_holds(reader, monkeypatch, sett
     assert everything > 2 and indexed_by_a_search() == 0
     (path,) = segments.saved_paths()
     whole = path.read_bytes()
-    for damaged in (b"", whole[:-30], whole[:300] + b"?" + whole[301:]):
+    method = whole.index(b"PK\x01\x02") + 10  # how the first array is compressed
+    for damaged in (b"", whole[:-30], *(whole[:at] + b"?" + whole[at + 1 :] for at in (300, method))):
         path.write_bytes(damaged)
         assert (indexed_by_a_search(), indexed_by_a_search()) == (everything, 0)
     monkeypatch.setattr(segments, "_edition", lambda: "upgraded")
@@ -168,6 +169,28 @@ def test_a_new_process_indexes_only_what_no_file_holds(reader, monkeypatch, sett
     assert indexed_by_a_search() == 1
     settings.ASKDATA_HOME = tmp_path / "cannot be written"
     assert indexed_by_a_search() == everything + 1
+
+
+@once
+def test_a_deleted_documents_words_leave_the_disk_with_it(
+    reader, admin_client, monkeypatch, settings, tmp_path, django_capture_on_commit_callbacks
+):
+    def saved_words():
+        return {term for path in segments.saved_paths() for term in segments.Segment.read(path).words.terms}
+
+    settings.ASKDATA_HOME = tmp_path
+    monkeypatch.setattr(index, "SMALLEST_SEGMENT", 2)
+    monkeypatch.setattr(index, "current_index", index.PassageIndex([]).refreshed)
+    secret = store_text("secret", "Merger", "We will buy Zorblax.")
+    index.current_index()
+    assert {"zorblax", "hotel", "refund"} <= saved_words() and (tmp_path / "index").stat().st_mode & 0o077 == 0
+    monkeypatch.setattr(segments, "prose_terms", None)  # the rest is not cut into words again
+    with django_capture_on_commit_callbacks(execute=True):
+        admin_client.post(f"/admin/agents/document/{secret.pk}/delete/", {"post": "yes"})
+    assert saved_words() & {"zorblax", "hotel"} == {"hotel"}
+    with django_capture_on_commit_callbacks(execute=True):
+        remove_text("Travel")
+    assert saved_words() & {"hotel", "refund"} == {"refund"}
 
 
 def test_passages_are_embedded_once_for_each_text_and_model(reader, route, model_server):

@@ -6,7 +6,8 @@ from django.contrib.auth.models import Group, User
 from django.core.management import CommandError, call_command
 
 from agents.documents.access import readable_documents
-from agents.documents.library import library_version, remove_text, store_text
+from agents.documents.index import library_version
+from agents.documents.library import remove_text, store_text
 from agents.models import Document, Passage
 from metadata.models.access import StandIn
 from tests.agents.documents.samples import pdf
