@@ -27,7 +27,7 @@ _CLOSING = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
 
 def parse(sql: str, engine: Engine) -> exp.Expr:
     """One statement or expression, without its comments and hints. Each projection keeps its text in `meta`."""
-    parser = _parser(engine)(dialect=engine.dialect)
+    parser = _parser(engine)(dialect=dialect_of(engine))
     try:
         statements = [statement for statement in parser.parse(tokenize(sql, engine), sql) if statement]
     except ParseError as error:
@@ -57,6 +57,14 @@ def tokenize(sql: str, engine: Engine) -> list[Token]:
             raise refuse(Code.NOT_ALLOWED, _("MySQL runs what a /*! */ comment holds, so it is not allowed."))
         token.comments = []
     return [token for token in tokens if token.token_type is not TokenType.HINT]
+
+
+@cache
+def dialect_of(engine: Engine) -> Dialect:
+    """Our ClickHouse sessions take a bare EXCEPT or INTERSECT for DISTINCT, so an ALL must be kept."""
+    dialect = Dialect.get_or_raise(engine.dialect)
+    dialect.SET_OP_DISTINCT_BY_DEFAULT = dialect.SET_OP_DISTINCT_BY_DEFAULT | {exp.Except: True, exp.Intersect: True}
+    return dialect
 
 
 def quoted(name: str) -> exp.Identifier:

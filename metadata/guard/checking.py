@@ -15,7 +15,7 @@ from metadata.guard.restrict import apply_access
 from metadata.guard.types import check_types
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
-from metadata.verbatim import parse, too_deep
+from metadata.verbatim import dialect_of, parse, too_deep
 
 PASSES = (require_query, allow_known_nodes, resolve_names, check_types, apply_access, limit_rows)
 _SEAL = object()
@@ -51,7 +51,7 @@ def check(sql: str | exp.Expr, catalog: Catalog, policy: Policy, *, limit: int |
         for step in PASSES:
             step(query)
         printed = query.tree.sql(
-            catalog.engine.dialect, copy=False, pretty=True, comments=False, unsupported_level=ErrorLevel.RAISE
+            dialect_of(catalog.engine), copy=False, pretty=True, comments=False, unsupported_level=ErrorLevel.RAISE
         )
     except RecursionError:
         raise too_deep() from None

@@ -31,7 +31,7 @@ _POSTGRESQL_AND_DUCKDB = """
     random chr strpos split_part starts_with translate to_hex bit_length date_trunc date_part age make_date make_time
     make_timestamp make_timestamptz to_timestamp timezone isfinite generate_series unnest array_length array_to_string
     array_position array_cat array_append string_to_array cardinality regexp_matches regexp_split_to_array row
-    json_array_length to_json
+    json_array_length to_json all
 """
 _OWN = {
     Engine.SQLITE: """

@@ -108,6 +108,20 @@ def _allow_call(call: exp.Expr, query: Query) -> None:
         first = call.expressions[0]
         if isinstance(first, exp.Column) and first.name.lower() in functions.UNITS:
             first.replace(exp.Var(this=first.name.upper()))
+    if name != "count" and call.expressions:
+        _spread_distinct(call)
+
+
+def _spread_distinct(call: exp.Expr) -> None:
+    """sqlglot reads STRING_AGG(DISTINCT a, ',') as one argument, and would print it as the pair (a, ',')."""
+    first, *others = call.expressions
+    distinct = first.this if isinstance(first, exp.Order) else first
+    if isinstance(distinct, exp.Distinct) and len(distinct.expressions) > 1:
+        value, *options = distinct.expressions
+        if first is not distinct:
+            first.set("this", options.pop())
+            options.append(first)
+        call.set("expressions", [exp.Distinct(expressions=[value]), *options, *others])
 
 
 def _allow_details(node: exp.Expr, engine: Engine) -> None:

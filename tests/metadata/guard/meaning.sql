@@ -45,7 +45,13 @@ SELECT greatest(qty, 2), concat(note, 'x'), SUBSTRING(note FROM 2 FOR 1), POSITI
 -- duckdb postgresql mysql
 SELECT a FROM (SELECT id, qty FROM sales) AS t(a, b) WHERE b >= ALL (SELECT 2) AND a = ANY (SELECT id FROM sales) ORDER BY a
 SELECT s.id, l.n FROM sales s, LATERAL (SELECT s.qty * 2 AS n) AS l ORDER BY s.id
+-- duckdb postgresql clickhouse
+SELECT * FROM (SELECT shop_id FROM sales EXCEPT ALL SELECT shop_id FROM shops) AS t ORDER BY 1
+SELECT count(*) FROM (SELECT shop_id FROM sales INTERSECT ALL SELECT shop_id FROM sales) AS t
+SELECT count(*) FROM (SELECT shop_id FROM sales EXCEPT SELECT 2) AS t
 -- duckdb postgresql
+SELECT length(string_agg(DISTINCT note, '|')), string_agg(DISTINCT note, ',' ORDER BY note) FROM sales
+SELECT id FROM sales WHERE qty <> ALL (ARRAY[1, 2]) ORDER BY id
 SELECT date_trunc('week', sold_on), sold_on + 1, sold_on - DATE '2024-01-01', date_part('dow', sold_on), price::int, 2 ^ 3 FROM sales ORDER BY id
 SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY qty), string_agg(note, ',' ORDER BY id DESC), bool_or(qty > 4) FROM sales
 SELECT DISTINCT ON (shop_id) shop_id, id FROM sales ORDER BY shop_id, id DESC
@@ -83,6 +89,7 @@ SELECT GROUP_CONCAT(DISTINCT note ORDER BY note DESC SEPARATOR '|'), IF(count(*)
 SELECT qty DIV 2, qty <=> NULL, 1 || 0, note REGEXP '^a', `note`, 'a\\b\'' FROM sales ORDER BY id LIMIT 1, 3
 SELECT shop_id, sum(qty) AS qty FROM sales GROUP BY shop_id WITH ROLLUP HAVING qty > 1 ORDER BY 2, 1
 -- clickhouse
+SELECT sumIf(DISTINCT shop_id, id < 4), count(DISTINCT shop_id, qty) FROM sales
 SELECT qty + 10 AS qty, qty * 2 AS twice FROM sales WHERE qty > 12 ORDER BY id
 SELECT sum(qty) AS Qty FROM sales WHERE qty > 1
 SELECT toStartOfMonth(sold_on) AS m, sumIf(qty, qty > 1), uniqExact(note), quantileExact(0.5)(qty), count() FROM sales GROUP BY m ORDER BY m
