@@ -18,6 +18,7 @@ PROFILES = {
     "default": {},
     "readonly1": {"readonly": 1},
     "readonly2": {"readonly": 2},
+    "hasty": {"readonly": 2, "count_distinct_implementation": "uniq", "skip_unavailable_shards": 1},
     "may_not_kill": {},
     "prepared": {
         "join_use_nulls": 1,

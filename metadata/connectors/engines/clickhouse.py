@@ -49,9 +49,12 @@ _NEEDED = {
     "join_default_strictness": "ALL",
     "empty_result_for_aggregation_by_empty_set": "0",
     "limit": "0",
+    "offset": "0",
+    "count_distinct_implementation": "uniqExact",
+    "skip_unavailable_shards": "0",
 } | {
     f"{limit}_overflow_mode": "throw"
-    for limit in ("read", "result", "timeout", "group_by", "sort", "distinct", "set", "join")
+    for limit in ("read", "result", "timeout", "group_by", "sort", "distinct", "set", "join", "transfer")
 }
 # Sent where the account may change them.
 _WANTED = {

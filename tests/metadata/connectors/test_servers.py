@@ -189,6 +189,12 @@ def test_clickhouse_read_only_profiles_give_right_numbers(clickhouse_front, user
         assert rows_of(connector, "SELECT SUM(number) FROM numbers(0)") == [(None,)]
 
 
+def test_a_clickhouse_profile_cannot_make_a_count_approximate_or_partial(clickhouse_front):
+    sql = "SELECT count(DISTINCT number), getSetting('skip_unavailable_shards') FROM numbers(200000)"
+    with as_account(clickhouse_front, "hasty") as connector:
+        assert rows_of(connector, sql) == [(200_000, False)]
+
+
 def test_clickhouse_profile_that_would_give_wrong_numbers_is_told_the_cure(clickhouse_front):
     with as_account(clickhouse_front, "readonly1") as connector, pytest.raises(Refusal, match="join_use_nulls = 1"):
         connector.test()
