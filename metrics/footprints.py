@@ -23,6 +23,7 @@ class Footprint:
     calibers: frozenset[str]  # itself, and those beneath its formula, as metric:caliber
     measured: frozenset[Place]  # what it aggregates; the column is ROWS where it counts them
     columns: frozenset[Place]  # those, and what filters, dates and joins its rows
+    datasets: frozenset[str]  # the roles in which it reads their tables
 
     @property
     def tables(self) -> set[str]:
@@ -37,10 +38,12 @@ def footprints(definitions: Definitions, catalog: Catalog) -> dict[str, Footprin
     found = {}
     for name, caliber in calibers.items():
         beneath = [each[1:] for each in footings.of(*name) if each[0] == "caliber"] if caliber.formula else [name]
+        read = [place for each in beneath for place in own[each][1]]
         found[":".join(name)] = Footprint(
             frozenset(map(":".join, beneath)),
-            frozenset(place for each in beneath for place in own[each][0]),
-            frozenset(place for each in beneath for place in own[each][1]),
+            reader.stored([place for each in beneath for place in own[each][0]]),
+            reader.stored(read),
+            frozenset(dataset for dataset, _column in read),
         )
     return found
 
@@ -52,6 +55,7 @@ class _Reader:
         self._definitions, self._catalog, self._joins = definitions, catalog, JoinGraph(definitions)
 
     def read(self, caliber: Caliber) -> tuple[list[Place], list[Place]]:
+        """What it measures and all that it reads, as pairs of a dataset and a column."""
         if (start := caliber.dataset or "") not in self._definitions.dataset:
             return [], []
         measured = self._named(start, caliber.aggregate) or [(start, ROWS)]
@@ -64,7 +68,7 @@ class _Reader:
             read += self._time(start, step.join.as_of)
         for dataset in {start, *(step.join.to for step in steps)}:
             read += self._existence(dataset)
-        return self._stored(measured), self._stored(read)
+        return measured, read
 
     def _time(self, start: str, name: str | None) -> list[Place]:
         dimension = self._definitions.dimension.get(name or "")
@@ -79,16 +83,15 @@ class _Reader:
         yield from ((name, column) for column in columns if column)
 
     def _named(self, dataset: str, sql: str | None) -> list[Place]:
-        """Pairs of a dataset and a column."""
         with suppress(Refusal):
             columns = verbatim.parse(sql, self._catalog.engine).find_all(exp.Column) if sql else ()
             return [(column.table or dataset, column.name) for column in columns]
         return []
 
-    def _stored(self, read: list[Place]) -> list[Place]:
+    def stored(self, read: list[Place]) -> frozenset[Place]:
         datasets = self._definitions.dataset
-        return [
+        return frozenset(
             (lineage_name(self._catalog, datasets[name].table), column.lower())
             for name, column in read
             if name in datasets
-        ]
+        )

@@ -91,7 +91,7 @@ def _calculation(study: Study, part: Studied) -> Iterator[Statement]:
         yield Statement(text=_("{caliber} counts only the rows where:").format(caliber=part.label), code=caliber.filter)
     if caliber.over_time:
         yield Statement(text=_("{caliber} is a balance: only a period's last date is read.").format(caliber=part.label))
-    for read in (each for each in definitions.datasets if each.table.lower() in part.footprint.tables):
+    for read in (each for each in definitions.datasets if each.name in part.footprint.datasets):
         if read.filter:
             yield Statement(text=_("Rows of {table} exist only where:").format(table=read.table), code=read.filter)
         if column := read.latest_by or read.snapshot:

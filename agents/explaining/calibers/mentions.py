@@ -108,8 +108,9 @@ def _sides(sql: str, codes: Mapping[str, str]) -> tuple[list[str], list[str], bo
     """What a test of one column against values leaves out and keeps, and whether it names what it leaves out."""
     with suppress(SqlglotError):
         test = parse_one(sql).unnest()
-        is_negative = isinstance(test, exp.Not | exp.NEQ)
-        test = test.this.unnest() if isinstance(test, exp.Not) else test
+        is_negated = isinstance(test, exp.Not)
+        test = test.this.unnest() if is_negated else test
+        is_negative = is_negated != isinstance(test, exp.NEQ)
         if isinstance(test, exp.EQ | exp.NEQ | exp.In):
             values = [each for each in test.iter_expressions() if isinstance(each, exp.Literal)]
             named = [codes.get(each.name, each.name) for each in values if each.is_string or each.name in codes]

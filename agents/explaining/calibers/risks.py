@@ -145,11 +145,13 @@ def _by_figures(study: Study, each: Studied, topic: str, cancel: Cancel) -> Iter
         if len(said.values) != 1 or len(said.values[0].meanings) != 1 or said.unread or said.values[0].excluded:
             return
         condition = said.values[0].meanings[0]
-        request = recent(study, each, _DAYS_TO_LOOK).but(filters=(condition,))
-        figures = study.view.run(affordable(study, request, cancel), cancel)
+        request = affordable(study, recent(study, each, _DAYS_TO_LOOK).but(filters=(condition,)), cancel)
+        figures = study.view.run(request, cancel)
         value = figures.rows[0][0] if figures.rows else None
         if not value and not study.sight.shows_figures_from(each.footprint.columns):
             return  # the rows may be there, beyond the asker's access
+        if not value and not any(row[0] for row in study.view.run(request.but(filters=()), cancel).rows):
+            return  # it counts nothing at all on these days
         if value:
             text = _("{caliber} counts them: for {filter} it is {value} ({period}).")
         else:

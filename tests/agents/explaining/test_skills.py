@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from sqlglot import select
 
+from agents.asking import ask
 from agents.explaining.calibers import checking
 from agents.explaining.running import Subject, run_skill
 from agents.prompts.texts import shipped_skills
@@ -162,6 +163,21 @@ def test_rows_beyond_the_askers_access_are_not_said_to_be_left_out(pipeline, tal
     assert "counts nothing" not in talk("does gross revenue include South?", user=user).text
     own = talk("does gross revenue include East?", user=user).text
     assert "counts them" in own and "only the rows that your access allows" in own
+
+
+def test_days_with_no_data_do_not_show_that_something_is_left_out(pipeline, talk):
+    answer = ask(talk.analyst, "are online orders included in gross revenue?", today=date(2027, 5, 13))
+    assert "I cannot tell" in answer.text and "counts nothing" not in answer.text
+
+
+def test_another_role_of_the_table_lends_a_caliber_no_filter(shop, talk):
+    other = (
+        "datasets:\n  - {name: bulk_lines, table: order_lines, key: [order_id, product_id], filter: quantity > 99}\n"
+    )
+    shop.load(BUNDLE.replace("datasets:\n", other))
+    assert "quantity > 99" not in part(talk("how is revenue calculated?"), "Model implementation")
+    shop.load(BUNDLE.replace("    table: order_lines\n", "    table: order_lines\n    filter: quantity > 99\n"))
+    assert "quantity > 99" in part(talk("how is revenue calculated?"), "Model implementation")
 
 
 def test_a_figure_and_its_caliber_come_together_even_after_asking_back(pipeline, talk):
