@@ -67,7 +67,7 @@ def ask(
     """
     with running(user, turn) if turn else nullcontext(cancel) as stop:
         saved = saved_turn(user, turn) if turn else None
-        if saved and not saved.written_under and saved.question != _clipped(question):
+        if saved and not again and saved.question != _clipped(question):
             raise refuse(Code.INVALID, _("This turn belongs to another question."))
         if saved and saved.answer:
             return saved.answer

@@ -75,4 +75,5 @@ def test_a_complete_question_starts_afresh(manager, drilled):
 def test_an_interrupted_turn_is_withheld_too(manager, drilled):
     Turn.objects.filter(key=drilled.turn).update(answer=None, status="")
     set_attributes(manager, CLOSED)
-    assert STORE not in str([history(manager, drilled.conversation), ask(manager, "Continue", turn=drilled.turn)])
+    shown = history(manager, drilled.conversation)
+    assert STORE not in str([shown, ask(manager, shown[-1][0], turn=drilled.turn)])
