@@ -26,7 +26,8 @@ def next_questions(shown: Shown) -> list[Next]:
     """At most one of each kind, so that they lead in different directions."""
     if shown.request.shape != "figures" or shown.answer.options:
         return []
-    kinds = (_why, _split, _deeper, _compared, _over_time, _otherwise) if shown.answer.rows else (_other_period,)
+    has_cells = any(cell is not None for row in shown.answer.rows for cell in row)  # a total over no facts has none
+    kinds = (_why, _split, _deeper, _compared, _over_time, _otherwise) if has_cells else (_other_period,)
     firsts = (next((each for each in kind(shown) if _works(shown, each[1])), None) for kind in kinds)
     return list(islice(filter(None, firsts), _OFFERED))
 

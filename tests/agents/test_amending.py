@@ -245,3 +245,8 @@ def test_drilled_rows_add_up_to_the_figure_that_was_clicked(shop, talk, change):
             assert sum(figures(change(answer, drill))) == figures(answer)[row], (typed.request, drill)
             drilled += 1
     assert drilled > 18
+
+
+def test_a_total_over_no_facts_is_not_split_further(talk):
+    offered = next_questions(shown_in(talk.analyst, talk("revenue in March 2020").turn))
+    assert [text for text, _edit in offered] == ["Look at this year instead"]
