@@ -41,7 +41,7 @@ def run_cases(run: Run, progress: Progress) -> None:
             result.delete()
     if run.candidate is not None and Gateway(None, release).has(Role.EMBED):
         _embed({row.source for row in rows.values()}, release, progress)
-    examiner = Examiner(release, repeats=run.repeats, grants=_trial_grants(run))
+    examiner = Examiner(release, repeats=run.repeats, grants=_trial_grants(run), base=base)
     waiting = [row for row in rows.values() if row.pk not in done]
     for row in stepping(run, waiting, _("Running the cases"), progress, len(done)):
         _save(examiner.examine(row), run)

@@ -49,9 +49,13 @@ class Examiner:
         repeats: int = 1,
         grants: TrialGrants | None = None,
         judged_as: Published | None = None,
+        base: Published | None = None,
     ) -> None:
-        """`judged_as` is the candidate that this release is set beside: both must face the same judge."""
-        self._release, self._repeats, self._grants = release, repeats, grants
+        """`judged_as` is the candidate that this release is set beside: both must face the same judge.
+
+        `base` is what this candidate would replace. References keep its time zone, or they would move as well.
+        """
+        self._release, self._repeats, self._grants, self._base = release, repeats, grants, base or release
         self._judged_as = judged_as or release
         # A route that is down must not stand in the way of the candidate that replaces it.
         is_replaced = self._judged_as.content.routes != release.content.routes
@@ -85,8 +89,9 @@ class Examiner:
             return Reference(None if rows is None else [list(cells) for cells in rows])
         asker = stand_in(case.user, self._account, self._grants) if row.is_confined else None
         access = (policy_for(asker, row.source) if asker else Policy.unrestricted()).fingerprint
+        source = (self._base if row.source.name in self._base.definitions else self._release).zoned(row.source)
         try:
-            found = run_query(self._release.zoned(row.source), Approved(case.sql), asker or SYSTEM, purpose="reference")
+            found = run_query(source, Approved(case.sql), asker or SYSTEM, purpose="reference")
             if found.truncated:
                 message = _("The reference has more than {most} rows, which is all that an answer holds.")
                 raise refuse(Code.TOO_LARGE, message.format(most=DEFAULT_ROWS))

@@ -5,21 +5,25 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from agents.releases.current import Content, Published
+from agents.releases.current import Content, Published, published
 from agents.releases.saved import Template
 from agents.tools import ToolContext
 from agents.tools.queries import execute_query
 from evaluation.cases.form import Case
+from evaluation.cases.loading import save_cases
 from evaluation.gate.rollback import roll_back
 from evaluation.models import GoldenCase
+from evaluation.publishing import Ruling, publish
 from evaluation.runs.trying import Examiner
 from metadata.access.grants import policy_for
 from metadata.executor import SYSTEM, run_sql
 from metadata.models import Source
+from metadata.problems import Refusal
 from metadata.sources import add_source
 from metrics.admin.status import expiring
 from metrics.definitions import Definitions
 from metrics.models import Caliber
+from tests.evaluation.golden import verdicts
 from tests.shop import BUNDLE
 
 pytestmark = pytest.mark.one_database_is_enough
@@ -76,6 +80,27 @@ def test_a_candidates_sql_is_tried_in_the_candidates_zone(empty_shop, site, zone
     assert (result.verdict, result.reference_rows) == ("passed", [[day]])
     tools = ToolContext(empty_shop.user(is_superuser=True), candidate)
     assert str(execute_query(tools, "site", VISIT_DAY).rows[0][0]) == day
+
+
+def test_the_gate_holds_back_a_zone_that_moves_a_figure(empty_shop, site):
+    def in_zone(zone):
+        caliber = {"name": "all", "level": "company_standard", "dataset": "visits", "time": "seen"}
+        return Definitions(
+            source="site",
+            time_zone=zone,
+            datasets=[{"name": "visits", "table": "visits"}],
+            dimensions=[{"name": "seen", "dataset": "visits", "sql": "seen_at", "type": "time"}],
+            metrics=[{"name": "visits", "names": ["visits"], "calibers": [caliber | {"aggregate": "COUNT(*)"}]}],
+        )
+
+    sql = "SELECT COUNT(*) FROM visits WHERE CAST(seen_at AS DATE) >= '2026-05-01'"
+    save_cases(site, [Case(id="may", turns=["visits this month"], today=date(2026, 5, 13), sql=sql)])
+    assert verdicts(publish([in_zone("Asia/Shanghai")]).run) == {"may": "passed"}
+    assert verdicts(publish([in_zone("Asia/Tokyo")]).run) == {"may": "passed"}
+    with pytest.raises(Refusal, match="got worse: 1"):
+        publish([in_zone("UTC")])
+    publish([in_zone("UTC")], ruling=Ruling(None, "We report in UTC now.", accepted=["may"]))
+    assert Examiner(published()).examine(GoldenCase.objects.get()).verdict == "passed"
 
 
 @pytest.mark.parametrize(("zone", "count"), [(BEHIND, 1), (AHEAD, 0)])
