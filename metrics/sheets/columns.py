@@ -20,6 +20,7 @@ from metrics.models.draft import entry_fields
 from metrics.text import normalise
 
 _YES_OR_NO = [(True, gettext_lazy("Yes")), (False, gettext_lazy("No"))]
+_SEPARATOR = re.compile("[、，；;]")  # of the items in a cell that has only one line
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,8 @@ class SheetColumn:
 
     def cell(self, value: Any) -> str:
         if isinstance(value, list):
-            return "\n".join(map(value_text, value))
+            text = "\n".join(map(value_text, value))
+            return f'"{text}"' if len(value) == 1 and _SEPARATOR.search(text) else text
         return "" if value is None else str(dict(self._choices).get(value, value)).strip()
 
     def value(self, cell: str) -> Any:
@@ -41,8 +43,7 @@ class SheetColumn:
         if not cell:
             return None
         if isinstance(self.field, models.JSONField):
-            parts = cell.split("\n") if "\n" in cell else re.split("[、，；;]", cell)
-            items = list(filter(None, map(str.strip, parts)))
+            items = list(filter(None, map(str.strip, _items(cell))))
             return list(map(typed_value, items)) if self.key == "values" else items
         if self._choices:
             for value, label in self._choices:
@@ -69,6 +70,13 @@ METRIC = _columns(Metric, "metric_", name=gettext_lazy("metric"), names=gettext_
 CALIBER = _columns(Caliber, name=gettext_lazy("caliber"), names=gettext_lazy("names of the caliber"))
 TERM = _columns(Term, names=gettext_lazy("term"))
 CONDITION = _columns(Condition)
+
+
+def _items(cell: str) -> list[str]:
+    if "\n" in cell:
+        return cell.split("\n")
+    is_quoted = cell[0] == cell[-1] == '"' and _SEPARATOR.search(cell)
+    return [cell[1:-1]] if is_quoted else _SEPARATOR.split(cell)
 
 
 def _in_each_language(label: "str | Promise") -> Iterator[str]:

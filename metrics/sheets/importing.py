@@ -99,7 +99,7 @@ class _Overlay:
     _conditions: dict[int, list[Entry]] = field(default_factory=dict)  # each term's, before the import
 
     def __post_init__(self) -> None:
-        self._places = {_identity(entry): at for at, entry in enumerate(self.entries)}
+        self._places = {_as_read(_identity(entry)): at for at, entry in enumerate(self.entries)}
 
     def add(self, line: int, row: Cells) -> None:
         layout, first = self.layout, self.layout.own[0]
@@ -144,7 +144,7 @@ class _Overlay:
     def _assign(self, entry: Entry, columns: Sequence[SheetColumn], row: Cells, line: int) -> None:
         """A cell that is as it was exported changes nothing, so a round trip loses nothing."""
         for column, exported in zip(columns, cells(columns, entry), strict=True):
-            if (cell := row.get(column.key, exported)) == exported:
+            if (cell := row.get(column.key)) is None or _as_read(cell) == _as_read(exported):
                 continue
             try:
                 entry[column.field.name] = column.value(cell)
@@ -160,6 +160,11 @@ class _Overlay:
 
     def located(self, problem: Problem) -> Problem:
         return replace(problem, line=self.lines.get(problem.path[:4]) or self.lines.get(problem.path[:2]))
+
+
+def _as_read(text: str) -> str:
+    """What is left of it after a trip through a file."""
+    return "\n".join(tidy(text).strip().splitlines())
 
 
 def _identity(entry: Entry) -> str:

@@ -53,6 +53,21 @@ def test_exports_come_back_whole(source, run, as_excel):
     assert result == FULL
 
 
+@pytest.mark.parametrize("as_excel", [True, False])
+def test_an_untouched_cell_keeps_the_characters_that_reading_tidies(source, run, as_excel):
+    where = [{"dimension": "buyer", "op": "in", "values": [" Café\xa0A", "e\u0301 "]}]
+    own = BASE.replacing(terms=[{"names": ["key\xa0accounts", "VIP"], "definition": "a\r\nb", "where": where}])
+    save_drafts(source, own)
+    assert run(export_sheet(source, "glossary", as_excel=as_excel), own).definitions == own
+
+
+@pytest.mark.parametrize("values", [["农、林、牧、渔业"], ["农、林", "a;b"], ["农", "林"], ['"a"'], ['15" screen']])
+def test_a_value_may_hold_what_parts_values(source, run, values):
+    own = BASE.replacing(terms=[{"names": ["farms"], "where": [{"dimension": "buyer", "op": "in", "values": values}]}])
+    save_drafts(source, own)
+    assert run(export_sheet(source, "glossary", as_excel=False), BASE).definitions == own
+
+
 def test_no_cell_is_a_formula(source, run, tmp_path):
     content = export_sheet(source, "calibers", as_excel=False)
     assert content.startswith(b"\xef\xbb\xbf")
