@@ -102,6 +102,11 @@ def _store(database: Path, table: str, columns: Sequence[Converter], staged: Pat
         exp.CopyParameter(this=exp.var(option), expression=exp.convert(value)) for option, value in _STAGED.items()
     ]
     copy = exp.Copy(this=name.copy(), kind=True, files=[exp.Literal.string(str(staged))], params=options)
-    with duckdb.connect(database, config={"memory_limit": "400MB", "threads": 2}) as connection:
-        connection.execute(create.sql("duckdb"))
-        connection.execute(copy.sql("duckdb"))
+    try:
+        with duckdb.connect(database, config={"memory_limit": "400MB", "threads": 2}) as connection:
+            connection.execute(create.sql("duckdb"))
+            connection.execute(copy.sql("duckdb"))
+            connection.execute("CHECKPOINT")  # closing does it too, but says nothing if the disk is full
+    except duckdb.Error as error:
+        message = _("The table {table} could not be stored: {reason}")
+        raise refuse(Code.UNAVAILABLE, message.format(table=table, reason=str(error).partition("\n")[0])) from None

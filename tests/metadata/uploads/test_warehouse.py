@@ -1,5 +1,6 @@
 import csv
 import io
+import resource
 import zipfile
 from datetime import date, datetime
 from decimal import Decimal
@@ -198,3 +199,15 @@ def test_text_and_cents_survive(tmp_path_factory, rows):
     content = io.StringIO()
     csv.writer(content).writerows([("name", "amount"), *rows])
     assert load(tmp_path_factory.mktemp("load"), content.getvalue())[1] == rows
+
+
+def test_a_full_disk_fails_the_load_and_leaves_the_old_rows(tmp_path):
+    load(tmp_path, CLEAN)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, ((tmp_path / "db.duckdb").stat().st_size, limits[1]))
+    try:
+        with pytest.raises(Refusal, match="could not be stored"):
+            load(tmp_path, CLEAN.replace("上海", "杭州"))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert stored(tmp_path)[1] == ROWS
