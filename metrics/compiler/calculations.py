@@ -1,7 +1,7 @@
 """How each measure is worked out, once calibers have been chosen: a tree of formulas with aggregates as its leaves."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlglot import exp
@@ -15,9 +15,10 @@ from metrics.compiler.expressions.arithmetic import Nature, kind_of, nature_of
 from metrics.compiler.expressions.clocks import Clock
 from metrics.compiler.expressions.fragments import Fragment
 from metrics.compiler.model import SemanticModel
+from metrics.compiler.nodes import or_zero
 from metrics.figures import Choice
 from metrics.formulas import Operand, read_formula
-from metrics.query import Measure, MetricQuery
+from metrics.query import Measure, MetricQuery, Ranking, Threshold
 
 MOST_NESTING = 10
 MOST_TERMS = 5000
@@ -73,6 +74,7 @@ class Derived:
     formula: exp.Expr
     operands: dict[Operand, "Calculation"]
     terms: int  # roughly how many aggregates its SQL will name
+    is_shortfall: bool = False  # a rate of attainment that is 0, not NULL, where there is only a target
 
     @property
     def nature(self) -> Nature:
@@ -107,6 +109,16 @@ class Calculations:
             choices.setdefault((calculation.choice.metric.name, calculation.choice.caliber.name), calculation.choice)
         return tuple(choices.values())
 
+    def count_shortfalls(self, limits_rows: Callable[[str], bool]) -> None:
+        """A search for low attainment must find the group that has a target and nothing towards it."""
+        request = self._request
+        uses: list[Threshold | Ranking] = [limit for limit in request.thresholds if limit.op in ("lt", "lte")]
+        uses += [request.ranking] if request.ranking and not request.ranking.descending else []
+        low = {use.measure for use in uses if use.on == "value"}
+        self.measures = tuple(
+            _as_shortfall(each, limits_rows) if position in low else each for position, each in enumerate(self.measures)
+        )
+
     def _measure(self, measure: Measure) -> Calculation:
         calculation = self._resolve(Operand(measure.metric, measure.caliber), measure.daily_average, ())
         is_flow = not any(leaf.is_balance or leaf.is_running for leaf in calculation.leaves())
@@ -139,6 +151,26 @@ class Calculations:
                 return Derived(choice, formula.tree, operands, terms)
         message = _("The formula of {metric} is nested too deeply to be worked out.")
         raise refuse(Code.TOO_LARGE, message.format(metric=self._model.metric(above[0][0]).label))
+
+
+def _as_shortfall(rate: Calculation, limits_rows: Callable[[str], bool]) -> Calculation:
+    if not (isinstance(rate, Derived) and isinstance(rate.formula, exp.Div)):
+        return rate
+    left, right = rate.formula.left, rate.formula.right
+    if not (isinstance(left, exp.Column) and isinstance(right, exp.Column)):
+        return rate
+    actual, target = rate.operands[Operand.of(left)], rate.operands[Operand.of(right)]
+    is_target = all(leaf.choice.caliber.whole_period for leaf in target.leaves())
+    is_flow = actual.nature is not Nature.OTHER and all(leaf.adds_over_time for leaf in actual.leaves())
+    # Who sees every target but only some of the facts cannot tell a group with none from one that is hidden.
+    sees_part, sees_part_of_target = (
+        any(limits_rows(leaf.dataset) for leaf in side.leaves()) for side in (actual, target)
+    )
+    if not (is_target and is_flow) or (sees_part and not sees_part_of_target):
+        return rate
+    formula = rate.formula.copy()
+    formula.set("this", or_zero(left.copy()))
+    return replace(rate, formula=formula, is_shortfall=True)
 
 
 def leaf_of(choice: Choice, model: SemanticModel, is_daily_average: bool = False) -> Leaf:

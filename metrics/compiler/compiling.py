@@ -75,6 +75,7 @@ def compile_request(request: MetricQuery, model: SemanticModel, context: Context
     request, notes = with_default_period(request, calculations.choices, model, context.today)
     visibility = Visibility(model, context.policy)
     admit(request, calculations.leaves, model, visibility)  # before any look-up tells a date to who may not know it
+    calculations.count_shortfalls(visibility.limits_rows)
     history = History(model, context)
     timings = {leaf: Timer(leaf, request, history, context.today).timing() for leaf in calculations.leaves}
     statement, probes, lapsed = Statement(model, context.today), tuple[Probe, ...](), None

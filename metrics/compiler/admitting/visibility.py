@@ -30,6 +30,9 @@ class Visibility:
     def can_split(self, dataset: str, dimension: str) -> bool:
         return self.can_list(dataset, dimension) and self.is_clear(self._model.place(dataset, dimension))
 
+    def limits_rows(self, dataset: str) -> bool:
+        return self._policy.limits_rows(self._model.table(dataset).full_name)
+
     def require_leaf(self, leaf: Leaf) -> None:
         table = self._model.table(leaf.dataset).full_name
         if not self._policy.can_read(table):

@@ -135,6 +135,8 @@ class GroupingQuery:
             if side != "previous"
         }
         end = min(ends[leaf] for leaf in calculation.leaves())
+        if isinstance(calculation, Derived) and calculation.is_shortfall and self._source:
+            end = min(end, self._statement.today)  # a month that has not begun has missed nothing
         if self._grain.first_day(max(ends.values())) <= end:
             return figure
         is_later = nodes.compare(nodes.column(self._source, self._time.name), "gt", nodes.day(end))

@@ -130,8 +130,16 @@ def _daily(base, rows, span):
     return ratio(sum(known) if known else None, (span[1] - span[0]).days + 1)
 
 
+def _seeks_shortfalls(request, position):
+    uses = [threshold for threshold in request.thresholds if threshold.op in ("lt", "lte")]
+    uses += [request.ranking] if request.ranking and not request.ranking.descending else []
+    is_low = any((use.measure, use.on) == (position, "value") for use in uses)
+    return is_low and request.measures[position].metric == "attainment"
+
+
 def measure_values(measure, request, side):
     """(the groups that have facts, a function from a group to the figure)"""
+    position = request.measures.index(measure)
     names, combine = METRICS[measure.metric]
     operands = {name: base_values(name, measure.daily_average, request, side) for name in names}
     end = min(days_of(BASES[name], request, measure.daily_average)[1] for name in names)
@@ -140,7 +148,10 @@ def measure_values(measure, request, side):
     def value(key):
         if is_series and key[0] and key[0] > end:
             return None
-        return combine(*(figures.get(key, BASES[name].value([])) for name, figures in operands.items()))
+        values = [figures.get(key, BASES[name].value([])) for name, figures in operands.items()]
+        if _seeks_shortfalls(request, position):
+            return None if is_series and key[0] and key[0] > TODAY else combine(values[0] or 0, values[1])
+        return combine(*values)
 
     return {key for figures in operands.values() for key in figures}, value
 
