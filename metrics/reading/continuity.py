@@ -30,10 +30,11 @@ def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingConte
         return FRESH if asks_for_a_list and not has("about", "instead", "refers") else FOLLOWS
     has_period, has_shape = bool(sentence.find("period")), bool(sentence.find("group", "selection", "rank"))
     first = next((span for span in said if not span.is_a("pause", "greeting", "filler")), said[0])
+    last = next((span for span in reversed(said) if not span.is_a("pause", "greeting", "filler")), said[-1])
     if has("about", "instead", "instead_of"):
         return EITHER if has_period and has_shape and not has("about", "instead_of") else FOLLOWS
     is_complete = has_period and (has_shape or has("asks", "many"))
-    goes_on = first.is_a("so", "also", "only", "remove", "versus", "sort", "pause") or said[-1].is_a("also")
+    goes_on = first.is_a("so", "also", "only", "remove", "versus", "sort", "pause") or last.is_a("also")
     if goes_on or has("refers") or sentence.find("refers"):
         return (FRESH if first.is_a("versus", "sort") else EITHER) if is_complete else FOLLOWS
     if has_period:
@@ -66,7 +67,13 @@ def _only_narrows(sentence: Sentence) -> bool:
 def looks_like_follow_up(question: str, context: ReadingContext) -> bool:
     """For a question that could not be read: whether it was a fragment about the last request."""
     spans = cover(question, context)[1]
-    return any_is(spans, "about", "instead") or not any_is(spans, "measure", "period", "asks")
+    names_only_a_metric = all(span.is_transparent or span.is_a("measure", "pause") for span in spans)
+    return names_only_a_metric or any_is(spans, "about", "instead") or not any_is(spans, "measure", "period", "asks")
+
+
+def leans_on_another(question: str, context: ReadingContext) -> bool:
+    """Whether it is worded as a follow-up, though there may be no request for it to change."""
+    return any_is(cover(question, context)[1], "about")
 
 
 def restates(question: str, unread: str, context: ReadingContext) -> bool:

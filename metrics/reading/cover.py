@@ -12,6 +12,7 @@ from metrics.periods.calendar import Period
 from metrics.periods.reading import PeriodContext, find_periods
 from metrics.reading.atoms import ATOM, key_of
 from metrics.reading.context import ReadingContext
+from metrics.reading.joining import settle_joining
 from metrics.reading.places import settle_by_place
 from metrics.reading.spans import NAMES, PARTS, Span
 from metrics.reading.vocabulary import vocabulary
@@ -41,7 +42,8 @@ def cover(question: str, context: ReadingContext, more: Words | None = None) -> 
             candidates[period.start, period.end]["period"] = period
     for number in find_numbers(text):
         candidates[number.start, number.end]["number"] = number
-    return text, settle_by_place(question, text, _best(text, atoms, candidates))
+    spans = settle_joining(_best(text, atoms, candidates), context.last is not None)
+    return text, settle_by_place(question, text, spans)
 
 
 def period_context(definitions: Definitions, today: date, previous: Period | None = None) -> PeriodContext:

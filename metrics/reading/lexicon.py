@@ -15,6 +15,7 @@ from metrics.reading.atoms import key_of
 from metrics.reading.vocabulary import vocabulary
 
 LONGEST_VALUE = 100  # characters; longer cells are prose, which nobody types to filter by
+_FEW_VALUES = 50
 _SHORTEST_INFLECTED = 5  # below this, a word and its seeming plural are often two words: new, news
 
 
@@ -42,6 +43,7 @@ class Lexicon:
         self.reach = MetricReach(definitions, self.joins)
         self.names: dict[str, dict[str, tuple[Any, ...]]] = defaultdict(dict)
         self.values: dict[str, tuple[Stored, ...]] = {}
+        self.stored: dict[str, list[Stored]] = {}  # by dimension, where they are few enough to be counted aloud
         for metric in definitions.metrics:
             self._add_metric(metric)
         for dimension in definitions.dimensions:
@@ -101,7 +103,7 @@ class Lexicon:
             self._add("measure", key, Measure(metric=metric.name))
             if all(map(counts, metric.calibers)) and (thing := vocabulary().counted_by(key)):
                 self._add("counted", thing, Measure(metric=metric.name))
-                for caliber in filter(_counts_every_row, metric.calibers):
+                for caliber in (each for each in metric.calibers if counts_rows(each) and not each.filter):
                     self._add("noun", thing, caliber.dataset)
         for caliber in metric.calibers:
             measure = Measure(metric=metric.name, caliber=caliber.name)
@@ -136,6 +138,8 @@ class Lexicon:
             return
         # A bundle may write the code 1 where the column holds "1".
         stored = {str(value): value for value in (*dimension.values, *values)}
+        if len(stored) <= _FEW_VALUES:
+            self.stored[dimension.name] = [Stored(dimension.name, value) for value in stored.values()]
         names = {text: key_of(text) for text in stored if len(text) <= LONGEST_VALUE}
         for text, key in names.items():
             self._add_value(key, Stored(dimension.name, stored[text]))
@@ -160,8 +164,8 @@ def counts(caliber: Caliber) -> bool:
     return (caliber.aggregate or "").lstrip().upper().startswith("COUNT")
 
 
-def _counts_every_row(caliber: Caliber) -> bool:
-    return not caliber.filter and (caliber.aggregate or "").upper().replace(" ", "") == "COUNT(*)"
+def counts_rows(caliber: Caliber) -> bool:
+    return (caliber.aggregate or "").upper().replace(" ", "") == "COUNT(*)"
 
 
 def _parts(key: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from metadata.frozen import Frozen
 from metrics.definitions import Named
 from metrics.query import Filter, Measure, MetricQuery
+from metrics.reading.atoms import whole_words
 
 METRIC = "metric"  # the topic of the ambiguity that a question with no metric raises
 Movement = Literal["rise", "fall", "any"]
@@ -56,11 +57,12 @@ class Unread(Exception):
     measures: tuple[Measure, ...] = ()  # what was recognised, or else was being discussed
     dimensions: frozenset[str] = frozenset()
     asks_why: bool = False  # no model may take it over, since a model could only supply causes of its own
-    whole_words: tuple[tuple[int, int], ...] = ()  # the places as a person would cut them, where that differs
+    names: tuple[tuple[int, int], ...] = ()  # the places of the names and periods that were recognised
 
     @property
     def words(self) -> list[str]:
-        return list(dict.fromkeys(self.text[start:end] for start, end in self.whole_words or self.places))
+        places = whole_words(self.text, self.places, self.names) if self.unknown else self.places
+        return list(dict.fromkeys(self.text[start:end] for start, end in places))
 
 
 class Meaning(Frozen):

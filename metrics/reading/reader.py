@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import product
 
 from metadata.language import gettext as _
-from metadata.language import language_of
 from metadata.problems import Code, Refusal, refuse
 from metrics.reading.composing import compose
 from metrics.reading.context import ReadingContext
@@ -26,7 +25,6 @@ _MOST_RIVALS = 4  # words with rival meanings; each can double the work
 _MOST_DOUBTS = 2  # followed up within one rival reading
 _RIVAL_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
 _MEANINGLESS = {"unknown", "role"}  # once the rules have found no use for it
-_BETWEEN_WORDS = ("and", "or", "possessive", "by", "each", "in", "versus", "qualifies")
 # The rules tell these from names by their place.
 _NO_RIVALS = {"amount", "area", "counter", "end", "level", "measured", "name", "time"}
 
@@ -46,7 +44,7 @@ def read(question: str, context: ReadingContext) -> Reading:
         refuse_out_of_scope(Sentence(text, spans), context)
         return ambiguity
     except Unread as unread:
-        refuse_out_of_scope(Sentence(text, spans), context)
+        refuse_out_of_scope(Sentence(text, spans), context, unread.places)
         named = tuple(measure for span in spans for measure in span.senses.get("measure", ()))
         dimensions = frozenset(name for span in spans for name in span.senses.get("dimension", ()))
         measures = named or (context.last.measures if context.last else ())
@@ -172,25 +170,5 @@ def _unknown(text: str, unknown: list[Span], spans: list[Span]) -> Unread:
         right = [other.end for other in spans if other.start >= span.end][:3]
         stretches += product([span.start, *reversed(left)], [span.end, *right])
     places = tuple((span.start, span.end) for span in unknown)
-    whole_words = _whole_words(text, unknown, spans)
-    return Unread(places, text, unknown=True, stretches=tuple(dict.fromkeys(stretches)), whole_words=whole_words)
-
-
-def _whole_words(text: str, unknown: list[Span], spans: list[Span]) -> tuple[tuple[int, int], ...]:
-    """A Chinese character that is a word by itself must not cut up an unknown word, as 满 would 员工满意度."""
-    ending = {span.end: span for span in spans}
-    words: list[tuple[int, int]] = []
-    for span in unknown:
-        start, before = span.start, ending.get(span.start)
-        if (
-            before
-            and before.end - before.start == 1
-            and language_of(text[start]) == language_of(text[start - 1]) == "zh"
-        ):
-            if words and words[-1][1] == before.start and not before.is_a(*_BETWEEN_WORDS):
-                start = words.pop()[0]
-            elif before.is_a("counter") and not before.is_a("glue"):
-                counts = (earlier := ending.get(before.start)) and earlier.is_a("number", "which", "many")
-                start = start if counts else before.start
-        words.append((start, span.end))
-    return tuple(words)
+    names = tuple((span.start, span.end) for span in spans if span.is_a(*NAMES, "period"))
+    return Unread(places, text, unknown=True, stretches=tuple(dict.fromkeys(stretches)), names=names)

@@ -1,6 +1,6 @@
 """Questions that ask for no figures: greetings, help, definitions, memory, and what AskData never does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
@@ -25,12 +25,23 @@ def read_talk(sentence: Sentence, context: ReadingContext) -> Talk | None:
     return _about_memory(sentence, context, only) or _about_definitions(sentence, context, only)
 
 
-def refuse_out_of_scope(sentence: Sentence, context: ReadingContext) -> None:
+def refuse_out_of_scope(sentence: Sentence, context: ReadingContext, unread: Sequence[tuple[int, int]] = ()) -> None:
     """Give the real reason where an unread question is of a kind that AskData never serves."""
-    if _words(sentence, "forecast"):
+    if _words(sentence, "forecast") or _looks_ahead(sentence, context, unread):
         raise refuse(Code.UNANSWERABLE, _("I report what the data holds, and make no forecasts."))
     if any(not (context.last and word.is_a("instead", "remove")) for word in _words(sentence, "write")):
         raise refuse(Code.NOT_READ_ONLY, _("I only read data, and cannot change it."))
+
+
+def _looks_ahead(sentence: Sentence, context: ReadingContext, unread: Sequence[tuple[int, int]]) -> bool:
+    """本月收入能到多少. Not of a period that is over, nor 能退的有多少."""
+    periods = filter(None, (span["period"].period for span in sentence.find("period")))
+    return any(period.whole_end >= context.today for period in periods) and any(
+        (word.start, word.end) in unread
+        and not any_is(sentence.trailing(word), "possessive")
+        and not sentence.after(word).is_a("unknown")
+        for word in _words(sentence, "prospect")
+    )
 
 
 def _words(sentence: Sentence, kind: str) -> list[Span]:

@@ -1,11 +1,18 @@
 """Units of measure, as a question or a definition names them."""
 
+from metrics.definitions import Dimension
 from metrics.reading.atoms import key_of
 from metrics.reading.vocabulary import vocabulary
 
 
 def units_in(*names: str) -> set[str]:
     return vocabulary().variants_in("measured", *names)
+
+
+def own_units(dimension: Dimension) -> set[str]:
+    """What a number dimension's names say that it counts: "watt" for "watts", 瓦 for 瓦数."""
+    names = dimension.names if dimension.type == "number" else ()
+    return set(filter(None, (vocabulary().counted_by(key_of(name)) for name in names)))
 
 
 def is_currency(unit: str) -> bool:

@@ -19,6 +19,7 @@ class Vocabulary:
     inflections: tuple[tuple[re.Pattern[str], str], ...]
     count_names: tuple[re.Pattern[str], ...]
     place_names: tuple[tuple[re.Pattern[str], str, re.Pattern[str]], ...]
+    short_names: dict[str, str]
     name_endings: tuple[str, ...]
     previous_marks: tuple[str, ...]
     kin: dict[str, str]  # each word of a family, to the family's first
@@ -76,6 +77,7 @@ def vocabulary() -> Vocabulary:
         tuple((re.compile(pattern), ending) for pattern, ending in section("inflections")),
         tuple(map(re.compile, section("count_names"))),
         tuple((re.compile(stored), said, re.compile(names)) for stored, said, names in section("place_names")),
+        dict(section("short_names")),
         tuple(section("name_endings")),
         tuple(section("previous_marks")),
         {word: family[0] for family in section("kin") for word in family},

@@ -156,7 +156,7 @@ def _make_room(draft: Draft) -> None:
     old = [name for name in draft.groups if name not in draft.listed_apart]
     new = [name for name in draft.group_at.values() if name not in draft.groups]
     if "total" in draft.cues and not (draft.group_at or draft.filter_at or draft.sentence.find(*_ABOUT_GROUPS)):
-        _undo_breakdowns(draft)
+        _add_up(draft)
     elif "total" in draft.cues and not (draft.group_at or draft.sentence.find(*_ABOUT_GROUPS)):
         summed = {name for f in draft.filter_at.values() if f.op == "in" for name in draft.context.about(f)}
         draft.group_by = [
@@ -177,6 +177,22 @@ def _leaves_one_group(draft: Draft, condition: Filter) -> bool:
     """After a question about one city, "which city is highest?" is about all of them."""
     is_inherited = condition in draft.last.filters and condition not in draft.filter_at.values()
     return is_inherited and is_one_value(condition) and condition.dimension in draft.group_at.values()
+
+
+def _add_up(draft: Draft) -> None:
+    """The wording "all cities combined" adds up the cities alone. A plain "in total" undoes every breakdown."""
+    named = {name for span in draft.sentence.spans if span.is_a("group") for name in span["group"].dimensions}
+    kept = [name for name in draft.groups if name not in named]
+    if kept and not named and len(draft.filters) < len(draft.last.filters):
+        by = _("By {dimension}").format(dimension=listed(map(draft.label, kept)))  # "company-wide total"
+        kept = draft.choose("add_up", _("Which of these do you mean?"), [(by, kept), (_("One total"), [])])
+    elif not named:
+        kept = []
+    if not kept or draft.segments or (kept != draft.groups and draft.last_picked):
+        _undo_breakdowns(draft)
+    else:
+        draft.grain = draft.grain if TIME in kept else None
+        draft.group_by = [name for name in kept if name != TIME]
 
 
 def _undo_breakdowns(draft: Draft) -> None:

@@ -12,7 +12,7 @@ from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.composing.lists import settle, union
 from metrics.reading.phrases import Amount, Limit
 from metrics.reading.spans import Span, any_is
-from metrics.reading.units import is_currency, units_in
+from metrics.reading.units import is_currency, own_units, units_in
 
 # People give these in one way only. A length of time or a weight might be stored in another unit than the one said.
 _PLAIN_UNITS = frozenset({"", "area", "age", "night", "piece"})
@@ -103,4 +103,6 @@ def _fits(draft: Draft, amount: Amount, dimension: Dimension) -> bool:
     if is_currency(amount.unit):
         units = units_in(*{metric.unit for metric in draft.definitions.metrics})
         return set(filter(is_currency, units)) == {amount.unit}
-    return amount.unit in _PLAIN_UNITS or amount.unit in units_in(dimension.name, dimension.sql, *dimension.names)
+    return amount.unit in _PLAIN_UNITS | own_units(dimension) | units_in(
+        dimension.name, dimension.sql, *dimension.names
+    )

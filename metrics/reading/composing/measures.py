@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from metadata.language import gettext as _
+from metadata.language import listed
 from metrics.query import Measure
 from metrics.reading.composing import calibers
 from metrics.reading.composing.averages import carry_average, read_averages
@@ -47,7 +48,8 @@ def _drop_withdrawn(draft: Draft) -> set[tuple[str, str | None]]:
         before, after = sentence.neighbours(span)
         swapped = before.is_a("replace") and after.is_a("instead", "measure")
         swapped |= after.is_a("instead") and sentence.after(after).is_a("measure")
-        if swapped or before.is_a(*_WITHDRAWS) or (after.is_a("discard") and sentence.ends_clause(after)):
+        is_dropped = before.is_a(*_WITHDRAWS) or (after.is_a("discard") and sentence.ends_clause(after))
+        if swapped or is_dropped or _is_taken_out(draft, span):
             kept = [old for old in draft.measures if all(old.metric != named.metric for named in span["measure"])]
             if kept == draft.measures:
                 draft.reject(span)
@@ -56,6 +58,21 @@ def _drop_withdrawn(draft: Draft) -> set[tuple[str, str | None]]:
             sentence.use_beside(span, *_WITHDRAWS, "replace")
             withdrawn |= {(named.metric, named.caliber) for named in span["measure"]}
     return withdrawn
+
+
+def _is_taken_out(draft: Draft, span: Span) -> bool:
+    """Of a metric that is shown, "take it out" is plain. "Pull it out" and 算了 may drop it or keep it alone."""
+    sentence, shown = draft.sentence, {measure.metric for measure in draft.measures}
+    is_alone = all(other is span or other.is_a("removing", "dismissive") for other in sentence.left_over())
+    if not is_alone or shown.isdisjoint(measure.metric for measure in span["measure"]):
+        return False
+    dismissals, verbs = sentence.find("dismissive"), sentence.find("removing")
+    if dismissals and verbs:
+        sentence.use(*dismissals, *verbs)
+        return True
+    others = (word for word in sentence.find("withdraws", "replace") if not word.is_a("asks", "glue"))
+    draft.reject(*dismissals, *others)
+    return False
 
 
 def _drop_row_nouns(draft: Draft) -> None:
@@ -150,12 +167,24 @@ def _replace_or_add(draft: Draft, asked: list[Span]) -> None:
     if "also" in draft.cues and draft.measures and set(new) - set(draft.measures):
         draft.reject(*(span for span in sentence.find("selection", "period") if _belongs_to(draft, span, asked)))
     only_ranks_by = not asked and "instead" not in draft.cues
-    if adds or only_ranks_by or not new:
+    if adds or only_ranks_by or not new or _is_meant_as_well(draft, new):
         _set_measures(draft, list(dict.fromkeys([*draft.measures, *new])))
     elif not calibers.switch_in_place(draft):
         _set_measures(draft, new)
     if draft.follows and not draft.measures and draft.shape != "values":
         raise cannot(_("That would leave no metric to show."))
+
+
+def _is_meant_as_well(draft: Draft, new: list[Measure]) -> bool:
+    """The follow-up "with visits" may want them beside the last figures, or in their place."""
+    opening = draft.sentence.earlier(next(iter(draft.measure_at)))
+    is_new = {measure.metric for measure in draft.measures}.isdisjoint(measure.metric for measure in new)
+    may_add = any(word.is_a("joins") and not any_is(draft.sentence.earlier(word), "selection") for word in opening)
+    if not (draft.measures and is_new and may_add) or "instead" in draft.cues or any_is(opening, "about"):
+        return False
+    sides = (([*draft.measures, *new], True), (new, False))
+    options = [(listed(draft.definitions.metric[m.metric].label for m in shown), adds) for shown, adds in sides]
+    return draft.choose("as_well", _("Which of these do you mean?"), options)
 
 
 def _belongs_to(draft: Draft, span: Span, measures: list[Span]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from metrics.reading.composing.draft import Draft
+from metrics.reading.lexicon import counts_rows
 from metrics.reading.phrases import Group
 from metrics.reading.spans import Span
 
@@ -20,6 +21,13 @@ def is_head(draft: Draft, span: Span) -> bool:
 def drop_nouns(draft: Draft) -> None:
     for span in draft.sentence.find("noun"):
         if _is_described(draft, span, span["noun"]):
+            draft.sentence.use(span)
+    for span in draft.sentence.find("counted"):
+        # What a filtered count counts, such as "refunded orders", is a mere noun only for figures of just those rows.
+        counted = draft.aggregates(*span["counted"])
+        rows = {(caliber.dataset or "", caliber.filter) for caliber in (*counted, *draft.aggregates())}
+        is_plain = draft.measure_at and len(rows) == 1 and all(map(counts_rows, counted))
+        if is_plain and _is_described(draft, span, [rows.pop()[0]]):
             draft.sentence.use(span)
 
 

@@ -80,6 +80,8 @@ def _is_scope(draft: Draft, span: Span, words: list[Span]) -> bool:
     phrase = [span, *sentence.between(span, after), after] if after.is_a("measure") else [span]
     if any(any_is(sentence.trailing(end), "inside") for end in phrase) or any_is(sentence.leading(span), "in"):
         return True
+    if sentence.starts_clause(span) and any_is(sentence.leading(span)[:1], "of") and after.is_a("measure"):
+        return True  # "of A's sales, what share was B"
     if before in words:
         return before.is_a("of") or (after.is_a("measure") and any_is(sentence.between(before, span), "of"))
     return bool(draft.group_by) and draft.filter_at[span].op == "not_in"

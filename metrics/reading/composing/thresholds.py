@@ -32,9 +32,6 @@ def _stated(draft: Draft, span: Span) -> list[Threshold]:
         draft.reject(span)
     check_one_step(draft, subject, span)
     check_not_of_each(draft)
-    if span.is_a("of_target") and span["bounds"][0].op in ("lt", "lte"):
-        note = _("A group with a target but no {metric} at all has no rate, so it is not listed.")
-        draft.notes.append(note.format(metric=draft.definitions.metric[span["of_target"].metric].label))
     inherited = draft.thresholds[0] if draft.thresholds and not subject else None
     subject = Subject(on=inherited.on) if inherited else subject
     position = measure_position(draft, subject, span, inherited.measure if inherited else None)

@@ -5,11 +5,13 @@ from itertools import pairwise
 from metadata.language import gettext as _
 from metadata.problems import Refusal
 from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
+from metrics.periods.phrases.base import in_words
 from metrics.periods.reading import PeriodSpan
 from metrics.query import TIME, Comparison
 from metrics.reading.composing.comparisons import compare_with
 from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.spans import Span, any_is
+from metrics.reading.vocabulary import vocabulary
 
 _MOST_DAYS_BY_DAY = 62  # a trend over more than this is shown by month
 
@@ -141,6 +143,8 @@ def _days_of(draft: Draft, span: Span) -> Period:
         )
     is_balance = all(caliber.over_time for caliber in draft.aggregates())
     if said.open_start:
+        if said.within and not (is_balance and not draft.grain) and _is_meant_as_during(draft, span, said.within):
+            return said.within
         if draft.sentence.find("compare") or any(measure.daily_average for measure in draft.measures):
             draft.reject(span)
         return Period(start=EARLIEST, end=said.period.end)
@@ -150,6 +154,17 @@ def _days_of(draft: Draft, span: Span) -> Period:
         message = _("“{words}” is a moment, and this metric is counted over a period.")
         raise cannot(message.format(words=draft.sentence.words(span)), _("Name the days that you want."))
     return said.period
+
+
+def _is_meant_as_during(draft: Draft, span: Span, within: Period) -> bool:
+    """With no start beside it, "through 2025" is during that year to some people, and up to its end to others."""
+    first = draft.sentence.words(span).split(" ")[0]
+    has_start = sum(other.is_a("period") for other in draft.sentence.spans) > 1
+    if "throughout" not in vocabulary().words.get(first, ()) or has_start or within.days == 1:
+        return False
+    readings = ((within, True), (Period(start=EARLIEST, end=span["period"].period.end), False))
+    options = [(in_words(period.start, period.end), during) for period, during in readings]
+    return draft.choose("through", _("Which of these do you mean?"), options)
 
 
 def _overlap(draft: Draft, spans: list[Span], first: Period, second: Period) -> Period:
@@ -207,5 +222,8 @@ def _read_present(draft: Draft, has_period: bool) -> None:
 
 
 def _read_trend(draft: Draft) -> None:
-    if draft.sentence.take("trend") and not draft.grain:
+    if not draft.sentence.take("trend"):
+        return
+    draft.sentence.take("how")  # "how fees have trended"
+    if not draft.grain:
         draft.grain = Grain.DAY if draft.period and draft.period.days <= _MOST_DAYS_BY_DAY else Grain.MONTH

@@ -1,8 +1,11 @@
 """Numbers as conditions: "over 100", "between 5 and 10 minutes", "20% or more"."""
 
+from metrics.reading.atoms import key_of
 from metrics.reading.phrases import Amount, Bound, Limit
 from metrics.reading.rules.patterns import Match, Rule, Senses, rule
 from metrics.reading.spans import Span
+from metrics.reading.units import own_units
+from metrics.reading.vocabulary import vocabulary
 
 
 def _amount(match: Match, name: str) -> Amount:
@@ -18,6 +21,17 @@ def _bounds(match: Match, *bounds: Bound) -> list[Span] | None:
     # In "over 10 hours" the seeming unit can be the metric itself.
     kept = [spans.pop()] if spans[-1].is_a("measure") else []
     return [Span(spans[0].start, spans[-1].end, {"bounds": bounds}), *kept]
+
+
+@rule("number .word:unknown|role|dimension")
+def own_unit(match: Match) -> list[Span] | None:
+    """功率超过50瓦, where another name of that dimension is 瓦数"""
+    word, dimensions = match["word"], match.context.definitions.dimension
+    unit = vocabulary().singular(key_of(match.sentence.words(word)))
+    named = (name for span in match.sentence.earlier(word) for name in span.senses.get("dimension", ()))
+    if word.is_a("measured") or not any(unit in own_units(dimensions[name]) for name in named):
+        return None
+    return [match["number"], word.meaning(measured=unit)]
 
 
 @rule(
@@ -78,6 +92,7 @@ def of_age(match: Match) -> Senses | None:
 
 
 RULES = (
+    own_unit,
     between,
     leading,
     trailing,

@@ -32,6 +32,17 @@ def by_what_percent(match: Match) -> Senses | None:
     return {"filler": ""} if match.sentence.find("growth") else None
 
 
+@rule("verb:contributes")
+def contributed(match: Match) -> Senses | None:
+    """贡献了多少收入; how much revenue did A contribute. Not 收入贡献了多少, or "how much of revenue"."""
+    sentence, verb = match.sentence, match["verb"]
+    asks_amount = any(sentence.touching(span, -1).is_a("asks", "many") for span in sentence.find("measure"))
+    has_whole = sentence.find("share", "growth", "compare", "total", "all") != [verb]
+    is_part = has_whole or sentence.touching(verb, 1).is_a("towards") or sentence.find("rank", "inside", "of")
+    is_verb = sentence.touching(verb, 1).is_a("completed") or sentence.words(verb).isascii()
+    return {"filler": "event"} if asks_amount and is_verb and not is_part and not sentence.find("group") else None
+
+
 def _only_asks_whether(sentence: Sentence) -> bool:
     """Both figures answer that. They do not answer which groups are higher."""
     picks = sentence.find("dimension", "which", "which_many") or any(
@@ -40,4 +51,4 @@ def _only_asks_whether(sentence: Sentence) -> bool:
     return not picks and (sentence.spans[0].is_a("auxiliary") or any_is(sentence.spans, "whether"))
 
 
-RULES = (against_a_period, whether_higher, grew_by_percent, by_what_percent)
+RULES = (against_a_period, whether_higher, grew_by_percent, by_what_percent, contributed)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from metrics.query import Measure
 from metrics.reading.atoms import key_of
+from metrics.reading.lexicon import counts_rows
 from metrics.reading.rules.patterns import Match, Rule, Senses, rule
 from metrics.reading.spans import Span
 from metrics.reading.vocabulary import vocabulary
@@ -68,12 +69,33 @@ def most_counted(match: Match) -> list[Span] | None:
     return [match["rank"], _as_measure(match["counted"])]
 
 
+@rule("word:list")
+def listed_rows(match: Match) -> Senses | None:
+    """A count does not answer "list yesterday's visits". It does answer "list visits by club"."""
+    sentence, last = match.sentence, match.context.last
+    things = sentence.find("measure", "counted")
+    others = (span for span in sentence.left_over() if span not in things)
+    if len(things) != 1 or not things[0].is_a("counted") or sentence.find("many", "total", "asks"):
+        return None
+    is_split = last and (last.group_by or last.grain) and not sentence.find("period")
+    if is_split or match["word"].is_a("inverted", "adjective"):
+        return None  # "are there visits"
+    if not all(span.is_a("period", "selection", "condition") for span in others):
+        return None
+    metric = things[0]["counted"][0].metric
+    if not all(map(counts_rows, match.context.reach.aggregates(metric))):
+        return {"unknown": ""}  # the rows behind a distinct count are not the things that it counts
+    sentence.replace(things[0], **_as_measure(things[0]).senses)
+    return {"details": ""}
+
+
 RULES = (
     how_many,
     counted_after,
     counted_before,
     counted_rows,
     most_counted,
+    listed_rows,
     Rule("count:many selection", _counted_within),
     Rule("selection .count:many|how_many", _counted_within),
 )

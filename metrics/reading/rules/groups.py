@@ -20,6 +20,32 @@ def _group(match: Match, how: Literal["each", "which", "bare"], count: int | Non
     return Group(how, grain=Grain(what["unit"]), count=count, plural=plural)
 
 
+@rule("word:unknown")
+def short_name(match: Match) -> Senses | None:
+    """各省; 收入最高的市. Not 省内 or 省了多少."""
+    sentence, word = match.sentence, match["word"]
+    name = vocabulary().short_names.get(sentence.words(word))
+    is_led = sentence.touching(word, -1).is_a("each", "by", "apart", "which", "which_many", "all", "counter")
+    is_last = sentence.touching(word, -1).is_a("possessive") and sentence.ends_clause(word)
+    if not (name and (is_led or is_last)) or sentence.touching(word, 1).is_a("inside", "completed", "counter"):
+        return None
+    dimensions = match.context.lexicon.senses(key_of(name)).get("dimension")
+    return {"dimension": dimensions} if dimensions else None
+
+
+@rule("each .counter? .dimension .summed")
+def added_up(match: Match) -> list[Span]:
+    """各城市加起来 wants no row for each."""
+    return [match["each"].meaning(all=""), match["dimension"], match["summed"]]
+
+
+@rule("what:dimension|unit|group .cross .other:dimension|unit")
+def crossed(match: Match) -> list[Span]:
+    """city × sport"""
+    first = match["what"] if match["what"].is_a("group") else match["what"].meaning(group=_group(match, "each"))
+    return [first, match["cross"].meaning(each=""), match["other"]]
+
+
 @rule("lead:by|each|split each? .counter? what:dimension|unit .name?")
 def each_of(match: Match) -> Senses | None:
     if match["lead"].is_a("by") and match.sentence.after(match["what"]).is_a("bound", "contains"):
@@ -78,7 +104,19 @@ def which_unit(match: Match) -> Senses | None:
 @rule("number .counter? .what:dimension|unit")
 def so_many(match: Match) -> Senses | None:
     """the 3 stores with the most"""
-    return _which(match) if match.sentence.find("rank") else None
+    if match.sentence.find("rank"):
+        return _which(match)
+    return match["what"].senses if _counts_them_all(match) else None
+
+
+def _counts_them_all(match: Match) -> bool:
+    """三个仓库 says no more than 仓库 where there are just three, and nothing narrows them."""
+    context, names = match.context, match["what"].senses.get("dimension", ())
+    is_narrowed = context.last and (context.last.leaves_groups_out or context.last.filters)
+    if len(names) != 1 or is_narrowed or match.sentence.find("selection", "condition", "bounds"):
+        return False
+    values = context.lexicon.stored.get(names[0], ())
+    return 1 < len(values) == count_of(match["number"]) and all(map(context.may_see, values))
 
 
 @rule("what:dimension|unit .name?")
@@ -88,6 +126,10 @@ def bare(match: Match) -> Senses:
 
 # These come before values are bound to their dimensions' names, so that "by country" is never the start of a filter.
 INTRODUCED = (
+    short_name,
+    added_up,
+    each_of,
+    crossed,
     each_of,
     each_unit_of,
     periodic,

@@ -10,6 +10,7 @@ from metrics.reading.context import ReadingContext
 from metrics.reading.lexicon import Stored
 from metrics.reading.phrases import Pick, Selection
 from metrics.reading.rules.patterns import Match, Rule, Senses, rule
+from metrics.reading.rules.ranks import count_of
 from metrics.reading.spans import Span, any_is
 
 
@@ -127,6 +128,20 @@ def listing(match: Match) -> Senses | None:
     return {"selection": _narrowed(joined, common, match.context)}
 
 
+@rule("selection .number .heads?")
+def counted_list(match: Match) -> Senses | None:
+    """A和B俩人; A和B两个城市"""
+    sentence, last = match.sentence, [*match.spans.values()][-1]
+    is_a_word = not sentence.words(match["number"]).isascii()
+    if not is_a_word or sentence.find("rank") or sentence.touching(last, 1).is_a("bound_after", "counter", "measured"):
+        return None
+    return (
+        match["selection"].senses
+        if 1 < len(match["selection"]["selection"].picks) == count_of(match["number"])
+        else None
+    )
+
+
 def _with_the_metric_repeated(match: Match) -> list[Span] | None:
     """A's sales and B's sales"""
     left, right = match["left"], match["right"]
@@ -224,6 +239,7 @@ RULES = (
     Rule("code .word:dimension|role", _code_beside_its_name),
     further_code,
     listing,
+    counted_list,
     Rule("selection word:dimension|role", _beside_its_name),
     listing,
     Rule("left:selection first:measure and|versus right:selection second:measure", _with_the_metric_repeated),

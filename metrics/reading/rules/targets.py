@@ -52,7 +52,7 @@ def _met(match: Match) -> list[Span] | None:
     measure = target.meaning(measure=(rate,))
     if only_how_much or sentence.find("rank", "sort") or (_asks_whether(sentence) and not _picks(sentence)):
         return [Span(min(word.start, target.start), max(word.end, target.end), measure.senses)]
-    bound = word.meaning(bounds=(Bound(op, _IN_FULL),), of_target=actual)
+    bound = word.meaning(bounds=(Bound(op, _IN_FULL),))
     return sorted([measure, bound], key=lambda span: span.start)
 
 

@@ -45,7 +45,7 @@ words:
   filler:
     anywhere: ["(a|) (quick|small) (favor|favour)", actually, ah, aha, ahh, already, alrighty,
       "(amount|amounts|amounted|come|comes|came|add up|adds up|added up) to", and all that, and stuff,
-      "(any chance|by any chance)", anyhow, anyway, anyways, approx, approximately, as for, "(as|in) a (table|list)",
+      "(any chance|by any chance)", anyhow, anything with, anyway, anyways, approx, approximately, as for, "(as|in) a (table|list)",
       "as soon as (possible|you can)", "at your (earliest|) convenience",
       "(attributable|attributed|due|owing|related|relating|linked|tied|assigned|down) to", ballpark, basically,
       "be (grateful|great|helpful|so kind)", because of, "(belong|belongs|belonging) to", bound for, btw, by the way,
@@ -156,7 +156,7 @@ words:
   many: [how many, "(the |)number of", count, count of, "# of", no. of]
   list: [list, list out, list of, enumerate, name, "(exist|are there|available)"]
   total: [add up, added together, aggregate, all in all, all together, all told, altogether, as a whole,
-    "(as|in) (one|a single) (number|figure|total)", collectively, combined, grand total, in all, in total,
+    "(as|in) (one|a single) (number|figure|total)", collectively, combined, combined with, grand total, in all, in total,
     lumped together, overall, sum, sum up, summed, together, total, totaled, totalled, totals]
   only: [alone, exclusively, "filter(ed|) by", "(focus|zoom in) on", just, keep,
     "(limit|limited|restrict|restricted|narrow|narrowed|filter|filtered) (it|that|this|) (down|) (to|on|for)",
@@ -214,7 +214,16 @@ words:
 
   # --- Lists -------------------------------------------------------------------------------------------------------
   pause: ["(", ")", "|", "!", ",", ".", ":", ";", "?", "[", "]"]
-  and: [and, "&", as well as, along with, together with, alongside, next to, plus]
+  and: [and, "&", as well as, along with, together with, combined with, plus]
+  # How a word sets one thing with another (see joining.py). A follow-up that only `perhaps` adds a metric is asked back.
+  joins:
+    with: ["&", along with, as well as, combined with, together with]
+    beside: ["(alongside|beside|next to) (it|that|this|them|those|)", on the side, side by side with]
+    abreast: [side by side]
+    perhaps: [both, "(bring|pull) in", "for (reference|context|comparison purposes)", keep, meanwhile,
+      "while (you're|you are|we're|we are) (at it|here|there)", with]
+  summed: [added together, combined, combined with, summed]
+  cross: [×]
   or: [or, nor, "/", "+", and/or]
   both: [both, either]
   all: [across all, "all (of|) (the|our|)", any, "(as a|for the|across the|the) (company|business|group)", company wide,
@@ -276,11 +285,11 @@ words:
 
   # --- Conditions --------------------------------------------------------------------------------------------------
   bound:
-    gt: [">", above, beyond, exceed, exceeded, exceeding, exceeds, in excess of,
+    gt: [">", above, beyond, cleared, exceed, exceeded, exceeding, exceeds, in excess of, "running (above|over)",
       "(more|greater|higher|larger|bigger|longer) than", over, surpassed, topped]
     gte: [at least, "(no|not) (less|fewer|lower|smaller) than", "not (below|under)", a minimum of,
       "(greater|more) than or equal to", at or above, ">=", "≥"]
-    lt: [under, below, "(less|fewer|lower|smaller|shorter) than", short of, "<"]
+    lt: [under, below, "(less|fewer|lower|smaller|shorter) than", "running (below|under)", short of, "<"]
     lte: ["<=", a maximum of, at most, at or below, less than or equal to, "(no|not) (more|greater|higher|larger) than",
       "not (above|over|exceeding)", up to, "≤"]
   attains: [achieve, achieved, hit, out of, reach, reached] # may test groups against a metric
@@ -294,6 +303,7 @@ words:
     gte: ["(or|and) (more|above|over|higher|greater|up|larger|longer|older)", "+"]
     lte: ["(or|and) (less|below|under|lower|fewer|smaller|shorter|younger)"]
   between: [between, from]
+  throughout: [through, thru] # before a period, it may mean "during" or "up to"
   to: [to, "-", "~", through]
   not: ["!=", "<>", "(all|everything|anything|anywhere|anyone) but",
     "(apart|aside) from", barring, but not, "don't (include|count)", ex, ex.,
@@ -368,6 +378,7 @@ words:
     "(represent|represents|represented)", "out of (the |)total", share, shares]
   percent: ["%", pct, percent, percentage] # of a change, it is no share
   of: [of]
+  contributes: [contribute, contributed, contributes] # after "how much" and a metric, it is no share
   daily_average: ["daily (average|avg|mean)", "(average|avg|mean) daily", "(average|avg) per day",
     "(per|a|each) day on average", "on average (per|a|each) day", on an average day]
   average: [average, avg, mean, on average, averaged]
@@ -413,6 +424,7 @@ words:
     what is remembered]
   forget: [forget, stop remembering]
   forecast: [forecast, forecasted, forecasts, predict, predicted, prediction, projected, projection, will]
+  prospect: [gonna] # a forecast, where it is left unread and the period is not over
   write: [delete, edit, erase, insert, modify, overwrite, set, truncate, update]
 
 # Known only in a question about why a figure changed. A `reason` asks that only beside a word for the change.

@@ -25,6 +25,7 @@ dimensions:
   - {name: shuttle_to, dataset: visits, sql: stop, names: [shuttle destination, 到达站]}
   - {name: area, dataset: clubs, sql: area, type: number, names: [floor area, 面积]}
   - {name: stay, dataset: visits, sql: stay, type: number, names: [stay, 停留时长]}
+  - {name: power, dataset: visits, sql: power, type: number, names: [wattage, watts, 功率, 瓦数]}
   - {name: age, dataset: members, sql: age, type: number, names: [age, 年龄]}
   - {name: sport, dataset: bookings, sql: sport, names: [sport, 项目], values: {yoga: [瑜伽], boxing: [拳击], swimming: [游泳]}}
   - {name: coach, dataset: coaches, sql: name, names: [coach, 教练]}
@@ -82,6 +83,15 @@ metrics:
     names: [queue time, 排队时长]
     unit: minutes
     calibers: [{name: mean, level: company_standard, dataset: visits, aggregate: AVG(queued), time: visit_date}]
+  - name: lessons
+    names: [私教课数]
+    calibers: [{name: all, level: company_standard, dataset: bookings, aggregate: COUNT(*), filter: is_private = 1, time: visit_date}]
+  - name: lesson_fees
+    names: [私教收入]
+    calibers: [{name: all, level: company_standard, dataset: bookings, aggregate: SUM(fee), filter: is_private = 1, time: visit_date}]
+  - name: visitors
+    names: [visitors]
+    calibers: [{name: all, level: company_standard, dataset: visits, aggregate: COUNT(DISTINCT member_id), time: visit_date}]
 terms:
   - {names: [coast, 沿海], definition: Clubs by the sea., where: [{dimension: city, op: in, values: [大连市, 青岛市]}]}
   - {names: [inland, 内陆], where: [{dimension: city, op: in, values: [西安市]}]}

@@ -85,11 +85,6 @@ def test_a_short_value_is_not_found_inside_a_word(gym):
     assert read("Annex fees", gym).words == ["annex"]
 
 
-def test_a_list_of_missed_targets_says_what_it_leaves_out(gym):
-    assert "no fees at all" in read("which cities missed the goal", gym).notes[0]
-    assert read("which cities hit the goal", gym).notes == ()
-
-
 def test_plurals_that_the_plain_rules_would_spoil():
     plurals = ["movies", "cities", "news", "series", "analysis"]
     assert list(map(vocabulary().singular, plurals)) == ["movie", "city", "news", "series", "analysis"]
