@@ -82,7 +82,7 @@ class State(Frozen):
     asks_why: bool = False  # the last answer explained a change, and so does a follow-up that keeps it one figure
     chosen: dict[str, str] = {}  # calibers, by metric; they outlast a fresh question
     pending: Pending | None = None
-    skipped: str | None = None  # a follow-up that could not be read, and so changed nothing
+    skipped: str | None = None  # a question that could not be read, and so changed nothing
     consulted: str = ""  # the asker's question, where documents alone gave the last answer
     language: Language | None = None
 

@@ -13,7 +13,7 @@ from metrics.calibers import TiedCalibers
 from metrics.definitions import in_language
 from metrics.query import MetricQuery
 from metrics.reading.choices import names_a_metric, pick
-from metrics.reading.continuity import restates
+from metrics.reading.continuity import leans_on_another, restates
 from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Request
 from metrics.wording import describe_request
 
@@ -54,10 +54,13 @@ def picked_calibers(question: Question) -> dict[str, str]:
 
 
 def confirm_skipping(question: Question, read: Request, view: SourceView, state: State) -> Ambiguity | None:
-    """The asker may think that an earlier follow-up was applied, and would then misread the figures."""
-    if not (read.follows and state.skipped) or _SKIPPED in question.decisions:
+    """The asker may think that an earlier question was applied, and would then misread the figures."""
+    if not state.skipped or _SKIPPED in question.decisions:
         return None
-    if restates(question.text, state.skipped, view.reading_context(question)):
+    context = view.reading_context(question)
+    if not (read.follows or leans_on_another(question.text, context)) or restates(
+        question.text, state.skipped, context
+    ):
         return None
     return _going_on_without(_SKIPPED, state.skipped, read.query, view)
 

@@ -22,7 +22,7 @@ from agents.planning.form import Routing
 from agents.prompts import render
 from agents.query_agent import answer_approved, answer_given, answer_typed
 from agents.replying.replies import refusal_reply, unread_reply
-from agents.replying.suggestions import working_questions
+from agents.replying.suggestions import without_unread_clauses, working_questions
 from agents.retrieval import Kind, search_in
 from agents.source_view import SourceView, no_source
 from metadata.language import gettext as _
@@ -264,9 +264,9 @@ def _state_without_answer(context: QueryContext, desk: Desk) -> State:
     case, state = context.open_case, State(source=context.state.source, chosen=context.state.chosen)
     question, view = case.question, desk.find(state.source)
     if view and question.last and looks_like_follow_up(question.text, view.reading_context(question)):
-        return state.but(last=question.last, skipped=question.text)
-    return state
+        state = state.but(last=question.last)
+    return state.but(skipped=question.text)
 
 
 def _offers(view: SourceView, case: Case) -> list[str]:
-    return working_questions([view], case.unread.measures)
+    return [*without_unread_clauses(case.question, case.unread, view), *working_questions([view], case.unread.measures)]

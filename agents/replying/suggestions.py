@@ -1,5 +1,6 @@
 """Questions to offer. Each is read as this user's before it is offered, and uses only what they can reach."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -12,11 +13,13 @@ from metadata.problems import Refusal
 from metrics.calibers import highest
 from metrics.compiler.directory import ListedMetric
 from metrics.query import Measure
-from metrics.reading.outcomes import Request
+from metrics.reading.outcomes import Request, Unread
 from metrics.reading.reader import read
+from metrics.text import normalise
 
 _OFFERED = 4
 _TRIED = 20
+_CLAUSE = re.compile(r".+?(?:[，；。！？]|[,;!?](?!\d)|\. | - |$)", re.DOTALL)
 
 
 def working_questions(views: Sequence[SourceView], about: Sequence[Measure] = ()) -> list[str]:
@@ -27,6 +30,14 @@ def working_questions(views: Sequence[SourceView], about: Sequence[Measure] = ()
         for view in views
     )
     return [text for offer in offers for text in offer][:_OFFERED]
+
+
+def without_unread_clauses(question: Question, unread: Unread, view: SourceView) -> list[str]:
+    """The rest of "for the audit, fees last month". Only the asker can say that the clause does not matter."""
+    clauses, words = _CLAUSE.findall(question.text), unread.words
+    kept = [clause for clause in clauses if not any(word in normalise(clause) for word in words)]
+    rest = "".join(kept).strip(" ,;，；")
+    return [rest] if rest and kept != clauses and _reads(rest, view) else []
 
 
 def examples_of(view: SourceView, listed: ListedMetric) -> list[str]:

@@ -35,6 +35,7 @@ def test_steps_are_reported_as_they_begin(talk):
         (["上个月华东销售额", "那华南呢"], ((45,),)),
         (["上个月华东销售额", "订单数呢", "3月呢"], ((1,),)),
         (["上个月华东销售额", "订单数呢", "今年的销售额是多少"], ((515,),)),
+        (["上个月华东销售额", "销售额是多少", "订单数呢"], ((2,),)),  # the second is asked back, and left open
         (["魔都上个月的销售额"], ((130,),)),
         (["春茶节销售额"], ((190,),)),
         (["how is East doing last month", "revenue"], ((200,),)),
@@ -51,6 +52,26 @@ def test_a_follow_up_that_was_not_applied_is_not_passed_over_in_silence(talk):
     answer = talk("revenue last month", "sliver it by channel", "and in March?")
     assert (answer.status, answer.rows) == ("needs_clarification", ())
     assert talk("yes", conversation=answer.conversation).rows == ((150,),)
+
+
+def test_a_follow_up_to_a_declined_question_is_not_answered_for_all_time(talk):
+    answer = talk("East outlet revenue last month", "what about orders?")
+    assert (answer.status, answer.rows) == ("needs_clarification", ())
+    assert talk("East outlet revenue last month", "what about East orders last month?").rows == ((2,),)
+
+
+@pytest.mark.parametrize(
+    ("question", "rest"),
+    [
+        ("财务对账用，上个月销售额", "上个月销售额"),
+        ("Revenue over 1,000 by channel, to brief the auditors", "Revenue over 1,000 by channel"),
+        ("outlet revenue, last month", None),
+    ],
+)
+def test_a_decline_offers_the_question_without_its_unread_clause(talk, question, rest):
+    answer = talk(question)
+    assert answer.status == "declined"
+    assert [each.label for each in answer.options if each.label in question] == ([rest] if rest else [])
 
 
 def test_a_follow_up_does_not_skip_back_over_a_declined_question(talk):
