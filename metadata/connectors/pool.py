@@ -28,7 +28,7 @@ class Pool:
 
     def give_back(self, session: Session) -> None:
         with self._lock:
-            if len(self._idle) < MAX_IDLE:
+            if len(self._idle) < MAX_IDLE and not session.is_spent():
                 self._idle[session] = Alarm(IDLE_SECONDS, lambda: self._expire(session))
                 return
         session.close()

@@ -63,6 +63,10 @@ class Session(ABC):
     def close(self) -> None:
         """Closes without reading the rest of a result."""
 
+    def is_spent(self) -> bool:
+        """Whether it should be closed as soon as its query is over."""
+        return False
+
     def can_write(self, timeout: float) -> bool:
         return False
 

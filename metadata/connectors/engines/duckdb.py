@@ -40,6 +40,7 @@ _CAUSES = {
 # DuckDB keeps a record of each buffer that it has freed, up to 60 MB in all, until the database is closed. So it is
 # closed after so many queries, and one more for each megabyte of the file, since its cache is lost too.
 QUERIES_PER_OPENING = 200
+DRAIN_SECONDS = 0.1  # for so long, new queries wait for the running ones to end, or a busy file would never be closed
 _ATTACHED = """
     SELECT database_name, lower(database_name) IN (SELECT lower(schema_name) FROM duckdb_schemas())
     FROM duckdb_databases() WHERE path IS NOT NULL"""
@@ -63,8 +64,8 @@ class _Database:
     long as any connection to the old one is open.
     """
 
-    def __init__(self, path: str, zone: str) -> None:
-        self.queries = 0
+    def __init__(self, path: str, state: Stamp | None, zone: str) -> None:
+        self.queries, self._most_queries = 0, QUERIES_PER_OPENING + (state[2] // 2**20 if state else 0)
         self.root = duckdb.connect(
             config={
                 "autoinstall_known_extensions": False,
@@ -87,9 +88,23 @@ class _Database:
         self.root.execute("SET GLOBAL TimeZone = ?", [zone])
         self.root.execute("SET enable_external_access = false; SET lock_configuration = true")
 
+    @property
+    def is_due(self) -> bool:
+        return self.queries >= self._most_queries
 
-_databases: WeakValueDictionary[tuple[str, Stamp | None, str], _Database] = WeakValueDictionary()
-_opening = threading.RLock()  # the collector may close a session at any point
+
+_Key = tuple[str, Stamp | None, str]
+_databases: WeakValueDictionary[_Key, _Database] = WeakValueDictionary()
+_opening = threading.Condition()  # which is reentrant: the collector may close a session at any point
+
+
+def _shared(key: _Key) -> _Database:
+    """The caller holds `_opening`."""
+    _opening.wait_for(lambda: not ((held := _databases.get(key)) and held.is_due), DRAIN_SECONDS)
+    database = _databases[key] = _databases.get(key) or _Database(*key)
+    if database.is_due:  # a long query holds it open, so it stays for another round
+        database.queries = 0
+    return database
 
 
 class DuckDBSession(Session):
@@ -100,9 +115,8 @@ class DuckDBSession(Session):
     def __init__(self, settings: ConnectionSettings) -> None:
         super().__init__(settings)
         self._stamp = stamp(settings.database)
-        key = (settings.database, self._stamp, settings.zone.key)
         with _opening:
-            self._database = _databases[key] = _databases.get(key) or _Database(settings.database, settings.zone.key)
+            self._database = _shared((settings.database, self._stamp, settings.zone.key))
             self._connection = self._database.root.cursor()
         self._connection.execute(self._database.use)
 
@@ -148,14 +162,16 @@ class DuckDBSession(Session):
         self._connection.interrupt()
 
     def is_current(self) -> bool:
-        megabytes = self._stamp[2] // 2**20 if self._stamp else 0
-        is_due = self._database.queries >= QUERIES_PER_OPENING + megabytes
-        return not is_due and stamp(self.settings.database) == self._stamp
+        return not self.is_spent() and stamp(self.settings.database) == self._stamp
+
+    def is_spent(self) -> bool:
+        return self._database.is_due
 
     def close(self) -> None:
         self._connection.close()
         with _opening:  # closing a file drops the whole process's lock on it, so none may be opening it meanwhile
             del self._database  # the last session to go releases the file
+            _opening.notify_all()
 
 
 def _kind(native: str) -> Kind:

@@ -3,7 +3,9 @@
 import statistics
 import subprocess
 import sys
+import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -91,14 +93,30 @@ def test_duckdb_is_opened_anew_now_and_then_but_never_under_a_query(new_warehous
     def is_on_the_first():
         session = sessions.take()
         assert list(session.execute("SELECT 1", 5)[1]) == [(1,)]
+        is_first = session._database is first()
         sessions.give_back(session)
-        return session._database is first()
+        return is_first
 
     assert all(is_on_the_first() for _ in range(5))
     busy.close()
-    assert not is_on_the_first()
+    assert [is_on_the_first(), is_on_the_first()] == [True, False]
     assert first() is None
     sessions.close()
+
+
+def test_duckdb_is_opened_anew_even_if_queries_leave_no_gap(new_warehouse, monkeypatch):
+    monkeypatch.setattr(duckdb, "QUERIES_PER_OPENING", 1)
+    monkeypatch.setattr(duckdb, "DRAIN_SECONDS", 600)
+    warehouse, is_waiting, wait = new_warehouse("duckdb"), threading.Event(), duckdb._opening.wait
+    monkeypatch.setattr(duckdb._opening, "wait", lambda seconds: is_waiting.set() or wait(seconds))
+    with ThreadPoolExecutor(1) as other:
+        with warehouse.connector.run("SELECT * FROM range(5000)", timeout=600) as rows:
+            [first] = [ref for ref in duckdb._databases.valuerefs() if ref.key[0] == warehouse.settings.database]
+            later = other.submit(warehouse.rows, "SELECT 1")
+            assert is_waiting.wait(60)
+            assert len(list(rows)) == 5000
+        assert later.result() == [(1,)]
+    assert first() is None
 
 
 @pytest.mark.parametrize("sql", ["ATTACH ':memory:' AS other", "PRAGMA query_only = OFF", "SELECT randomblob(2e8)"])
