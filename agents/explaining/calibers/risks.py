@@ -51,7 +51,7 @@ def describe_risks(
     if len(found) > _MOST_FINDINGS:
         statements.append(not_shown(len(found) - _MOST_FINDINGS))
     leads = [sentences([each.text, each.code]) for each in found[:1] if each.is_warning]
-    leads += [_("Confidence is low: see the risks.")] * bool(doubts)
+    leads += [_("Confidence in this report is low: see the risks.")] * bool(doubts)
     clean = Statement(text=_("The ETL has no filter, deduplication or cast that the definition does not mention."))
     return Section.of(_("Risks"), statements or [clean], lead="\n".join(leads))
 
