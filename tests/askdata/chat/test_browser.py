@@ -91,7 +91,8 @@ def test_on_a_phone(sign_in):
 
     ask(page, "<img src=x>" + "w" * 200)
     expect(page.locator(".question").last).to_contain_text("<img src=x>")
-    assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
+    box = page.locator(".scroll")
+    expect(box).to_have_js_property("scrollWidth", box.evaluate("box => box.clientWidth"))
 
     field = page.locator("#composer textarea")
     field.fill("huadong")
