@@ -22,7 +22,8 @@ def _text(dumper: yaml.SafeDumper, text: str) -> yaml.Node:
     if typed_value(text) != text or "，" in text or not text.replace("\n", "").isprintable():
         style = '"'
     elif "\n" in text:
-        style = "|"
+        # After a block that ends in an empty line PyYAML ends the document, and more sections may follow.
+        style = '"' if f"\n{text}".endswith("\n\n") else "|"
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 

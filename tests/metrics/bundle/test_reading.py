@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
@@ -135,6 +135,8 @@ VALUES = st.one_of(TEXTS, st.just(""), st.booleans(), st.integers(), st.floats(a
 
 @settings(max_examples=150)
 @given(TEXTS, VALUES)
+@example("ends in an empty line\n\n", 1)
+@example("\n", 1)
 def test_what_is_written_reads_back_unchanged(text, value):
     dimension = {"name": "d", "dataset": "t", "sql": text, "names": [text], "values": {value: [text]}}
     term = {"names": [text], "definition": text, "where": [{"dimension": "d", "op": "in", "values": [value]}]}
