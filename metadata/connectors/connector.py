@@ -8,13 +8,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 from metadata.catalog import Catalog
-from metadata.connectors.failures import Cause, failure
+from metadata.connectors.failures import Cause, EngineFailure, failure
 from metadata.connectors.pool import Pool
 from metadata.connectors.session import BATCH_ROWS, ResultColumn, Row, Session
 from metadata.connectors.settings import ConnectionSettings
 from metadata.connectors.stopping import Cancel, Watch
 from metadata.language import gettext as _
-from metadata.problems import Code, refuse
+from metadata.problems import Code, Problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ class Rows:
 
 
 class Connector:
-    """Safe to share between threads. Every failure is a Refusal; one that the engine reported is an EngineFailure."""
+    """Safe to share between threads. Every failure is a Refusal; one of the engine or its files is an EngineFailure."""
 
     def __init__(self, settings: ConnectionSettings) -> None:
         self.settings = settings
@@ -139,7 +139,8 @@ class Connector:
         settings = self.settings
         for file in (settings.path, settings.tls.ca_file, settings.tls.cert_file, settings.tls.key_file):
             if file and not Path(file).is_file():
-                raise refuse(Code.SOURCE_UNAVAILABLE, _("The file {path} does not exist.").format(path=file))
+                message = _("The file {path} does not exist.").format(path=file)
+                raise EngineFailure(Problem(Code.SOURCE_UNAVAILABLE, message), message)
         try:
             return self._engine(settings)
         except self._engine.errors as error:

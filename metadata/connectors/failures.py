@@ -23,7 +23,7 @@ class Cause(Enum):
 
 
 class EngineFailure(Refusal):
-    """The message is safe for anyone. `detail` is the engine's text, which can quote any cell that the query read."""
+    """The message quotes no data. `detail` is the engine's text, which can quote any cell that the query read."""
 
     def __init__(self, problem: Problem, detail: str = "") -> None:
         super().__init__(problem)

@@ -15,7 +15,7 @@ from metadata.guard import CheckedQuery, check
 from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.models import AuditEntry, Outcome, Source
-from metadata.problems import Code, Refusal, refuse
+from metadata.problems import Code, Problem, Refusal, refuse
 from metadata.runs.audit import audited
 from metadata.runs.connections import connector_for
 from metadata.runs.results import Result
@@ -101,12 +101,18 @@ class Attempt:
                 yield
         except EngineFailure as failure:
             self.entry.encrypted_detail = encrypt(failure.detail.encode(errors="backslashreplace"))
-            problem = failure.problem
-            # What AskData meets in its own work can be passed on to anyone.
-            if self.entry.user_id and self._may_quote(problem.code, checked) and failure.detail:
-                said = _("The database said: {text}").format(text=failure.detail[:1000])
-                problem = replace(problem, suggestion=f"{problem.suggestion} {said}".strip())
-            raise Refusal(problem) from None
+            raise Refusal(self._as_told(failure, checked)) from None
+
+    def _as_told(self, failure: EngineFailure, checked: CheckedQuery) -> Problem:
+        problem = failure.problem
+        if problem.code is Code.SOURCE_UNAVAILABLE:  # its message has the source's address or path
+            message = _("The source {name} does not answer.").format(name=self.source.name)
+            return Problem(problem.code, message, _("Try again later, or ask a data owner to test its connection."))
+        # What AskData meets in its own work can be passed on to anyone.
+        if self.entry.user_id and self._may_quote(problem.code, checked) and failure.detail:
+            said = _("The database said: {text}").format(text=failure.detail[:1000])
+            return replace(problem, suggestion=f"{problem.suggestion} {said}".strip())
+        return problem
 
     def _may_quote(self, code: Code, checked: CheckedQuery) -> bool:
         about_query = code in (Code.QUERY_FAILED, Code.NOT_FOUND, Code.TOO_EXPENSIVE)

@@ -187,6 +187,8 @@ def test_a_source_that_is_down_is_a_failure_and_not_an_empty_answer(shop, talk):
     (shop.folder / "shop.sqlite").unlink()
     answer = talk("revenue")
     assert (answer.status, answer.error.code, answer.rows) == ("failed", Code.SOURCE_UNAVAILABLE, ())
+    assert "The source shop does not answer" in answer.text
+    assert "shop.sqlite" not in answer.model_dump_json()
 
 
 def test_a_fault_of_ours_shows_no_detail(talk, monkeypatch, caplog):
