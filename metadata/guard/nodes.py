@@ -142,8 +142,15 @@ def _allow_details(node: exp.Expr, engine: Engine) -> None:
         # A type from the database's own catalog can run code or look up hidden names.
         case exp.DataType() if node.this is exp.DType.USERDEFINED:
             raise _not_allowed(node.sql(engine.dialect))
+        # MySQL rounds 1.5 but cuts '1.5', and sqlglot reads both as the second.
+        case exp.Interval(this=exp.Literal(name=size)) if engine is Engine.MYSQL and _is_part_of_a_unit(node, size):
+            raise refuse(Code.NOT_ALLOWED, _("An interval must be a whole number of its unit."))
         case exp.In(expressions=[only]) if engine is Engine.CLICKHOUSE and _is_a_name(only):
             raise refuse(Code.NOT_ALLOWED, _("ClickHouse reads IN (name) as a table."), _("Use = or a subquery."))
+
+
+def _is_part_of_a_unit(interval: exp.Expr, size: str) -> bool:
+    return "." in size and not re.search("_|^SECOND$", interval.text("unit"))
 
 
 def _is_a_name(node: exp.Expr) -> bool:

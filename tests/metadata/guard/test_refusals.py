@@ -59,6 +59,7 @@ CASES = [
     ("mysql", "NOT_ALLOWED", "SELECT 1 /*!50000 , 2 */", "SELECT 1 /* , 2 */"),
     ("mysql", "NOT_ALLOWED", "SELECT LOAD_FILE('notes')", "SELECT LOWER('notes')"),
     ("mysql", "NOT_ALLOWED", "SELECT GET_LOCK('a', 1)", "SELECT LEFT('a', 1)"),
+    ("mysql", "NOT_ALLOWED", "SELECT day + INTERVAL 1.5 DAY FROM orders", "SELECT day + INTERVAL 1.5 SECOND FROM orders"),
     ("mysql", "NOT_ALLOWED", "SELECT @x := 1", "SELECT '@x' = '1'"),
     ("mysql", "NOT_ALLOWED", "SELECT @@datadir", "SELECT '@@datadir'"),
     ("mysql", "NOT_ALLOWED", "SELECT 1 FROM orders a FULL JOIN orders b ON 1 = 1", "SELECT 1 FROM orders a LEFT JOIN orders b ON 1 = 1"),
