@@ -28,7 +28,8 @@ def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingConte
     if not sentence.find("measure"):
         asks_for_a_list = has("list", "which_many") and _only_names_dimensions(sentence)
         return FRESH if asks_for_a_list and not has("about", "instead", "refers") else FOLLOWS
-    has_period, has_shape = bool(sentence.find("period")), bool(sentence.find("group", "selection", "rank"))
+    shapes = sentence.find("group", "selection", "rank")
+    has_period, has_shape = bool(sentence.find("period")), not all(_is_all_of(sentence, span) for span in shapes)
     first = next((span for span in said if not span.is_a("pause", "greeting", "filler")), said[0])
     last = next((span for span in reversed(said) if not span.is_a("pause", "greeting", "filler")), said[-1])
     if has("about", "instead", "instead_of"):
@@ -44,6 +45,11 @@ def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingConte
     if has_shape or has("total"):
         return FRESH if has_shape else EITHER
     return EITHER if has("asks", "many") and not sentence.find("compare", "share") else FOLLOWS
+
+
+def _is_all_of(sentence: Sentence, span: Span) -> bool:
+    """The wording "for all cities" may only lift the last filter."""
+    return span.is_a("group") and span["group"].how == "bare" and sentence.before(span).is_a("all")
 
 
 def _names_no_year(span: Span) -> bool:

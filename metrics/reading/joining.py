@@ -26,20 +26,33 @@ def _kinds(spans: list[Span], index: int, has_last: bool) -> list[str]:
     """What the word comes to, or nothing where it stays as it is."""
     word, left, right = spans[index], _sorts(spans[:index]), _sorts(spans[index + 1 :])
     match word["joins"]:
-        case "with" if has_last and not left and not any_is(spans, "about", *_COMPARES):
-            named = next((span for span in spans[index + 1 :] if not span.is_a("article")), EDGE)
-            if _sorts([named]) == [_MEASURE]:
-                return ["unknown"] if any_is(spans, "summed") else [*word.senses, "also"]
-            return [*word.senses, "also"] if _sorts([named]) == [_VALUE] else []
-        case "together":
-            return ["also"] if has_last and left + right == [_MEASURE] else []
+        case "with" if has_last and not left and not any_is(spans, "about"):
+            return _leading(spans, index)
+        case "together" if has_last and len(left + right) == 1:
+            is_whole = any_is(spans, "term", "period", "dimension") and not spans[0].is_a("joins")  # "Q1 together"
+            if left + right == [_VALUE] and word.is_a("summed") and not is_whole:
+                return ["also", "total"]
+            return [] if is_whole else _side_by_side(left + right, has_last, is_mutual=True)
         case "beside" if left and right:
             if right[0] not in left:
                 return ["unknown"]
             return ["and", "apart"] if right[0] in (_VALUE, _PERIOD) else ["and"]
-        case "beside" | "abreast" if not any_is(spans, *_COMPARES):
+        case "beside" | "abreast" if any_is(spans, *_COMPARES):
+            return ["filler"]
+        case "beside" | "abreast":
             return _side_by_side(left + right, has_last, is_mutual=word["joins"] == "abreast")
     return []
+
+
+def _leading(spans: list[Span], index: int) -> list[str]:
+    """along with visits; 和西安差多少. Not 和3月比, nor the arithmetic of 和预约数加起来."""
+    named = _sorts([next((span for span in spans[index + 1 :] if not span.is_a("article")), EDGE)])
+    compares = any(span.is_a(*_COMPARES) and not (span.is_a("gap") and named == [_VALUE]) for span in spans)
+    if compares or named in ([], [_DIMENSION]):
+        return []
+    if named == [_MEASURE] and any_is(spans, "summed", "share"):
+        return ["unknown"]
+    return [*spans[index].senses, "also", *(["apart"] if named == [_PERIOD] and not any_is(spans, "summed") else [])]
 
 
 def _side_by_side(named: list[int], has_last: bool, *, is_mutual: bool) -> list[str]:

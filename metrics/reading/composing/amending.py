@@ -21,6 +21,9 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
         return new
     if any(old.op == "not_in" for old in rivals) and _opens_with_and(draft) and not adds:
         draft.reject(span)  # "excluding A", then "and B": excluded too, or the only one?
+    opener = sentence.touching(span, -1)
+    if rivals and not adds and opener.senses.get("joins") == "perhaps" and not opener.is_a("having", "only"):
+        draft.reject(opener)  # "bring in B": as well, or in its place?
     if rival_rows:
         rivals, draft.segments = [union(draft.segments)], []
         draft.cues |= {"apart"} if adds else set()

@@ -166,6 +166,14 @@ def _replace_or_add(draft: Draft, asked: list[Span]) -> None:
     adds = sets_beside or "also" in draft.cues or len(draft.measures) < len(draft.last.measures)
     if "also" in draft.cues and draft.measures and set(new) - set(draft.measures):
         draft.reject(*(span for span in sentence.find("selection", "period") if _belongs_to(draft, span, asked)))
+    if (
+        not new
+        and len(draft.measures) == 1
+        and not sentence.left_over()
+        and not draft.groups
+        and "total" not in draft.cues
+    ):
+        draft.reject(*(word for word in sentence.find("both") if not word.is_transparent))  # of two earlier answers
     only_ranks_by = not asked and "instead" not in draft.cues
     if adds or only_ranks_by or not new or _is_meant_as_well(draft, new):
         _set_measures(draft, list(dict.fromkeys([*draft.measures, *new])))

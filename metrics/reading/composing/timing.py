@@ -79,6 +79,8 @@ def _is_baseline(draft: Draft, span: Span) -> bool:
     (before, after), leading = sentence.neighbours(span), sentence.leading(span)
     if before.is_a("and") and after.is_a("versus"):
         return after in unused
+    if before.is_a("and") and after.is_a("gap") and sentence.starts_clause(before) and draft.period:
+        return True  # 和3月差多少
     is_during = any_is(leading[:1], "in") and sentence.find("compare")
     if (
         any_is(leading[:1], "baseline")
@@ -158,9 +160,9 @@ def _days_of(draft: Draft, span: Span) -> Period:
 
 def _is_meant_as_during(draft: Draft, span: Span, within: Period) -> bool:
     """With no start beside it, "through 2025" is during that year to some people, and up to its end to others."""
-    first = draft.sentence.words(span).split(" ")[0]
+    may_be_during = vocabulary().variants_in("throughout", draft.sentence.words(span)) == {"during"}
     has_start = sum(other.is_a("period") for other in draft.sentence.spans) > 1
-    if "throughout" not in vocabulary().words.get(first, ()) or has_start or within.days == 1:
+    if not may_be_during or has_start or within.days == 1:
         return False
     readings = ((within, True), (Period(start=EARLIEST, end=span["period"].period.end), False))
     options = [(in_words(period.start, period.end), during) for period, during in readings]

@@ -25,18 +25,22 @@ def short_name(match: Match) -> Senses | None:
     """各省; 收入最高的市. Not 省内 or 省了多少."""
     sentence, word = match.sentence, match["word"]
     name = vocabulary().short_names.get(sentence.words(word))
-    is_led = sentence.touching(word, -1).is_a("each", "by", "apart", "which", "which_many", "all", "counter")
-    is_last = sentence.touching(word, -1).is_a("possessive") and sentence.ends_clause(word)
+    before = sentence.touching(word, -1)
+    is_led = before.is_a("each", "by", "apart", "which", "which_many", "all", "counter") and not before.is_a("whole")
+    is_last = before.is_a("possessive") and sentence.ends_clause(word)
     if not (name and (is_led or is_last)) or sentence.touching(word, 1).is_a("inside", "completed", "counter"):
         return None
     dimensions = match.context.lexicon.senses(key_of(name)).get("dimension")
     return {"dimension": dimensions} if dimensions else None
 
 
-@rule("each .counter? .dimension .summed")
-def added_up(match: Match) -> list[Span]:
-    """各城市加起来 wants no row for each."""
-    return [match["each"].meaning(all=""), match["dimension"], match["summed"]]
+@rule("each? .counter? .dimension .summed")
+def added_up(match: Match) -> list[Span] | None:
+    """Neither 各城市加起来 nor "cities combined" wants a row for each."""
+    first, what = next(iter(match.spans.values())), match["dimension"]
+    if "each" not in match and not (first is what and match.sentence.before(what).is_a("edge")):
+        return None
+    return [Span(first.start, what.start, {"all": ""}), what, match["summed"]]
 
 
 @rule("what:dimension|unit|group .cross .other:dimension|unit")

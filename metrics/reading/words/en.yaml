@@ -220,9 +220,10 @@ words:
     with: ["&", along with, as well as, combined with, together with]
     beside: ["(alongside|beside|next to) (it|that|this|them|those|)", on the side, side by side with]
     abreast: [side by side]
+    together: [together]
     perhaps: [both, "(bring|pull) in", "for (reference|context|comparison purposes)", keep, meanwhile,
       "while (you're|you are|we're|we are) (at it|here|there)", with]
-  summed: [added together, combined, combined with, summed]
+  summed: [added together, combined, combined with, summed, together]
   cross: [×]
   or: [or, nor, "/", "+", and/or]
   both: [both, either]
@@ -303,7 +304,10 @@ words:
     gte: ["(or|and) (more|above|over|higher|greater|up|larger|longer|older)", "+"]
     lte: ["(or|and) (less|below|under|lower|fewer|smaller|shorter|younger)"]
   between: [between, from]
-  throughout: [through, thru] # before a period, it may mean "during" or "up to"
+  # Before a period these may mean "during", unless its end is named.
+  throughout:
+    during: [through, thru]
+    end: [end]
   to: [to, "-", "~", through]
   not: ["!=", "<>", "(all|everything|anything|anywhere|anyone) but",
     "(apart|aside) from", barring, but not, "don't (include|count)", ex, ex.,

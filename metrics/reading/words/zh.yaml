@@ -136,6 +136,7 @@ words:
   or: [或, 或者, 还是]
   both: [两者, 二者, 都]
   all: [所有, 全部, 全, 全体, 整个, 全公司, 全国]
+  whole: [全, 全体, 整个] # of one thing, where the others mean all of several
   everywhere: [全公司, 全国]
 
   by: [按, 按照, 分, 根据, 以, 依, 依据, 依照, 照]
