@@ -29,6 +29,7 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"([=,(<>] ?):'(\w+)'": r"\1:\2",  # psql's quoted variables
     r"(;[ \t]*\n+)/[ \t]*$": r"\1",  # SQL*Plus
     r"^GO[ \t]*$": ";",  # T-SQL
+    r"\b(DELETE|UPDATE) +TOP *\([@\w ]+\)(?: +PERCENT\b)?": r"\1",
     r"\bDECLARE( +@\w+\s+)TABLE\b": r"CREATE TABLE\1",
 }
 

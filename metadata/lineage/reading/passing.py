@@ -23,7 +23,7 @@ class Passage:
 
     def add(self, table: str, edges: Iterable[Edge], *, is_passed: bool, replaces: bool) -> None:
         # A column that is made from itself keeps what it held, unless the table is replaced.
-        edges = (edge for edge in edges if replaces or not _is_loop(edge))
+        edges = (edge for edge in edges if replaces or (edge.from_table, edge.from_column) != (table, edge.to_column))
         direct = [found for edge in edges for found in self._direct(edge) if not _is_loop(found)]
         direct = list(dict.fromkeys(direct)) if self._held else direct
         if not is_passed:

@@ -103,9 +103,16 @@ def test_end_to_end_keeps_the_columns_that_the_script_did_not_write():
     assert arrows(parse_script(sql, "ansi", end_to_end=True)) == {"s.x > t.a", "w.b > t.b"}
 
 
-def test_a_delete_through_a_join_decides_the_rows_of_the_table_that_it_names():
-    parsed = parse_script("DELETE t FROM s JOIN t ON s.k = t.k WHERE s.gone = 1", "mysql")
-    assert arrows(parsed, into_rows=True) == {"s.k > t.", "s.gone > t."}
+@pytest.mark.parametrize(
+    ("sql", "dialect"),
+    [
+        ("DELETE t FROM s JOIN t ON s.k = t.k WHERE s.gone = 1", "mysql"),
+        ("DELETE TOP (500) FROM t WHERE k IN (SELECT k FROM s WHERE gone = 1)", "tsql"),
+        ("SELECT a, k, gone INTO #w FROM s; DELETE FROM #w WHERE gone = k; INSERT INTO t SELECT a FROM #w", "tsql"),
+    ],
+)
+def test_a_delete_decides_the_rows_of_the_table_that_it_reaches(sql, dialect):
+    assert arrows(parse_script(sql, dialect), into_rows=True) == {"s.k > t.", "s.gone > t."}
 
 
 @pytest.mark.parametrize(
