@@ -35,7 +35,7 @@ def describe_impact(
         Reach.POTENTIAL: _("Potential impact"),
     }
     by_reach = {reach: [each for each in affected if each.reach is reach] for reach in Reach}
-    lead = _("A change to {name} touches {direct} things directly, {indirect} indirectly and {potential} perhaps.")
+    lead = _("Impact of a change to {name}: {direct} direct, {indirect} indirect and {potential} potential.")
     lead = lead.format(name=name, **{reach.name.lower(): len(found) for reach, found in by_reach.items()})
     closing = []
     if owners := sorted({owner for found in impacts for owner in found.owners}):

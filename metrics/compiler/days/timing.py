@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
+from metadata.language import capitalised
 from metadata.language import gettext as _
 from metadata.problems import Code, Refusal, refuse
 from metrics.compiler.calculations import Leaf
@@ -185,7 +186,7 @@ class Timer:
         return loaded
 
     def _note(self, message: str, day: date | None = None) -> None:
-        self._notes.append(message.format(metric=self._leaf.label, date=day))
+        self._notes.append(capitalised(message.format(metric=self._leaf.label, date=day)))
 
     def _needs_a_period(self) -> Refusal:
         return self._refuse(_("To compare {metric} with an earlier period, say which period."))
@@ -194,4 +195,4 @@ class Timer:
         return self._refuse(_("{metric} is kept by the month, so it cannot be given for part of a month."))
 
     def _refuse(self, message: str, day: date | None = None) -> Refusal:
-        return refuse(Code.UNANSWERABLE, message.format(metric=self._leaf.label, date=day))
+        return refuse(Code.UNANSWERABLE, capitalised(message.format(metric=self._leaf.label, date=day)))
