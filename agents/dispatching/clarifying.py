@@ -12,8 +12,8 @@ from metadata.language import listed, sentences
 from metrics.calibers import TiedCalibers
 from metrics.definitions import in_language
 from metrics.query import MetricQuery
-from metrics.reading.choices import names_a_metric, pick
-from metrics.reading.continuity import leans_on_another, restates
+from metrics.reading.choices import pick, ways_to_complete
+from metrics.reading.continuity import leans_on_another, looks_like_follow_up, restates
 from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Request
 from metrics.wording import describe_request
 
@@ -29,13 +29,22 @@ def ask_back(question: Question, ambiguity: Ambiguity, state: State) -> tuple[An
 def resumed(pending: Pending, reply: str, view: SourceView) -> Question | None:
     """The question that was waiting, if the reply settles it."""
     waiting, context = pending.question, view.reading_context(pending.question)
-    if picked := pick(reply, pending.alternatives, context):
+    ways = ways_to_complete(waiting.text, reply, context) if pending.topic == METRIC else [reply]
+    if len(ways) == 1 and (picked := pick(reply, pending.alternatives, context)):
         if pending.topic == SPELLING:
             return waiting.but(text=picked.decision)
         return waiting.but(decisions=waiting.decisions | {pending.topic: picked.decision})
-    if pending.topic == METRIC and names_a_metric(reply, context):
-        return waiting.but(text=f"{waiting.text}, {reply}")
+    if reply not in ways:
+        return waiting.but(text=ways[0], decisions=waiting.decisions | {METRIC: ""})
     return None
+
+
+def answer_or_new_question(pending: Pending, reply: str, view: SourceView) -> Ambiguity | None:
+    """After "how is the north doing", the reply "what are sales?" may or may not be about the north."""
+    waiting = pending.question
+    ways = ways_to_complete(waiting.text, reply, view.reading_context(waiting)) if pending.topic == METRIC else []
+    alternatives = tuple(Alternative(label=text, decision=text) for text in ways)
+    return Ambiguity(SPELLING, _("Which of these do you mean?"), alternatives) if len(ways) > 1 else None
 
 
 def which_caliber(tie: TiedCalibers) -> Ambiguity:
@@ -58,9 +67,9 @@ def confirm_skipping(question: Question, read: Request, view: SourceView, state:
     if not state.skipped or _SKIPPED in question.decisions:
         return None
     context = view.reading_context(question)
-    if not (read.follows or leans_on_another(question.text, context)) or restates(
-        question.text, state.skipped, context
-    ):
+    builds_on_it = read.follows or METRIC in question.decisions or leans_on_another(question.text, context)
+    builds_on_it |= bool(state.pending) and looks_like_follow_up(question.text, context)
+    if not builds_on_it or restates(question.text, state.skipped, context):
         return None
     return _going_on_without(_SKIPPED, state.skipped, read.query, view)
 

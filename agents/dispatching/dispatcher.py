@@ -8,7 +8,7 @@ from agents.charting.switching import note_wish
 from agents.context import Case, Errand, Pending, QueryContext, Question, State, Step
 from agents.curating.unread import count_unread
 from agents.desk import Desk
-from agents.dispatching.clarifying import ask_back, resumed
+from agents.dispatching.clarifying import answer_or_new_question, ask_back, resumed
 from agents.dispatching.follow_ups import is_fragment, restated
 from agents.dispatching.intents import intent_by_rules
 from agents.dispatching.recognition import Recognition, recognise
@@ -26,9 +26,9 @@ from agents.replying.suggestions import without_unread_clauses, working_question
 from agents.retrieval import Kind, search_in
 from agents.source_view import SourceView, no_source
 from metadata.language import gettext as _
-from metadata.language import sentences
+from metadata.language import listed, sentences
 from metadata.problems import Code, Refusal
-from metrics.reading.continuity import looks_like_follow_up
+from metrics.reading.continuity import looks_like_follow_up, restates
 from metrics.reading.outcomes import Ambiguity, Reading, Request, Talk, Unread
 from metrics.reading.reader import check_length
 from metrics.text import normalise
@@ -95,6 +95,8 @@ def read(context: QueryContext, desk: Desk) -> QueryContext:
             return _sent_on(context, errand, desk)
         raise no_source()
     question, pending = _question(context, desk)
+    if not pending and (doubt := _may_answer(context, desk)):
+        return context.answered(*ask_back(question, doubt, context.state))
     context = context.but(chart=context.chart or (pending and pending.chart))
     if pending and pending.errand and not context.errand:
         return _sent_on(context, pending.errand, desk)
@@ -168,7 +170,7 @@ def explain(context: QueryContext, desk: Desk) -> QueryContext:
 
 
 def ask_asker(context: QueryContext, desk: Desk, ambiguity: Ambiguity) -> QueryContext:
-    state = _state_without_answer(context, desk).but(earlier=context.open_case.earlier)
+    state = _state_without_answer(context, desk, asks_back=True).but(earlier=context.open_case.earlier)
     return context.answered(*ask_back(context.open_case.question, ambiguity, state))
 
 
@@ -212,6 +214,11 @@ def _question(context: QueryContext, desk: Desk) -> tuple[Question, Pending | No
     if waiting:
         return waiting, state.pending
     return Question(text=context.errand.for_data if context.errand else context.to_read, last=state.last), None
+
+
+def _may_answer(context: QueryContext, desk: Desk) -> Ambiguity | None:
+    pending, view = context.state.pending, desk.find(context.state.source)
+    return answer_or_new_question(pending, context.to_read, view) if pending and view else None
 
 
 def _likeliest_source(question: Question, unread: Unread, view: SourceView, desk: Desk) -> SourceView:
@@ -259,13 +266,18 @@ def _leaving_unanswered(context: QueryContext, desk: Desk, answer: Answer) -> Qu
     )
 
 
-def _state_without_answer(context: QueryContext, desk: Desk) -> State:
+def _state_without_answer(context: QueryContext, desk: Desk, *, asks_back: bool = False) -> State:
     """After a new question that got no answer, "and last year?" must not quietly return to an older one."""
     case, state = context.open_case, State(source=context.state.source, chosen=context.state.chosen)
     question, view = case.question, desk.find(state.source)
-    if view and question.last and looks_like_follow_up(question.text, view.reading_context(question)):
-        state = state.but(last=question.last)
-    return state.but(skipped=question.text)
+    if not view or not looks_like_follow_up(question.text, reading := view.reading_context(question)):
+        return state.but(skipped=question.text)
+    skipped = context.state.skipped
+    if not skipped or restates(question.text, skipped, reading):
+        skipped = question.text
+    elif not (asks_back or restates(skipped, question.text, reading)):
+        skipped = listed([skipped, question.text])
+    return state.but(last=question.last, skipped=skipped)
 
 
 def _offers(view: SourceView, case: Case) -> list[str]:

@@ -16,6 +16,8 @@ def pick(reply: str, alternatives: Sequence[Alternative], context: ReadingContex
     if exact := [option for option in alternatives if key_of(option.label) == key_of(reply)]:
         return exact[0]
     text, spans = cover(reply, context)
+    if any_is(spans, "afresh"):
+        return None
     says_yes = any_is(spans, "yes") and all(span.is_a("yes") or _frames(span) for span in spans)
     if says_yes and len(alternatives) == 1:
         return alternatives[0]
@@ -35,10 +37,18 @@ def pick(reply: str, alternatives: Sequence[Alternative], context: ReadingContex
     return None
 
 
-def names_a_metric(reply: str, context: ReadingContext) -> bool:
-    """Whether the reply is no more than metrics and perhaps a period, and so completes a question that lacked them."""
-    spans = cover(reply, context)[1]
-    return any_is(spans, "measure") and all(span.is_a("measure", "period", "and") or _frames(span) for span in spans)
+def ways_to_complete(waiting: str, reply: str, context: ReadingContext) -> list[str]:
+    """What a reply to "which metric?" may be asking: the waiting question with its metrics, or its own question."""
+    spans, joined = cover(reply, context)[1], f"{waiting}, {reply}"
+    is_bare = all(span.is_a("measure", "period", "and") or _frames(span) for span in spans)
+    if not is_bare or not any_is(spans, "measure", "period") or any_is(spans, "afresh"):
+        return [reply]
+    is_a_question = any(span.is_a("asks", "many") and not span.is_a("request") for span in spans)
+    if not any_is(spans, "period"):
+        return [joined, reply] if is_a_question else [joined]
+    asked = cover(waiting, context)[1]  # "how is the north doing" lacks a period too, where "by city" was a fragment
+    may_go_on = any_is(asked, "asks") or not any_is(spans, "measure")
+    return [joined] if may_go_on and not (is_a_question or any_is(asked, "period")) else [reply]
 
 
 def _frames(span: Span) -> bool:

@@ -111,7 +111,8 @@ def _with_usable_value(key: str, senses: Mapping[str, Any], context: ReadingCont
     if "term" in senses or not any(map(context.may_see, senses["value"])):
         return others
     kinds = vocabulary().words.get(key, {})
-    is_abbreviation = len(key) <= _LONGEST_CODE and all(str(stored.value).isupper() for stored in senses["value"])
+    is_short = key.isascii() and len(key) <= _LONGEST_CODE
+    is_abbreviation = is_short and all(str(stored.value).isupper() for stored in senses["value"])
     is_grammar = "glue" in kinds or (bool(kinds) and is_abbreviation)  # "or" is not the state OR
     if _BARE.fullmatch(key) or (is_grammar and not shouted):
         return others | {"code": senses["value"]}
@@ -122,7 +123,8 @@ def _without_names_in_periods(text: str, candidates: Candidates) -> str | None:
     periods = [place for place, senses in candidates.items() if "period" in senses]
     blanked = text
     for (start, end), senses in candidates.items():
-        if not NAMES.isdisjoint(senses) and any(a < start < b < end or start < a < end < b for a, b in periods):
+        is_whole = "opener" in senses or not NAMES.isdisjoint(senses)
+        if is_whole and any(a < start < b < end or start < a < end < b for a, b in periods):
             blanked = blanked[:start] + "|" * (end - start) + blanked[end:]
     return blanked if blanked != text else None
 

@@ -33,6 +33,8 @@ def _kinds(spans: list[Span], index: int, has_last: bool) -> list[str]:
             if left + right == [_VALUE] and word.is_a("summed") and not is_whole:
                 return ["also", "total"]
             return [] if is_whole else _side_by_side(left + right, has_last, is_mutual=True)
+        case "another":  # 再来个 adds a metric, and before anything else only says "next"
+            return ["also"] if set(right) == {_MEASURE} else ["so"]
         case "beside" if left and right:
             if right[0] not in left:
                 return ["unknown"]

@@ -44,6 +44,7 @@ class Lexicon:
         self.names: dict[str, dict[str, tuple[Any, ...]]] = defaultdict(dict)
         self.values: dict[str, tuple[Stored, ...]] = {}
         self.stored: dict[str, list[Stored]] = {}  # by dimension, where they are few enough to be counted aloud
+        self._endings: dict[str, set[str]] = {}  # the last characters of each dimension's values
         for metric in definitions.metrics:
             self._add_metric(metric)
         for dimension in definitions.dimensions:
@@ -77,6 +78,15 @@ class Lexicon:
         """The dimensions that are named for what a unit measures, such as "age"."""
         return self._role_stems.get(unit, {}).get("role", ())
 
+    def headed_by(self, character: str) -> tuple[str, ...]:
+        """The only dimension whose name ends in it, if all of its values do too: 馆 for 场馆, as in 东湖馆."""
+        named = [
+            dimension.name
+            for dimension in self.definitions.dimensions
+            if any(key_of(name).endswith(f" {character}") for name in dimension.names)
+        ]
+        return tuple(named) if len(named) == 1 and self._endings.get(named[0]) == {character} else ()
+
     def stored_under(self, dimension: str, name: Value, may_see: Callable[[Stored], bool]) -> list[Value]:
         known = self.values.get(key_of(str(name)), ())
         return [each.value for each in known if each.dimension == dimension and may_see(each)]
@@ -101,7 +111,7 @@ class Lexicon:
         keys = [key_of(name) for name in (*metric.names, metric.name)]
         for key in keys:
             self._add("measure", key, Measure(metric=metric.name))
-            if all(map(counts, metric.calibers)) and (thing := vocabulary().counted_by(key)):
+            for thing in vocabulary().counted_by(key) if all(map(counts, metric.calibers)) else ():
                 self._add("counted", thing, Measure(metric=metric.name))
                 for caliber in (each for each in metric.calibers if counts_rows(each) and not each.filter):
                     self._add("noun", thing, caliber.dataset)
@@ -141,6 +151,7 @@ class Lexicon:
         if len(stored) <= _FEW_VALUES:
             self.stored[dimension.name] = [Stored(dimension.name, value) for value in stored.values()]
         names = {text: key_of(text) for text in stored if len(text) <= LONGEST_VALUE}
+        self._endings[dimension.name] = {key[-1] for key in names.values() if key}
         for text, key in names.items():
             self._add_value(key, Stored(dimension.name, stored[text]))
         for value, aliases in dimension.values.items():

@@ -12,7 +12,7 @@ def units_in(*names: str) -> set[str]:
 def own_units(dimension: Dimension) -> set[str]:
     """What a number dimension's names say that it counts: "watt" for "watts", 瓦 for 瓦数."""
     names = dimension.names if dimension.type == "number" else ()
-    return set(filter(None, (vocabulary().counted_by(key_of(name)) for name in names)))
+    return {unit for name in names for unit in vocabulary().counted_by(key_of(name))}
 
 
 def is_currency(unit: str) -> bool:

@@ -44,9 +44,9 @@ class Vocabulary:
     def stem(self, word: str) -> str:
         return self.kin.get(word) or self.word_ending.sub("", word)
 
-    def counted_by(self, key: str) -> str | None:
+    def counted_by(self, key: str) -> list[str]:
         """What a name says that it counts: "visit" for "number of visits"."""
-        return next((self.singular(found[1]) for form in self.count_names if (found := form.fullmatch(key))), None)
+        return [self.singular(found[1]) for form in self.count_names if (found := form.fullmatch(key))]
 
 
 @cache

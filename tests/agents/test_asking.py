@@ -40,12 +40,32 @@ def test_steps_are_reported_as_they_begin(talk):
         (["春茶节销售额"], ((190,),)),
         (["how is East doing last month", "revenue"], ((200,),)),
         (["how is East doing", "orders last month"], ((2,),)),
+        (["how is East doing", "last month", "revenue"], ((200,),)),
+        (["how is East doing last month", "what was revenue?", "1"], ((200,),)),
+        (["how is East doing", "what was revenue last month?"], ((255,),)),
+        (["how is East doing in March", "revenue last month"], ((255,),)),
+        (["上个月夜间订单数", "按渠道分", "上个月的销售额是多少？"], ((255,),)),
+        (["by channel", "revenue last month"], ((255,),)),
+        (["revenue last month for each channel in total", "one total"], ((255,),)),
         (["上个月消售额", "是的"], ((255,),)),
         (["revenue last month", "what about outlets", "by channel"], ((2, 140), (1, 115))),
     ],
 )
 def test_conversation(talk, turns, rows):
     assert talk(*turns).rows == rows
+
+
+@pytest.mark.parametrize(
+    ("turns", "prompt"),
+    [
+        (["how is East doing last month", "what was revenue?"], "Which of these do you mean?"),
+        (["outlet orders last month", "by channel", "orders"], "I could not apply “outlet orders last month”."),
+        (["revenue last month for each channel in total", "orders"], "I could not apply “revenue last month"),
+    ],
+)
+def test_a_reply_neither_drops_nor_inherits_a_waiting_question_unasked(talk, turns, prompt):
+    answer = talk(*turns)
+    assert answer.status == "needs_clarification" and answer.text.startswith(prompt)
 
 
 def test_a_follow_up_that_was_not_applied_is_not_passed_over_in_silence(talk):

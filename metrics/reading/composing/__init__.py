@@ -14,6 +14,7 @@ from metrics.reading.composing import (
     shares,
     thresholds,
     timing,
+    totals,
 )
 from metrics.reading.composing.calibers import lasting_choices
 from metrics.reading.composing.draft import Draft
@@ -29,6 +30,7 @@ STEPS = (
     filters.read_filters,
     breakdowns.read_breakdowns,
     timing.read_periods,
+    totals.read_total,
     rankings.read_ranking,
     thresholds.read_thresholds,
     causes.narrow_to_one_figure,

@@ -188,6 +188,11 @@ def _add_up(draft: Draft) -> None:
         kept = draft.choose("add_up", _("Which of these do you mean?"), [(by, kept), (_("One total"), [])])
     elif not named:
         kept = []
+    keep_groups(draft, kept)
+
+
+def keep_groups(draft: Draft, kept: list[str]) -> None:
+    """Adds up over the others."""
     if not kept or draft.segments or (kept != draft.groups and draft.last_picked):
         _undo_breakdowns(draft)
     else:

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 from metadata.language import gettext as _
 from metadata.problems import Refusal
-from metrics.query import Ranking
+from metrics.definitions import Definitions
+from metrics.query import Measure, Ranking
 from metrics.reading.atoms import key_of
 from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.composing.lists import is_one_value
 from metrics.reading.composing.subjects import Subject, subject_of
 from metrics.reading.lexicon import counts
 from metrics.reading.phrases import Group, Rank
+from metrics.reading.rules.targets import attainment
 from metrics.reading.spans import Span, any_is
 from metrics.reading.units import is_currency, units_in
 from metrics.reading.vocabulary import vocabulary
@@ -161,12 +163,19 @@ def _highest_first(draft: Draft, rank: Rank | None, position: int) -> bool:
         return draft.ranking.descending if draft.ranking else True
     if rank.descending is not None:
         return rank.descending
-    metric = draft.definitions.metric[draft.measures[position].metric]
+    better = _better(draft.definitions, draft.measures[position].metric)
+    return rank.best == (better == "higher") if better else _ask_direction(draft, position)
+
+
+def _better(definitions: Definitions, name: str) -> str | None:
+    """A rate of `actual / target` runs as its actual does: a budget is best underspent."""
+    metric = definitions.metric[name]
     if metric.better:
-        return rank.best == (metric.better == "higher")
+        return metric.better
     if any(vocabulary().gains.fullmatch(key_of(name)) for name in metric.names):
-        return rank.best
-    return _ask_direction(draft, position)
+        return "higher"
+    rates = filter(None, (attainment(definitions, Measure(metric=target.name)) for target in definitions.metrics))
+    return next((_better(definitions, actual.metric) for rate, actual in rates if rate.metric == name), None)
 
 
 def _within(draft: Draft, subject: Subject, word: Span) -> tuple[str, ...]:

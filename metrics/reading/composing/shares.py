@@ -63,7 +63,16 @@ def _stated_part(draft: Draft, words: list[Span]) -> list[Filter]:
         return _asked(draft, [f for span, f in apart.items() if _stands_at(draft, span, words)], groups_too=True)
     if draft.grain and not free:
         return _asked(draft, [] if stated else draft.filters, groups_too=True)
-    return _asked(draft, _after_the_scene(draft, free, words[0]) or list((free or stated).values()) or draft.filters)
+    marked = _asked_for(draft, free, words[0]) or _after_the_scene(draft, free, words[0])
+    return _asked(draft, marked or list((free or stated).values()) or draft.filters)
+
+
+def _asked_for(draft: Draft, free: dict[Span, Filter], word: Span) -> list[Filter]:
+    """of A's sales, what share came from B; A有多少比例来自B"""
+    sentence, part = draft.sentence, draft.sentence.after(word)
+    is_asked = sentence.touching(word, -1).is_a("which", "many") and not any_is(sentence.spans, "contributes")
+    is_led = any_is(sentence.leading(part), "part") and not any_is(sentence.leading(part), "of")
+    return [free[part]] if is_asked and is_led and [s for s in free if s.start > word.start] == [part] else []
 
 
 def _after_the_scene(draft: Draft, free: dict[Span, Filter], word: Span) -> list[Filter]:
@@ -83,6 +92,9 @@ def _is_scope(draft: Draft, span: Span, words: list[Span]) -> bool:
     if sentence.starts_clause(span) and any_is(sentence.leading(span)[:1], "of") and after.is_a("measure"):
         return True  # "of A's sales, what share was B"
     if before in words:
+        has_subject = any(other.start < before.start for other in draft.filter_at)
+        if has_subject and sentence.touching(before, -1).is_a("which") and any_is(sentence.leading(span), "of"):
+            return True  # "A's sales are what percent of B"
         return before.is_a("of") or (after.is_a("measure") and any_is(sentence.between(before, span), "of"))
     return bool(draft.group_by) and draft.filter_at[span].op == "not_in"
 
@@ -97,10 +109,10 @@ def _asked(draft: Draft, filters: list[Filter], groups_too: bool = False) -> lis
     """Both bounds of one number are one part."""
     about = draft.context.about
     parts = {
-        about(f): [g for g in draft.filters if g == f or (f.op != "in" and about(g) == about(f) and g.op != "in")]
+        tuple(g for g in draft.filters if g == f or (f.op != "in" and about(g) == about(f) and g.op != "in")): None
         for f in filters
     }
-    options = [(", ".join(describe_filter(f, draft.definitions) for f in part), part) for part in parts.values()]
+    options = [(", ".join(describe_filter(f, draft.definitions) for f in part), [*part]) for part in parts]
     if groups_too:
         options.append((_("Each {dimension}").format(dimension=draft.label(draft.groups[-1])), []))
     return draft.choose("share", _("Whose share of the total do you want?"), options) if options else []

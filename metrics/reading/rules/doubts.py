@@ -148,6 +148,12 @@ def _asks_yes_or_no(sentence: Sentence, word: Span) -> bool:
     return repeats_the_verb or (word.is_a("denies") and any_is(sentence.spans[-2:], "whether"))
 
 
+@doubt("gauges")
+def _standing_among_others(sentence: Sentence, word: Span) -> bool:
+    """A在各城市里是什么水平 wants more than A's figure."""
+    return any_is(sentence.earlier(word), "in", "inside")
+
+
 @doubt("even")
 def _included(sentence: Sentence, word: Span) -> bool:
     """fees, even in A"""
@@ -200,6 +206,7 @@ WORDS = (
     _asks_whether_alike,
     _example,
     _over_a_value,
+    _standing_among_others,
     _included,
     _asks_yes_or_no,
     _hyphenated,

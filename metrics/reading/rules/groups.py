@@ -23,14 +23,14 @@ def _group(match: Match, how: Literal["each", "which", "bare"], count: int | Non
 @rule("word:unknown")
 def short_name(match: Match) -> Senses | None:
     """各省; 收入最高的市. Not 省内 or 省了多少."""
-    sentence, word = match.sentence, match["word"]
-    name = vocabulary().short_names.get(sentence.words(word))
+    sentence, word, lexicon = match.sentence, match["word"], match.context.lexicon
     before = sentence.touching(word, -1)
     is_led = before.is_a("each", "by", "apart", "which", "which_many", "all", "counter") and not before.is_a("whole")
     is_last = before.is_a("possessive") and sentence.ends_clause(word)
-    if not (name and (is_led or is_last)) or sentence.touching(word, 1).is_a("inside", "completed", "counter"):
+    if not (is_led or is_last) or sentence.touching(word, 1).is_a("inside", "completed", "counter"):
         return None
-    dimensions = match.context.lexicon.senses(key_of(name)).get("dimension")
+    name = vocabulary().short_names.get(sentence.words(word))
+    dimensions = (name and lexicon.senses(key_of(name)).get("dimension")) or lexicon.headed_by(sentence.words(word))
     return {"dimension": dimensions} if dimensions else None
 
 
@@ -48,6 +48,15 @@ def crossed(match: Match) -> list[Span]:
     """city × sport"""
     first = match["what"] if match["what"].is_a("group") else match["what"].meaning(group=_group(match, "each"))
     return [first, match["cross"].meaning(each=""), match["other"]]
+
+
+@rule("pause .what:dimension .by .dimension")
+def one_by_another(match: Match) -> list[Span] | None:
+    """fees, city by sport"""
+    sentence = match.sentence
+    if not sentence.ends_clause(match["dimension"]) or sentence.find("rank", "sort", "which", "which_many"):
+        return None
+    return [match["pause"], match["what"].meaning(group=_group(match, "each")), match["by"], match["dimension"]]
 
 
 @rule("lead:by|each|split each? .counter? what:dimension|unit .name?")
@@ -132,6 +141,7 @@ def bare(match: Match) -> Senses:
 INTRODUCED = (
     short_name,
     added_up,
+    one_by_another,
     each_of,
     crossed,
     each_of,

@@ -15,10 +15,16 @@ def count_of(span: Span) -> int | None:
     return int(number.value) if is_whole and 1 <= number.value <= _LONGEST_RANKING else None
 
 
-@rule("top .number .counter?")
+@rule("keeps? .top .number .counter?")
 def top_n(match: Match) -> Senses | None:
     count = count_of(match["number"])
     return {"rank": Rank(match["top"]["top"] == "most", count)} if count else None
+
+
+@rule("top_few")
+def top_few(match: Match) -> Senses:
+    """前三甲"""
+    return {"rank": Rank(True, int(match["top_few"]["top_few"]))}
 
 
 @rule("word:top|extreme|judged")
@@ -65,7 +71,7 @@ def other_count(match: Match) -> list[Span] | None:
     return [match["instead"], match["number"].meaning(rank=Rank(last.ranking.descending, count))]
 
 
-WORDS = (which_is_higher, other_count, top_n, superlative)
+WORDS = (which_is_higher, other_count, top_n, top_few, superlative)
 COUNTS = (
     Rule("rank number .counter?", _with_count),
     Rule("which? .number .counter? rank", _with_count),

@@ -12,7 +12,7 @@ inflections:
   - ['(?<=\w\w)(?<![su])s$', '']
 
 # Names of metrics that say what they count.
-count_names: ['(?:number|count|no \.|no) of (.+)', '(.+) (?:count|volume)', '(.+s)']
+count_names: ['(?:number|count|no \.|no) of (.+)', '(.+) (?:count|volume)', '(?!.* of )(.+s)']
 
 # Names of metrics of which more is better, where the bundle does not say.
 gains: ['(?:net |gross )?(?:revenue|sales|profit|income|units sold)']
@@ -81,7 +81,7 @@ words:
       "(take|have) a (peek|glance)", tell me about, "(that|this) (would|will) (do|be all|be enough)",
       "(that|which|who) (had|has|have|is|are|was|were)", "(that's|that is|be|good|close) enough", "(the|) thing is",
       "(the|) time frame", the number, though, throw me, thru, thus far, timeframe, totally,
-      "(turn|turned|work|worked|pan|panned) out", ugh, uh, uhh, um, umm, update on, via, "(walk|talk|run) me through",
+      "(turn|turned|work|worked|pan|panned) out", ugh, uh, uhh, um, umm, update on, via, "(walk|talk|run|take) (me|us) through",
       we saw, what had, "what (i|we) (need|want) is",
       "when(ever|) you (can|get a chance|have a moment|have a minute|have time)", "where (are|were) we", while,
       "while (you're|you are|we're|we are) (at it|here|there)", whoa, whoops,
@@ -128,6 +128,7 @@ words:
   afresh: ["(another|new|next|different|separate|unrelated) (question|topic)",
     "(switching|changing|change of|switch) (gears|topic|topics|subject)", "on (another|a different|a separate) note",
     something else, moving on, start over]
+  opener: ["(walk|talk|run|take) (me|us) through"] # its last word is no part of a period
   qualifies: [are, by, for, from, in, is, of, on, via, was, were, with] # what follows may be a qualifier
   pronoun: [us, it, me, who] # also names, in capitals or where a name would stand
   command: [chart, check, plot, present, print, report, view] # may open a question
@@ -156,8 +157,15 @@ words:
   many: [how many, "(the |)number of", count, count of, "# of", no. of]
   list: [list, list out, list of, enumerate, name, "(exist|are there|available)"]
   total: [add up, added together, aggregate, all in all, all together, all told, altogether, as a whole,
-    "(as|in) (one|a single) (number|figure|total)", collectively, combined, combined with, grand total, in all, in total,
+    "(as|in|) (one|a single) (number|figure|total|sum)", "(added|summed) up", collectively, combined, combined with, grand total, in all, in total,
     lumped together, overall, sum, sum up, summed, together, total, totaled, totalled, totals]
+  # Of those, the ones that may add up the groups of a breakdown (see composing/totals.py). "Total fees" does not.
+  sums:
+    surely: ["(added|lumped) together", "(added|summed) up", "(as|in|) (one|a single) (number|figure|total|sum)",
+      collectively, combined, grand total]
+    perhaps: [add up, all in all, all together, all told, altogether, as a whole, in all, in total, sum up, summed,
+      together]
+    last: [aggregate, overall, sum, total, totaled, totalled] # only in "by city, with a total" and "sum of every"
   only: [alone, exclusively, "filter(ed|) by", "(focus|zoom in) on", just, keep,
     "(limit|limited|restrict|restricted|narrow|narrowed|filter|filtered) (it|that|this|) (down|) (to|on|for)",
     "(narrow|zoom) (in|down)", nothing but, only, purely, solely, "stick (to|with)"]
@@ -219,7 +227,7 @@ words:
   joins:
     with: ["&", along with, as well as, combined with, together with]
     beside: ["(alongside|beside|next to) (it|that|this|them|those|)", on the side, side by side with]
-    abreast: [side by side]
+    abreast: [side by side, "in (one|a single|the same) table"]
     together: [together]
     perhaps: [both, "(bring|pull) in", "for (reference|context|comparison purposes)", keep, meanwhile,
       "while (you're|you are|we're|we are) (at it|here|there)", with]
@@ -237,6 +245,7 @@ words:
     "(grouped|group|split|broken down|broken out|breakdown|sliced|segmented|divided up|bucketed) (by|per|into)",
     according to, based on, under]
   each: [each, every, per, "each (one |)of", individual, by each, "(for|in|of|from) (each|every)"]
+  every: [across, every, "(for|in|of|from) every"] # may mean all of them together
   each_of: ["each (one |)of"]
   apart: [separately, "(a|one) (row|line|figure|number) (each|for each|per)", "on (its|their) own", respectively,
     individually, separate, one by one, apart]
@@ -355,7 +364,7 @@ words:
   versus: [against, compare, compared, compares, comparing, comparison, contrast, difference, difference between,
     head to head, "(higher|lower) (in|for|at)", "(is|was|were|are) (higher|lower|bigger|larger|smaller|greater)",
     relative to, "(stack|stacks|stacked) up (against|)", than, v, versus, vs, vs.,
-    "(percent|percentage|%) difference (between|)"]
+    "(tracking|doing|performing) (against|vs|versus)", "(percent|percentage|%) difference (between|)"]
   compare:
     year: [yoy, y/y, "year (over|on) year"]
     quarter: [qoq, q/q, "quarter (over|on) quarter"]
@@ -363,7 +372,8 @@ words:
     week: [wow, w/w, "week (over|on) week"]
     day: [dod, "day (over|on) day"]
     previous: ["period (over|on) period", sequential, sequentially]
-  against: [against, relative to, than, to, v, versus, vs, vs., with] # what follows is the other side
+  # What follows is the other side.
+  against: [against, relative to, than, to, "(tracking|doing|performing) (against|vs|versus)", v, versus, vs, vs., with]
   baseline: [from, on, over] # "grew from last year"
   outdoes: ["(higher|greater|bigger|larger|more|lower|smaller|less|fewer) than"] # a period
   growth:
@@ -382,6 +392,7 @@ words:
     "(represent|represents|represented)", "out of (the |)total", share, shares]
   percent: ["%", pct, percent, percentage] # of a change, it is no share
   of: [of]
+  part: [are, from, is, was, were] # after "what share", it leads the part
   contributes: [contribute, contributed, contributes] # after "how much" and a metric, it is no share
   daily_average: ["daily (average|avg|mean)", "(average|avg|mean) daily", "(average|avg) per day",
     "(per|a|each) day on average", "on average (per|a|each) day", on an average day]

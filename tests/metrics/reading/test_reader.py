@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from metadata.problems import Code, Refusal
+from metrics.definitions import Definitions
 from metrics.reading.choices import pick
 from metrics.reading.cover import cover
+from metrics.reading.lexicon import Lexicon
 from metrics.reading.near import NearNames
 from metrics.reading.outcomes import Ambiguity, Request, Talk, Unread
 from metrics.reading.reader import read
@@ -83,6 +85,23 @@ def test_a_question_past_the_limit_is_refused(gym):
 def test_a_short_value_is_not_found_inside_a_word(gym):
     assert read("Ann fees", gym).query.filters[0].values == ("Ann",)
     assert read("Annex fees", gym).words == ["annex"]
+
+
+def test_the_end_of_a_name_stands_for_it_only_where_all_values_end_alike(gym):
+    alike = replace(gym, lexicon=Lexicon(gym.definitions, {"club": ["东湖馆", "西湖馆"], "shuttle_to": ["东站"]}))
+    assert read("各馆收入", alike).query.group_by == ("club",)
+    assert read("哪个馆收入最高", alike).query.ranking.limit == 1
+    for question, context in (("各馆收入", gym), ("各馆长收入", alike), ("全馆收入", alike), ("各站收入", alike)):
+        assert isinstance(read(question, context), Unread)
+
+
+def test_a_short_chinese_name_of_a_code_in_capitals_is_no_abbreviation(gym):
+    coded = gym.definitions.dimension["grade"].model_copy(update={"values": {"U": ("加急",)}})
+    others = [each for each in gym.definitions.dimensions if each.name != "grade"]
+    definitions = Definitions.model_validate(gym.definitions.model_dump() | {"dimensions": (*others, coded)})
+    context = replace(gym, lexicon=Lexicon(definitions, {}))
+    assert read("加急的收入", context).query.filters[0].values == ("U",)
+    assert isinstance(read("上月收入，麻烦加急", context), Ambiguity)
 
 
 def test_plurals_that_the_plain_rules_would_spoil():
