@@ -73,6 +73,8 @@ def _only_narrows(sentence: Sentence) -> bool:
 def looks_like_follow_up(question: str, context: ReadingContext) -> bool:
     """For a question that could not be read: whether it was a fragment about the last request."""
     spans = cover(question, context)[1]
+    if any_is(spans, "afresh"):
+        return False
     names_only_a_metric = all(span.is_transparent or span.is_a("measure", "pause") for span in spans)
     return names_only_a_metric or any_is(spans, "about", "instead") or not any_is(spans, "measure", "period", "asks")
 

@@ -45,6 +45,7 @@ def test_steps_are_reported_as_they_begin(talk):
         (["how is East doing", "what was revenue last month?"], ((255,),)),
         (["how is East doing in March", "revenue last month"], ((255,),)),
         (["上个月夜间订单数", "按渠道分", "上个月的销售额是多少？"], ((255,),)),
+        (["how is East doing last month", "new question: revenue this year"], ((515,),)),
         (["by channel", "revenue last month"], ((255,),)),
         (["revenue last month for each channel in total", "one total"], ((255,),)),
         (["上个月消售额", "是的"], ((255,),)),
