@@ -5,6 +5,8 @@ from django.contrib.admin import apps as admin_apps
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
+from askdata.imports import wait_for_packages_first
+
 
 class AskDataConfig(AppConfig):
     name = "askdata"
@@ -14,6 +16,7 @@ class AskDataConfig(AppConfig):
     def ready(self) -> None:
         from askdata.accounts.roles import install_roles  # models cannot be imported any sooner
 
+        wait_for_packages_first()
         import_module("askdata.tools")
         post_migrate.connect(install_roles, sender=self)
 
