@@ -58,7 +58,20 @@ def eventually(look, seconds=90):
     return seen
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """What went wrong is often in a process's output, and CI keeps no files."""
+    report = yield
+    if report.failed:
+        for process in Process.started[-4:]:
+            lines = process.printed.splitlines()[-30:]
+            report.sections.append((f"{process.log.name}, exit status {process.popen.poll()}", "\n".join(lines)))
+    return report
+
+
 class Process:
+    started = []  # by the stacks that are open
+
     def __init__(self, command, environment, log, token):
         self.log, self.token = log, token
         with log.open("w") as out:
@@ -147,6 +160,8 @@ class Stack(ExitStack):
         setup = f"import django; django.setup()\n{before}\n" if before else ""
         command, log = [sys.executable, "-c", setup + MAIN, *arguments], self.folder / f"{next(self._numbers)}.log"
         process = Process(command, self.environment(**variables), log, self.token)
+        Process.started.append(process)
+        self.callback(Process.started.remove, process)
         self.callback(process.kill)
         return process
 
