@@ -26,11 +26,10 @@ if settings.ASKDATA_REDIS_URL:
 else:
     folder = settings.ASKDATA_HOME / "queue"
     folder.mkdir(exist_ok=True)
-    app.conf.update(broker_url="filesystem://localhost//")
+    app.conf.update(broker_url="filesystem://localhost//", broker_transport="metadata.file_queue:Transport")
     app.conf.broker_transport_options = {
         "data_folder_in": str(folder),
         "data_folder_out": str(folder),
-        "control_folder": str(folder.with_name("queue-control")),
         "polling_interval": 0.25,
     }
 

@@ -1,6 +1,5 @@
 import signal
 import socket
-import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -8,6 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command, get_commands
 
 from askdata.cli import usage
+from tests.stack import eventually
 
 
 def one_message(process):
@@ -85,10 +85,7 @@ def test_serve_prepares_an_empty_home_and_stops_cleanly(program, tmp_path, monke
         connection = HTTPConnection(address.netloc, timeout=30)
         connection.request("GET", "/healthz")
         assert connection.getresponse().status == 200
-        for _ in range(600):  # until the worker has started
-            if (tmp_path / "home" / "queue-control").exists():
-                break
-            time.sleep(0.05)
+        eventually((tmp_path / "home" / "locks" / "tick").exists)  # the worker has taken its first task
         process.send_signal(signal.SIGTERM)
         # The worker shares these pipes, so they close only once it has gone too.
         assert (process.communicate(timeout=30), process.returncode) == (("", ""), 0)
