@@ -52,8 +52,8 @@ def compare(
     With `allow_more`, `actual` may also hold columns that were not asked for, and empty time buckets.
     Its `previous` columns hold an earlier period's figure, which counts only with the current one to its left.
     """
-    wanted, got = ([tuple(map(_cell, row)) for row in rows] for rows in (expected, actual))
-    spare = {index for index, row in enumerate(got) if allow_more and _is_empty(row, alone=not wanted)}
+    wanted, got = _cells(expected), _cells(actual)
+    spare = _spare(wanted, got) if allow_more else set()
     if not len(got) - len(spare) <= len(wanted) <= len(got):
         message = _("Rows expected: {expected:,}. Rows found: {actual:,}.")
         return Comparison(False, message.format(expected=len(wanted), actual=len(got)))
@@ -63,16 +63,39 @@ def compare(
         message = _("Columns expected: {expected}. Columns found: {actual}.")
         return Comparison(False, message.format(expected=len(wanted[0]), actual=len(got[0])))
     difference = _("The values differ.")
-    has_growth = any(map(_ends_in_growth, wanted))
-    for pairs in islice(_pairings(wanted, got, has_growth), MOST_PAIRINGS):
-        places = _places(pairs, spare, has_growth)
+    for pairs, places in _matches(wanted, got, spare):
         used = {pair.index for pair in pairs}
-        if places is None or any(index in used and index - 1 not in used for index in previous):
+        if any(index in used and index - 1 not in used for index in previous):
             continue
         if not ordered or _keeps_order(places, wanted):
             return Comparison(True, is_exact=all(pair.is_exact for pair in pairs))
         difference = _("The rows are the same, but in another order.")
     return Comparison(False, difference)
+
+
+def holders(expected: Rows, actual: Rows) -> list[set[int]]:
+    """For each expected column, the actual ones that can stand for it. Empty where no rows match."""
+    wanted, got = _cells(expected), _cells(actual)
+    ways = [pairs for pairs, _rows in _matches(wanted, got, _spare(wanted, got))]
+    return [{pair.index for pair in pairs} for pairs in zip(*ways, strict=True)]
+
+
+def _matches(
+    wanted: Sequence[Column], got: Sequence[Column], spare: set[int]
+) -> Iterator[tuple[list[_Pair], list[int]]]:
+    """Each pairing of the columns under which the rows match too, with the places of the expected rows."""
+    has_growth = any(map(_ends_in_growth, wanted))
+    for pairs in islice(_pairings(wanted, got, has_growth), MOST_PAIRINGS):
+        if places := _places(pairs, spare, has_growth):
+            yield pairs, places
+
+
+def _spare(wanted: Sequence[Column], got: Sequence[Column]) -> set[int]:
+    return {index for index, row in enumerate(got) if _is_empty(row, alone=not wanted)}
+
+
+def _cells(rows: Rows) -> list[Column]:
+    return [tuple(map(_cell, row)) for row in rows]
 
 
 def _cell(value: object) -> Cell:

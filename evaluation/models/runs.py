@@ -169,6 +169,11 @@ class Result(models.Model):
     def is_flaky(self) -> bool:
         return 0 < self.passes < self.tries
 
+    def is_worse_than(self, before: "Result") -> bool:
+        """Of a result that is no pass. A wrong answer is worse than none."""
+        has_turned_wrong = self.verdict == Verdict.WRONG and before.verdict in (Verdict.DECLINED, Verdict.FAILED)
+        return before.verdict == Verdict.PASSED or bool(before.result and not self.result) or has_turned_wrong
+
 
 class Decision(models.Model):
     """What someone decided in spite of the gate, or without it."""

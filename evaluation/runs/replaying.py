@@ -14,6 +14,7 @@ from agents.rehearsal import Rehearsal
 from agents.releases.current import Published
 from evaluation.comparing import compare
 from evaluation.models import Result, Run, Verdict
+from evaluation.runs.layouts import Layout
 from evaluation.runs.running import finish, release_numbered, stepping
 from evaluation.runs.trying import converse
 from evaluation.runs.usage import Uses
@@ -68,6 +69,8 @@ def _verdict(before: Answer, now: Answer) -> tuple[Verdict, str]:
         return Verdict.CHANGED, _("It is no longer answered.")
     is_ranked = bool(before.request and before.request.ranking)
     if compare(before.rows, now.rows, ordered=is_ranked).is_same:
+        if Layout.of(now, before.rows).swaps(Layout.of(before, before.rows)):
+            return Verdict.CHANGED, _("The values are the same, but under other headings.")
         return Verdict.PASSED, ""
     if now.sql == before.sql:
         return Verdict.CHANGED, _("The SQL is the same, so the data has changed.")

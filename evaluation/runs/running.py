@@ -1,6 +1,7 @@
 """A run from wherever it stands to its end: each case, then what the failures did on the published release."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TypeVar
 
 from django.db.models import Count, Max, QuerySet
@@ -11,7 +12,7 @@ from agents.models import Release
 from agents.releases.current import Content, Published, content_of, published
 from evaluation.cases.askers import TrialGrants
 from evaluation.models import GoldenCase, Result, Run, RunKind, Verdict
-from evaluation.runs.trying import Examiner
+from evaluation.runs.trying import Examiner, TryBefore
 from metadata.access.stored import Grant
 from metadata.jobs import Progress
 from metadata.language import gettext as _
@@ -42,10 +43,15 @@ def run_cases(run: Run, progress: Progress) -> None:
     if run.candidate is not None and Gateway(None, release).has(Role.EMBED):
         _embed({row.source for row in rows.values()}, release, progress)
     examiner = Examiner(release, repeats=run.repeats, grants=_trial_grants(run), base=base)
+    try_before = None if run.candidate is None else _on_published(run, release, base)
     waiting = [row for row in rows.values() if row.pk not in done]
     for row in stepping(run, waiting, _("Running the cases"), progress, len(done)):
-        _save(examiner.examine(row), run)
-    _find_regressions(run, release, base, progress)
+        _save(examiner.examine(row, try_before), run)
+    _find_regressions(run, base, try_before, progress)
+    beside = Run.objects.filter(kind=RunKind.BASELINE, job=run.job)
+    beside.update(finished_at=timezone.now())
+    whole = _evidence(run).exclude(kind=RunKind.BASELINE).filter(finished_at__isnull=False)
+    run.baseline = whole.first() or beside.first()
     finish(run)
 
 
@@ -88,43 +94,35 @@ def _embed(sources: set[Source], candidate: Published, progress: Progress) -> No
         embed_source(source, candidate, progress)
 
 
-def _find_regressions(run: Run, release: Published, base: Published, progress: Progress) -> None:
+def _find_regressions(run: Run, base: Published, try_before: TryBefore | None, progress: Progress) -> None:
     """A candidate's failures are tried on the published release now, on the same data, whether or not it was run."""
     cases = {row.pk: row for row in cases_for(base.content)}
     failures = [result for result in run.results.exclude(verdict=Verdict.PASSED) if result.case_id in cases]
     evidence = _evidence(run)
-    run.baseline = evidence.exclude(kind=RunKind.BASELINE).filter(finished_at__isnull=False).first()
-    try_before = _on_published(run, release, base) if failures and run.candidate is not None else None
     for result in stepping(run, failures, _("Comparing with the published release"), progress):
         recorded = Result.objects.filter(run__in=evidence, case=result.case_id, digest=result.digest)
         last_pass = recorded.filter(verdict=Verdict.PASSED).last()
         result.before = try_before(cases[result.case_id or 0]) if try_before else recorded.last()
-        result.is_regression = result.before is not None and _is_worse(result, result.before)
+        result.is_regression = result.before is not None and result.is_worse_than(result.before)
         if last_pass and not result.is_regression and (run.kind != RunKind.GATE or _is_blinded(result, last_pass)):
             result.before, result.is_regression = last_pass, True
         result.save(update_fields=["before", "is_regression"])
-    if try_before:
-        Run.objects.filter(kind=RunKind.BASELINE, job=run.job).update(finished_at=timezone.now())
 
 
-def _on_published(run: Run, release: Published, base: Published) -> Callable[[GoldenCase], Result]:
+def _on_published(run: Run, release: Published, base: Published) -> TryBefore:
+    """Each case is tried at most once, in a run that is made when the first needs it."""
     examiner = Examiner(base, repeats=run.repeats, judged_as=release)
     numbers = {"base": base.number, "release": base.number, "digest": base.content.digest}
-    beside = Run.objects.create(kind=RunKind.BASELINE, job=run.job, author=run.author, repeats=run.repeats, **numbers)
-    run.baseline = run.baseline or beside
-    return lambda row: _save(examiner.examine(row), beside)
+    alike = {"job": run.job, "author": run.author, "repeats": run.repeats}
+    beside = cache(lambda: Run.objects.create(kind=RunKind.BASELINE, **alike, **numbers))
+    known = set(cases_for(base.content).values_list("pk", flat=True))
+    return cache(lambda row: _save(examiner.examine(row), beside()) if row.pk in known else None)
 
 
 def _evidence(run: Run) -> QuerySet[Run]:
     """The runs of the published release since it was last let through the gate: a bundle can change access alone."""
     runs = Run.objects.filter(release=run.base or 0, pk__lt=run.pk).exclude(kind=RunKind.REPLAY)
     return runs.filter(pk__gte=runs.filter(kind=RunKind.GATE).aggregate(last=Max("pk", default=0))["last"])
-
-
-def _is_worse(now: Result, before: Result) -> bool:
-    """Of a result that is no pass. A wrong answer is worse than none."""
-    has_turned_wrong = now.verdict == Verdict.WRONG and before.verdict in (Verdict.DECLINED, Verdict.FAILED)
-    return before.verdict == Verdict.PASSED or bool(before.result and not now.result) or has_turned_wrong
 
 
 def _is_blinded(now: Result, last_pass: Result) -> bool:

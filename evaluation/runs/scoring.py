@@ -1,7 +1,7 @@
 """What code can say of a case's answers: the verdict, and as many of the four scores as it can judge."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from agents.answers import Answer, Intent, Status
@@ -9,8 +9,11 @@ from agents.replying.display import show_cell
 from evaluation.cases.form import Case, Expect
 from evaluation.comparing import Rows, compare
 from evaluation.models import Verdict
+from evaluation.runs.layouts import Layout, could_swap
 from metadata.language import gettext as _
 from metadata.language import listed
+
+Recall = Callable[[], Layout | None]  # how the case was last answered rightly; finding out may take a query
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +33,11 @@ class Scores:
         return replace(self, verdict=verdict, reason=reason) if self.verdict is Verdict.PASSED else self
 
 
-def score(case: Case, answers: Sequence[Answer], reference: Rows | None) -> Scores:
+def score(case: Case, answers: Sequence[Answer], reference: Rows | None, recall: Recall) -> Scores:
     answer = answers[-1]
     if fault := next((each.error for each in answers if each.status is Status.FAILED), None):
         return Scores(Verdict.FAILED, _("A turn failed with {code}.").format(code=fault.code), result=False)
-    scores = _outcome(case, answer, reference)
+    scores = _outcome(case, answer, reference, recall)
     is_right = None if case.expect is Expect.ANSWER and not case.calibers else scores.verdict is Verdict.PASSED
     intent = case.intent or (Intent.DATA if case.expect is Expect.ROWS else None)
     scores = replace(
@@ -54,7 +57,7 @@ def score(case: Case, answers: Sequence[Answer], reference: Rows | None) -> Scor
     return scores
 
 
-def _outcome(case: Case, answer: Answer, reference: Rows | None) -> Scores:
+def _outcome(case: Case, answer: Answer, reference: Rows | None, recall: Recall) -> Scores:
     if case.expect in (Expect.CLARIFICATION, Expect.REFUSAL, Expect.NO_NUMBER):
         return _without_answer(case.expect, answer)
     if answer.status is not Status.ANSWERED:
@@ -67,6 +70,9 @@ def _outcome(case: Case, answer: Answer, reference: Rows | None) -> Scores:
         return Scores(Verdict.WRONG, _("There are more rows than expected."))
     previous = [index for index, column in enumerate(answer.columns) if column.role == "previous"]
     found = compare(reference, answer.rows, ordered=case.ordered, allow_more=True, previous=previous)
+    earlier = recall() if found.is_same and reference and could_swap(answer) else None
+    if earlier and Layout.of(answer, reference).swaps(earlier):
+        return Scores(Verdict.WRONG, _("The values are the same, but under other headings."))
     return Scores(Verdict.PASSED if found.is_same else Verdict.WRONG, found.difference, is_exact=found.is_exact)
 
 

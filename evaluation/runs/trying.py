@@ -1,11 +1,12 @@
 """One case on one release, through the path that a real question takes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 
 from agents.answers import Answer
 from agents.gateway import Gateway, Role
@@ -17,7 +18,8 @@ from evaluation.cases.askers import TrialGrants, evaluation_account, stand_in
 from evaluation.cases.form import Case, Expect
 from evaluation.models import GoldenCase, Result, Verdict
 from evaluation.runs.judging import judge
-from evaluation.runs.scoring import Scores, score
+from evaluation.runs.layouts import Layout
+from evaluation.runs.scoring import Recall, Scores, score
 from evaluation.runs.usage import Uses
 from metadata.access.grants import policy_for
 from metadata.access.policy import Policy
@@ -29,6 +31,7 @@ from metadata.problems import Code, Refusal, refuse
 
 # These say nothing about a case, and would be the same for the next one.
 OUTAGES = frozenset({Code.SOURCE_UNAVAILABLE, Code.MODEL_UNAVAILABLE, Code.RATE_LIMITED})
+TryBefore = Callable[[GoldenCase], Result | None]  # on the release that a candidate would replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +66,15 @@ class Examiner:
         self._account = evaluation_account()
         self._uses = cache(lambda source: Uses(release.content, source))
 
-    def examine(self, row: GoldenCase) -> Result:
+    def examine(self, row: GoldenCase, try_before: TryBefore | None = None) -> Result:
         """An unsaved result. Where a model took part in a failure it is tried again, and the majority counts."""
         case = row.case
         asker = stand_in(case.user, self._account, self._grants)
         reference = self.reference(row, case)
-        tries = [self._try(row.source, case, asker, reference)]
+        recall = cache(partial(_right_layout, row, try_before))
+        tries = [self._try(row.source, case, asker, reference, recall)]
         if tries[0].model_calls and tries[0].verdict not in (Verdict.PASSED, Verdict.BROKEN):
-            tries += (self._try(row.source, case, asker, reference) for _again in range(self._repeats - 1))
+            tries += (self._try(row.source, case, asker, reference, recall) for _again in range(self._repeats - 1))
         passed = [each for each in tries if each.verdict == Verdict.PASSED]
         failed = sorted(
             (each for each in tries if each.verdict != Verdict.PASSED), key=lambda each: each.verdict != Verdict.WRONG
@@ -101,7 +105,7 @@ class Examiner:
             return Reference(None, case.sql, access, refusal)
         return Reference([[to_json(cell) for cell in cells] for cells in found.rows], found.sql, access)
 
-    def _try(self, source: Source, case: Case, asker: User, reference: Reference) -> Result:
+    def _try(self, source: Source, case: Case, asker: User, reference: Reference, recall: Recall) -> Result:
         rehearsal = Rehearsal(asker, self._release, source=source.name, today=case.today, keep_traces=True)
         wants_figures = case.expect in (Expect.ROWS, Expect.ANSWER)
         result, answers = converse(rehearsal, case.turns, asker, source, analyse=True, agree=wants_figures)
@@ -111,7 +115,7 @@ class Examiner:
             reason = _("The reference SQL failed with {code}.").format(code=reference.error.problem.code)
             scores = Scores(Verdict.BROKEN, reason)
         else:
-            scores = score(case, answers, reference.rows)
+            scores = score(case, answers, reference.rows, recall)
         if source.model_sees_results and scores.verdict not in (Verdict.BROKEN, Verdict.FAILED):
             gateway = Gateway(asker, self._judged_as)
             scores, result.judged = judge(scores, case.turns, answers, self._judged_as, gateway)
@@ -128,6 +132,21 @@ class Examiner:
         # An asker does not miss a wording that never came, so the answer is silent about it.
         if answers[-1].analysis is None and any(c.role == Role.ANALYSIS and c.code in self._outages for c in calls):
             raise refuse(Code.MODEL_UNAVAILABLE, _("The model is not available at the moment."))
+
+
+def _right_layout(row: GoldenCase, try_before: TryBefore | None) -> Layout | None:
+    """The record comes first: after an override, the published release may be the one that has it wrong."""
+    digest = row.case.digest
+    on_releases = row.results.filter(digest=digest, run__release__isnull=False)
+    recorded = _layout(on_releases.filter(Q(verdict=Verdict.PASSED) | Q(accepted_digest=digest)).last())
+    if try_before is None or (recorded and recorded.is_certain):
+        return recorded
+    before = try_before(row)
+    return _layout(before) if before and before.result else recorded
+
+
+def _layout(result: Result | None) -> Layout | None:
+    return Layout.of(result.answer, result.reference_rows or ()) if result and result.answer else None
 
 
 def converse(
