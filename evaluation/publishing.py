@@ -13,7 +13,7 @@ from evaluation.changes import apply_changes, pending_changes, require_authority
 from evaluation.gate.checking import Findings, check_candidate, without_deleted_sources
 from evaluation.gate.rulings import Ruling, is_overridden, record, require_clear, save_accepted
 from evaluation.models import Run, RunKind, RunStatus
-from evaluation.runs.reporting import summary
+from evaluation.runs.reporting import still_wrong, summary
 from evaluation.runs.running import cases_for, require_wanted, run_cases
 from evaluation.runs.starting import evaluate, locked, new_run, requeue, require_current, require_publishable
 from metadata import jobs
@@ -42,7 +42,8 @@ class Publication:
         told = (
             _("Published release {number}.") if self.is_new else _("Release {number} already holds these definitions.")
         )
-        return "\n".join([*([summary(self.run)] if self.run else []), told.format(number=self.number)])
+        lines = [*still_wrong(self.run), summary(self.run)] if self.run else []
+        return "\n".join([*lines, told.format(number=self.number)])
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,7 +55,9 @@ class GoldenCaseAdmin(ModelAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[GoldenCase]:
         rows = GoldenCase.objects.filter(source__in=Holdings(viewer(request)).whole_sources())
         results = Result.objects.filter(case=OuterRef("pk"), run__release=published().number or 0).order_by("-pk")
-        return rows.prefetch_related("source").annotate(verdict=Subquery(results.values("verdict")[:1]))
+        return rows.prefetch_related("source").annotate(
+            verdict=Subquery(results.values("verdict")[:1]), scored_as=Subquery(results.values("digest")[:1])
+        )
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django would let an address filter on any column, and so spell out a hidden one."""
@@ -102,7 +104,8 @@ class GoldenCaseAdmin(ModelAdmin):
 
     @admin.display(description=_("on the published release"), ordering="verdict")
     def last_verdict(self, row: Any) -> str | None:
-        return str(Verdict(row.verdict).label) if row.verdict else None
+        """None for a case that has been edited since."""
+        return str(Verdict(row.verdict).label) if row.scored_as == row.case.digest else None
 
     @admin.action(description=_("Put in use"), permissions=["change"])
     def put_in_use(self, request: HttpRequest, rows: QuerySet[GoldenCase]) -> None:

@@ -18,6 +18,8 @@ from evaluation.admin.rollback import RollingBack
 from evaluation.admin.waiting import Waiting, by_source
 from evaluation.changes import apply_changes, changes_between
 from evaluation.changes.describing import describe
+from evaluation.dashboards.releases import evidence
+from evaluation.models import Result
 from evaluation.publishing import start_publishing
 from evaluation.stopped import stopped_calibers
 from metadata.admin.pages import viewer
@@ -50,11 +52,14 @@ class ReleaseAdmin(RollingBack):
         query = request.GET.copy()
         only: list[str] = query.pop("only", [])  # the changes that were just approved
         request.GET = query  # type: ignore[assignment]  # the list would take them for a filter
-        batches = Waiting(holdings(request)).batches()
+        own = holdings(request)
+        waiting = Waiting(own)
+        batches, latest = waiting.batches(), evidence(Result.objects.filter(source__in=own.sources()), most=1)
         context: dict[str, Any] = {
             "batches": batches,
             "only": only,
-            "stopped": list(stopped_calibers(holdings(request))),
+            "stopped": list(stopped_calibers(own)),
+            "evidence": next((each for each in latest if each.release == waiting.release.number), None),
             "can_publish": any(batch.allowed for batch in batches),
         }
         return super().changelist_view(request, context | (extra_context or {}))

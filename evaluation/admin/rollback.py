@@ -44,7 +44,8 @@ class RollingBack(LimitedAdmin):
             changes = describe(changes_between(published().content, content_of(release)))
             return admin_page(request, "admin/evaluation/rollback.html", title, changes=changes)
         try:
-            done = roll_back(release.number, author=viewer(request), reason=request.POST.get("reason", "").strip())
+            reason = request.POST.get("reason", "").replace("\0", "").strip()
+            done = roll_back(release.number, author=viewer(request), reason=reason)
         except Refusal as refusal:
             messages.error(request, str(refusal))
         else:

@@ -19,9 +19,9 @@ from evaluation.admin.waiting import Waiting
 from evaluation.changes import apply_changes
 from evaluation.dashboards.report import Report
 from evaluation.models import Result, Run, RunKind, RunStatus, Verdict
-from evaluation.models.runs import PARTIAL_KINDS
+from evaluation.models.runs import INTERRUPTED, PARTIAL_KINDS
 from evaluation.publishing import Ruling, overrule
-from evaluation.runs.starting import cancel_run, resume_run, start_run
+from evaluation.runs.starting import cancel_run, is_resumable, resume_run, start_run
 from metadata import jobs
 from metadata.admin.pages import admin_page, viewer
 from metadata.admin.rights import LimitedAdmin
@@ -29,7 +29,6 @@ from metadata.problems import Refusal
 from metrics.ownership import Holdings
 
 UNDER_WAY = (RunStatus.QUEUED, RunStatus.RUNNING)
-INTERRUPTED = (RunStatus.CANCELLED, RunStatus.STOPPED)
 MOST_OFFERED = 30  # runs to compare with
 _LABELS = dict.fromkeys(RunStatus.values, "")  # Unfold leaves a status that is missing here untranslated
 _LABELS |= {RunStatus.PUBLISHED: "success", RunStatus.BLOCKED: "danger", RunStatus.STOPPED: "warning"}
@@ -51,7 +50,7 @@ class RunAdmin(LimitedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
         own = Holdings(viewer(request))
-        theirs = Q(results__source__in=own.sources())
+        theirs = Q(results__source__in=own.sources(), results__accepted_digest="")
         return (
             runs_of(own)
             .annotate(
@@ -116,8 +115,8 @@ def _outcome(request: HttpRequest, run: Run, own: Holdings) -> dict[str, Any]:
     against = _found(own, given["against"]) if given.get("against") else None
     report = Report(run, against, own)
     page, cards = report.page(*(given.get(name, "") for name in ("page", "shift", "tag", "case")))
-    is_open = run.kind == RunKind.GATE and not run.release and not run.is_from_bundle
-    is_current = run.base == published().number
+    is_open = run.kind == RunKind.GATE and not run.release
+    may_publish = is_open and not run.is_from_bundle and run.base == published().number
     others = runs_of(own).filter(finished_at__isnull=False).exclude(kind__in=PARTIAL_KINDS)
     return {
         "report": report,
@@ -127,9 +126,10 @@ def _outcome(request: HttpRequest, run: Run, own: Holdings) -> dict[str, Any]:
         "others": others.exclude(pk=run.pk)[:MOST_OFFERED],
         "regressions": run.regressions.count(),
         "decisions": run.decisions.select_related("author") if own.is_lead or run.author == own.user else (),
-        "may_resume": run.status in INTERRUPTED and run.kind != RunKind.BASELINE,
-        "is_overtaken": is_open and not is_current,
-        "may_rule": is_open and is_current and own.is_lead and not against,
+        "may_resume": is_resumable(run) and (may_publish or not is_open),
+        "is_interrupted": run.status in INTERRUPTED,
+        "is_overtaken": is_open and run.base != published().number,
+        "may_rule": may_publish and own.is_lead and not against,
     }
 
 

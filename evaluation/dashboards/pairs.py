@@ -16,7 +16,9 @@ class Shift(models.TextChoices):
 
     NEWLY_FAILING = "newly_failing", _("Newly failing")
     CHANGED = "changed", _("Changed")
+    STILL_WRONG = "still_wrong", _("Wrong before and now")
     BROKEN = "broken", _("Broken case")
+    ACCEPTED = "accepted", _("Accepted as intended")
     NEWLY_PASSING = "newly_passing", _("Newly passing")
     NOT_PASSING = "not_passing", _("Not passing")
     PASSING = "passing", _("Passing")
@@ -52,14 +54,17 @@ def in_full(pairs: Sequence[Pair]) -> dict[int, Result]:
 
 
 def _shift(new: Result, old: Result | None, *, as_the_gate_saw_it: bool) -> Shift:
-    passed_before = old is not None and old.verdict == Verdict.PASSED
+    if as_the_gate_saw_it and new.accepted_digest:
+        return Shift.ACCEPTED
     if as_the_gate_saw_it and new.is_regression:
         return Shift.NEWLY_FAILING
     match new.verdict:
         case Verdict.PASSED:
-            return Shift.NEWLY_PASSING if old and not passed_before else Shift.PASSING
+            return Shift.NEWLY_PASSING if old and old.verdict != Verdict.PASSED else Shift.PASSING
         case Verdict.BROKEN:
             return Shift.BROKEN
         case Verdict.CHANGED:
             return Shift.CHANGED
-    return Shift.NEWLY_FAILING if passed_before and not as_the_gate_saw_it else Shift.NOT_PASSING
+    if old and not as_the_gate_saw_it and new.is_worse_than(old):
+        return Shift.NEWLY_FAILING
+    return Shift.STILL_WRONG if old and old.verdict == new.verdict == Verdict.WRONG else Shift.NOT_PASSING

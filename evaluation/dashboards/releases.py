@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from agents.assembly import Aspect
@@ -11,7 +11,7 @@ from agents.charting.spec import Chart, ChartKind, Series, Tone
 from agents.models import Release
 from evaluation.dashboards.measures import Measure, measures_of
 from evaluation.dashboards.tallies import ModelWork, Rate, Tally, light
-from evaluation.models import Result, Run
+from evaluation.models import Result, Run, Verdict
 from evaluation.models.runs import PARTIAL_KINDS
 
 MOST_RELEASES = 12
@@ -32,14 +32,19 @@ class Evidence:
     def name(self) -> str:
         return str(Release(number=self.release))
 
+    @property
+    def wrong(self) -> int:
+        return self.tally.count(Verdict.WRONG)
 
-def evidence(results: QuerySet[Result]) -> list[Evidence]:
+
+def evidence(results: QuerySet[Result], most: int = MOST_RELEASES) -> list[Evidence]:
     """Oldest first, from those results that the viewer may count."""
     runs = Run.objects.filter(
         Exists(results.filter(run=OuterRef("pk"))), digest=OuterRef("digest"), finished_at__isnull=False
     ).exclude(kind__in=PARTIAL_KINDS)
+    runs = runs.filter(Q(grants={}) | Q(release__isnull=False))  # not one with access that never came into force
     releases = Release.objects.annotate(run=Subquery(runs.values("pk")[:1])).filter(run__isnull=False)
-    latest = dict(releases.values_list("number", "run")[:MOST_RELEASES])
+    latest = dict(releases.values_list("number", "run")[:most])
     tallies = Tally(list(light(results.filter(run__in=latest.values())))).by(lambda result: [result.run_id])
     return [Evidence(number, run, tallies[run]) for number, run in sorted(latest.items())]
 
@@ -97,4 +102,5 @@ def _rates(title: str, rates: Mapping[str, Rate]) -> Iterator[Chart]:
     measures = [Measure(name, rate) for name, rate in rates.items() if rate.of]
     if measures:
         series = Series(name=title, values=[each.value for each in measures])
-        yield measures[0].chart(ChartKind.BARS, title, [f"{each.title} ({each.basis})" for each in measures], [series])
+        labels = [f"{each.title} {each.basis.replace(' ', '')}" for each in measures]  # or it wraps mid-fraction
+        yield measures[0].chart(ChartKind.BARS, title, labels, [series])

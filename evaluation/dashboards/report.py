@@ -12,6 +12,7 @@ from agents.releases.current import Content
 from evaluation.cases.visibility import Viewer
 from evaluation.changes import Change, changes_between
 from evaluation.changes.describing import Edit, describe, last_edits
+from evaluation.comparing import compare
 from evaluation.dashboards.measures import SCORES, Measure, measures_of, score_title
 from evaluation.dashboards.pairs import Pair, Shift, in_full, pairs_of
 from evaluation.dashboards.releases import rung_name
@@ -45,6 +46,7 @@ class Sight:
     new: Side | None
     reference: Side | None
     remarks: Sequence[str]
+    has_other_rows: bool  # than the old answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,10 @@ class Report:
     @cached_property
     def newly_failing(self) -> list[Pair]:
         return [pair for pair in self.pairs if pair.shift is Shift.NEWLY_FAILING]
+
+    @property
+    def still_wrong(self) -> int:
+        return sum(pair.shift is Shift.STILL_WRONG for pair in self.pairs)
 
     @property
     def shifts(self) -> list[tuple[Shift, int]]:
@@ -136,4 +142,5 @@ class Report:
             new=side_of(new, old) if new else None,
             reference=reference_side(*reference) if any(reference) else None,
             remarks=[remark for remark in result.judged.values() if remark],
+            has_other_rows=bool(old and new and not compare(old.rows, new.rows).is_same),
         )

@@ -1,7 +1,7 @@
 """An answer laid out to stand beside another, with what differs marked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import groupby
@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from agents.answers import Answer
 from agents.replying.display import show_value
+from evaluation.comparing import Rows
+from evaluation.runs.layouts import counterparts
 
 MOST_ROWS = 10
-Rows = Sequence[Sequence[object]]
+_GROUPS = ("time", "dimension", "segment")
 
 
 class Marked(NamedTuple):
@@ -35,7 +37,7 @@ def side_of(answer: Answer, other: Answer | None = None) -> Side:
     other = other if other and other.sql else answer
     return Side(
         sql=_pieces(answer.sql or "", other.sql or ""),
-        rows=_rows(answer.rows, other.rows),
+        rows=_first(list(_marked(answer, other))),
         rows_left_out=max(len(answer.rows) - MOST_ROWS, 0),
         head=[column.label for column in answer.columns],
         text=answer.text,
@@ -44,7 +46,8 @@ def side_of(answer: Answer, other: Answer | None = None) -> Side:
 
 
 def reference_side(sql: str, rows: Rows, error: str) -> Side:
-    return Side(_pieces(sql, sql), _rows(rows, rows), max(len(rows) - MOST_ROWS, 0), text=error)
+    shown = [[Marked(show_value(cell)) for cell in row] for row in rows[:MOST_ROWS]]
+    return Side(_pieces(sql, sql), shown, max(len(rows) - MOST_ROWS, 0), text=error)
 
 
 def _pieces(sql: str, other: str) -> list[Marked]:
@@ -58,10 +61,22 @@ def _pieces(sql: str, other: str) -> list[Marked]:
     return [Marked("".join(words[at] for at in run), differs) for differs, run in runs]
 
 
-def _rows(rows: Rows, other: Rows) -> list[list[Marked]]:
+def _marked(answer: Answer, other: Answer) -> Iterator[list[Marked]]:
+    """A cell differs unless the other answer has it too, in the same column and for the same group."""
+    theirs = counterparts(answer.columns, other.columns)
+    groups = [at for at in theirs if answer.columns[at].role in _GROUPS]
+    known = {
+        (tuple(row[theirs[group]] for group in groups), at, show_value(row[theirs[at]]))
+        for row in other.rows
+        for at in theirs
+    }
+    for row in answer.rows:
+        key = tuple(row[group] for group in groups)
+        yield [Marked(text, (key, at, text) not in known) for at, text in enumerate(map(show_value, row))]
+
+
+def _first(marked: list[list[Marked]]) -> list[list[Marked]]:
     """Where there are too many to show, those that differ come first."""
-    known = {show_value(cell) for row in other for cell in row}
-    marked = [[Marked(text, text not in known) for text in map(show_value, row)] for row in rows]
     if len(marked) > MOST_ROWS:
         marked.sort(key=lambda row: not any(cell.differs for cell in row))
     return marked[:MOST_ROWS]

@@ -14,7 +14,7 @@ from agents.models import Trace
 from evaluation.models import Result, Verdict
 
 NO_QUERY = 5  # the rung of a reply that ran none
-_BULKY = ("asked", "answers", "reference_sql", "reference_rows", "reference_error", "used")
+_BULKY = ("asked", "answers", "reference_sql", "reference_rows", "reference_error", "used", "replaced_case")
 
 
 class Rate(NamedTuple):
@@ -38,14 +38,13 @@ class Tally:
 
     @property
     def passed(self) -> Rate:
-        """A broken case is neither a pass nor a failure."""
-        return Rate.among(each.verdict == Verdict.PASSED for each in self.results if each.verdict != Verdict.BROKEN)
+        return Rate.among(each.verdict == Verdict.PASSED for each in self.results if each.is_scored)
 
     def count(self, verdict: Verdict) -> int:
-        return sum(each.verdict == verdict for each in self.results)
+        return sum(each.verdict == verdict and not each.accepted_digest for each in self.results)
 
     def score(self, name: str) -> Rate:
-        return Rate.among(getattr(each, name) for each in self.results)
+        return Rate.among(getattr(each, name) for each in self.results if each.is_scored)
 
     def total(self, name: str) -> Decimal:
         return Decimal(sum(getattr(each, name) for each in self.results)).normalize()
@@ -77,7 +76,7 @@ class ModelWork:
         covered: dict[str, list[bool]] = defaultdict(list)
         first_tries = []
         for result in tally.results:
-            if result.model_calls and result.trace_id not in traces:
+            if not result.is_scored or (result.model_calls and result.trace_id not in traces):
                 continue
             packages = _packages(traces.get(result.trace_id, ()))
             if result.rung != NO_QUERY or (packages and not result.result):

@@ -11,13 +11,11 @@ from evaluation.cases.expecting import confirmed, expecting
 from evaluation.cases.form import LABELS, Case
 from evaluation.cases.visibility import Viewer
 from evaluation.models import Decision, GoldenCase, Result, Run, Verdict
-from evaluation.runs.reporting import describe, summary
+from evaluation.runs.reporting import MOST_NAMED, describe, still_wrong, summary
 from metadata.language import gettext as _
 from metadata.language import listed
 from metadata.problems import Code, Problem, Refusal, refuse
 from metrics.ownership import Holdings
-
-MOST_NAMED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +62,7 @@ def require_clear(run: Run) -> list[tuple[Result, GoldenCase]]:
     accepted = [result for result in regressions if names & {result.key, result.full_key}]
     if (blocking := [result for result in regressions if result not in accepted]) and not is_overridden(run):
         message = _("Nothing was published. Cases that got worse: {count}.").format(count=len(blocking))
-        lines = [Problem(Code.INVALID, describe(result)) for result in blocking[:MOST_NAMED]]
+        lines = [Problem(Code.INVALID, line) for line in (*map(describe, blocking[:MOST_NAMED]), *still_wrong(run))]
         advice = _("Repair the change, or have a lead accept it or override the gate.")
         raise Refusal(Problem(Code.INVALID, message), *lines, Problem(Code.INVALID, summary(run), advice))
     return [(result, _rewritten(result, run)) for result in accepted]

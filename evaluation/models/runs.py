@@ -39,6 +39,9 @@ class RunStatus(models.TextChoices):
     PUBLISHED = "published", _("Published")
 
 
+INTERRUPTED = (RunStatus.CANCELLED, RunStatus.STOPPED)
+
+
 class Verdict(models.TextChoices):
     PASSED = "passed", _("Passed")
     WRONG = "wrong", _("Wrong")
@@ -89,7 +92,8 @@ class Run(models.Model):
 
     @property
     def regressions(self) -> "models.QuerySet[Result]":
-        return self.results.filter(is_regression=True)
+        """Those that were accepted drop out once the run has published."""
+        return self.results.filter(is_regression=True, accepted_digest="")
 
     @property
     def status(self) -> RunStatus:
@@ -168,6 +172,11 @@ class Result(models.Model):
     @property
     def is_flaky(self) -> bool:
         return 0 < self.passes < self.tries
+
+    @property
+    def is_scored(self) -> bool:
+        """A broken case, or one whose reference gave way to this answer, is neither a pass nor a failure."""
+        return self.verdict != Verdict.BROKEN and not self.accepted_digest
 
     def is_worse_than(self, before: "Result") -> bool:
         """Of a result that is no pass. A wrong answer is worse than none."""

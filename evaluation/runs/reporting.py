@@ -8,7 +8,9 @@ from xml.etree import ElementTree
 from evaluation.models import Result, Run, RunKind, Verdict
 from evaluation.runs.running import tally
 from metadata.language import gettext as _
+from metadata.language import listed
 
+MOST_NAMED = 20
 _NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _ELEMENTS = {Verdict.FAILED.value: "error", Verdict.BROKEN.value: "error"}
 
@@ -20,6 +22,15 @@ def summary(run: Run) -> str:
         )
     message = _("Run {number}: {passed} passed, {wrong} wrong, {declined} declined, {failed} failed, {broken} broken.")
     return message.format(number=run.pk, **tally(run))
+
+
+def still_wrong(run: Run) -> list[str]:
+    """A line that names them, if there are any. They block nothing, so nothing else would."""
+    results = run.results.filter(verdict=Verdict.WRONG, before__verdict=Verdict.WRONG, is_regression=False)
+    if not (keys := list(results.values_list("key", flat=True))):
+        return []
+    message = _("Cases that are wrong both before and after, and so block nothing: {count}, such as {names}.")
+    return [message.format(count=len(keys), names=listed(keys[:MOST_NAMED]))]
 
 
 def describe(result: Result) -> str:

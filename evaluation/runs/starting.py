@@ -9,7 +9,8 @@ from django.utils import timezone
 from agents.releases.current import Content, published
 from evaluation.changes import require_authority
 from evaluation.gate.checking import check_candidate
-from evaluation.models import Run, RunKind, RunStatus
+from evaluation.models import Run, RunKind
+from evaluation.models.runs import INTERRUPTED
 from evaluation.runs.replaying import replay
 from evaluation.runs.running import release_numbered, run_cases
 from metadata import jobs
@@ -80,8 +81,12 @@ def locked(run: Run) -> Run:
     return Run.objects.select_for_update().get(pk=run.pk)
 
 
+def is_resumable(run: Run) -> bool:
+    return run.status in INTERRUPTED and run.kind != RunKind.BASELINE
+
+
 def require_resumable(run: Run) -> None:
-    if run.status not in (RunStatus.CANCELLED, RunStatus.STOPPED) or run.kind == RunKind.BASELINE:
+    if not is_resumable(run):
         raise refuse(Code.INVALID, _("Only a run that was cancelled or could not finish can be resumed."))
 
 

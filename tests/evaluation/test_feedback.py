@@ -130,10 +130,10 @@ def test_a_stored_answer_is_shown_only_under_access_that_covers_it(shop, client,
     page = address(ReviewItem.objects.get())
 
     sign_in_owner("regional", region="华东")
-    assert not any(secret in client.get(page).text for secret in ("SELECT", "珠江店", "125"))
+    assert not any(secret in client.get(page).text for secret in ("SELECT", "珠江店", ">125<"))
     assert "does not cover" in client.post(page, {"action": "case"}).text
     sign_in_owner("analysts")
-    assert all(secret in client.get(page).text for secret in ("SELECT", "珠江店", "125"))
+    assert all(secret in client.get(page).text for secret in ("SELECT", "珠江店", ">125<"))
     client.post(page, {"action": "case"})
     assert verdicts() == ["passed"]
 

@@ -1,6 +1,8 @@
 from datetime import timedelta
 from decimal import Decimal
 
+import pytest
+from django.core.management import CommandError
 from django.utils import timezone
 
 from agents.asking import ask
@@ -32,12 +34,20 @@ def test_pass_rates_by_release_tag_and_rung(shop, first_run, lead, add_case):
         "Release 2": ["100%"],
         "Release 3": ["66.6667%"],
     }
-    assert list(charts["Pass rate by tag, lowest first"]) == ["money (1 / 2)", "counts (1 / 1)"]
-    assert list(charts["Pass rate by rung"]) == ["1 Read by code (2 / 2)", "5 No query (0 / 1)"]
+    assert list(charts["Pass rate by tag, lowest first"]) == ["money 1/2", "counts 1/1"]
+    assert list(charts["Pass rate by rung"]) == ["1 Read by code 2/2", "5 No query 0/1"]
 
     add_case("d-broken", "orders last month", sql="SELECT nothing FROM orders")
     run_now()
     assert drawn(lead.get(PAGE), "golden")[0]["Pass rate"][0] == Decimal("0.666667")
+
+
+def test_access_that_was_never_published_is_no_evidence_for_a_release(shop, first_run, lead):
+    with pytest.raises(CommandError, match="got worse: 2"):
+        shop.load(BUNDLE.replace("group: analysts", "group: others"))
+    assert lead.get(PAGE).context["latest"].run == first_run.pk
+    shop.load(BUNDLE.replace("group: regional", "group: others"))
+    assert lead.get(PAGE).context["latest"].run > first_run.pk
 
 
 def test_live_use_is_counted_for_a_sources_owners_only(shop, first_run, shop_owner):

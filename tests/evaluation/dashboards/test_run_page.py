@@ -2,7 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from agents.answers import Answer, AnswerColumn
 from agents.releases.current import published
+from evaluation.dashboards.sides import side_of
+from evaluation.models import Run
 from evaluation.publishing import start_publishing, with_pending
 from evaluation.runs.starting import run_now, start_run
 from tests.shop import BUNDLE
@@ -70,14 +73,47 @@ def test_each_viewer_sees_what_their_rights_and_access_cover(blocked, shop, clie
     ]
 
 
-@pytest.mark.parametrize("ruling", [{"action": "accept", "accepted": "c-revenue"}, {"action": "override"}])
-def test_a_lead_lets_a_run_through_with_a_reason(blocked, lead, work, ruling):
+@pytest.mark.parametrize(
+    ("ruling", "wrong"), [({"action": "accept", "accepted": "c-revenue"}, 0), ({"action": "override"}, 1)]
+)
+def test_a_lead_lets_a_run_through_with_a_reason(blocked, lead, work, ruling, wrong):
     assert "Give a reason" in lead.post(blocked.get_absolute_url(), ruling, follow=True).text
     lead.post(blocked.get_absolute_url(), ruling | {"reason": "Finance agreed."})
     assert work().release == published().number == 2
     page = lead.get(blocked.get_absolute_url()).text
     assert "Published as release 2." in page
     assert "Finance agreed." in page
+    assert ("Cases that got worse: 1." in page) == bool(wrong)
+    latest = lead.get("/admin/evaluation/dashboard/").context["latest"]
+    assert (latest.wrong, latest.tally.passed) == (wrong, (1, 2 + wrong))
+    assert lead.get("/admin/evaluation/goldencase/").text.count(">Wrong<") == wrong
+
+
+def test_a_case_that_is_wrong_before_and_after_is_plain_to_see(shop, add_case, lead):
+    add_case("orders", "orders last month", rows=[[5]])
+    add_case("revenue", "revenue last month", rows=[[1]])
+    add_case("takings", "takings last month", rows=[[255]])
+    assert "answers wrongly" not in lead.get("/admin/agents/release/").text
+    assert "so block nothing: 2, such as orders, revenue." in shop.load(CARELESS)
+    page = lead.get(Run.objects.get(kind="gate").get_absolute_url())
+    assert "so block nothing: 2." in page.text
+    assert [(card.shift, card.sight.has_other_rows) for card in page.context["cards"]] == [
+        ("still_wrong", False),
+        ("still_wrong", True),
+        ("not_passing", False),
+    ]
+    assert "the published release answers wrongly: 2." in lead.get("/admin/agents/release/").text
+
+
+def test_a_figure_that_moved_to_another_group_or_column_is_marked():
+    def answer(names, *rows):
+        roles = {"region": "dimension"}
+        columns = [AnswerColumn(name=name, label=name, type="", role=roles.get(name, "value")) for name in names]
+        return Answer(status="answered", text="", sql="SELECT", columns=columns, rows=rows)
+
+    old = answer(["region", "a", "b"], ["east", 1, 2], ["west", 3, 4], ["north", 5, 6])
+    new = answer(["b", "region", "a"], [1, "east", 2], [4, "west", 5], [6, "north", 5])
+    assert [[cell.text for cell in row if cell.differs] for row in side_of(new, old).rows] == [["1", "2"], ["5"], []]
 
 
 def test_a_run_is_watched_cancelled_and_resumed(first_run, lead, work):
