@@ -34,9 +34,9 @@ _NOT_SETTINGS = {"query", "database", "query_id", "session_id", "wait_end_of_que
 
 
 class ClickHouseFront:
-    def __init__(self, folder):
+    def __init__(self, folder, port=0):
         self._folder = folder
-        self._port = 0
+        self._port = port
         self.start()
         self.url = f"clickhouse://default@127.0.0.1:{self._port}/default"
 

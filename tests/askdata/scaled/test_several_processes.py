@@ -18,6 +18,7 @@ from websockets.sync.client import connect
 from evaluation.models import Result
 from tests.evaluation.golden import command
 from tests.model_server import Hang, ModelServer
+from tests.ports import reserved_port
 from tests.shop import BUNDLE
 from tests.sources import run_script
 from tests.stack import eventually
@@ -123,7 +124,7 @@ def test_a_session_and_the_chats_events_reach_the_other(stack, webs, user):
 
     with chat(webs[0]) as asking, chat(webs[1]) as watching:
         watching.send(json.dumps({"watch": conversation, "turns": {}}))
-        read_until(watching, "255")  # it has caught up, so what follows can only come by an event
+        read_until(watching, ">255<")  # it has caught up, so what follows can only come by an event
         asking.send(json.dumps({"question": "revenue by region in May 2026", "conversation": conversation}))
         read_until(watching, "2026-06-01")  # in the answer's SQL
 
@@ -154,8 +155,7 @@ def test_an_upload_that_another_machine_holds_says_what_to_share(stack, webs):
 @contextmanager
 def behind_a_proxy(stack, *arguments):
     """A client at the proxy's address, and one at another."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = stack.enter_context(reserved_port())
     proxied = {"ASKDATA_PUBLIC_URL": "https://askdata.example.com", "ASKDATA_TRUSTED_PROXIES": "127.0.0.2"}
     web = stack.web("--port", str(port), *arguments, **proxied)
     assert web.url == "https://askdata.example.com"

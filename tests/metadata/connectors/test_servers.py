@@ -17,6 +17,7 @@ from metadata.connectors.engines.clickhouse import _needs_final
 from metadata.connectors.session import supported_version
 from metadata.problems import Code, Refusal
 from tests.clickhouse_front import ClickHouseFront
+from tests.ports import reserved_port
 
 SERVERS = [Engine.POSTGRESQL, Engine.MYSQL, Engine.CLICKHOUSE]
 SCRIPT = Path(__file__).parents[3] / "scripts" / "servers"
@@ -218,7 +219,7 @@ def private_server(request, tmp_path):
     if request.param is Engine.CLICKHOUSE:
         if not find_spec("chdb"):
             pytest.skip("Restarting ClickHouse needs chDB")
-        with closing(ClickHouseFront(tmp_path)) as front:
+        with reserved_port() as port, closing(ClickHouseFront(tmp_path, port)) as front:
             yield front.url, front.close, front.start
         return
     if "ASKDATA_SERVERS_PREFIX" not in os.environ:
