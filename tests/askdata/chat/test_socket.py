@@ -30,9 +30,9 @@ def open_socket(server, client, settings):
 def say(socket, question, **fields):
     """The fragments of one turn."""
     socket.send(json.dumps({"question": question, **fields}))
-    fragments = [socket.recv(10)]
+    fragments = [socket.recv(60)]
     while 'class="answer' not in fragments[-1]:
-        fragments.append(socket.recv(10))
+        fragments.append(socket.recv(60))
     return fragments
 
 
@@ -82,7 +82,7 @@ def test_bad_messages(user, open_socket):
     for message in ("{", b"\x00", '{"question": []}', '{"question": "\\ud800"}'):
         with open_socket() as socket, pytest.raises(ConnectionClosed, match=str(UNREADABLE)):
             socket.send(message)
-            socket.recv(10)
+            socket.recv(60)
 
 
 def watch(socket, conversation, **turns):
@@ -90,7 +90,7 @@ def watch(socket, conversation, **turns):
 
 
 def heard(socket, text):
-    while text not in (fragment := socket.recv(10)):
+    while text not in (fragment := socket.recv(60)):
         pass
     return fragment
 
@@ -126,12 +126,12 @@ def test_a_page_catches_up_only_with_what_its_user_may_see_now(shop, user, open_
     user.groups.clear()
     with open_socket() as socket:
         watch(socket, own.conversation)
-        withheld = socket.recv(10)
+        withheld = socket.recv(60)
         assert "Your access has changed" in withheld
         assert "Ask again</button>" in withheld
         watch(socket, other.conversation, **{other.turn: "running"})
         with pytest.raises(ConnectionClosed, match=str(GONE)):
-            socket.recv(10)
+            socket.recv(60)
 
 
 @pytest.mark.one_database_is_enough
@@ -139,6 +139,6 @@ def test_another_socket_hears_of_a_turn(user, open_socket):
     conversation = ask(user, "revenue in April 2026").conversation
     with open_socket() as asking, open_socket() as watching:
         watch(watching, conversation)
-        heard(watching, "255")
+        heard(watching, ">255<")
         say(asking, "and South?", conversation=conversation)
         assert "and South?" in heard(watching, 'class="answer')

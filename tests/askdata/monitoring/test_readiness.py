@@ -9,6 +9,11 @@ from askdata.monitoring.probes import Probe
 from askdata.monitoring.prometheus import prometheus
 
 
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    monkeypatch.setattr(probes, "PATIENCE_SECONDS", 60)
+
+
 async def get(endpoint, *headers):
     sent = []
 

@@ -14,7 +14,7 @@ from askdata.models import Bot, Identity, Ticket
 from metadata import jobs
 from metadata.models import Job, JobKind, JobStatus
 from metadata.problems import Refusal
-from tests.askdata.bots.feishu.stand_in import APP_ID, SECRET, StandIn, event, mention
+from tests.askdata.bots.feishu.stand_in import APP_ID, SECRET, WAIT, StandIn, event, mention
 
 pytestmark = pytest.mark.one_database_is_enough
 
@@ -36,9 +36,10 @@ def bot(feishu):
 
 
 @pytest.fixture
-def connection(transactional_db, feishu, bot):
+def connection(transactional_db, feishu, bot, monkeypatch):
     from askdata.bots.feishu.connection import Connection
 
+    monkeypatch.setattr("askdata.bots.feishu.connection.STORE_SECONDS", WAIT)  # the stand-in delivers only once
     bot.save()
     with Connection(bot) as connection:
         feishu.await_connection()
