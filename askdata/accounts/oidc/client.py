@@ -7,7 +7,6 @@ the token. This module closes those gaps.
 
 import secrets
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 import jwt
@@ -20,6 +19,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from askdata.accounts.oidc.config import Config
 
