@@ -3,6 +3,7 @@ import os
 import signal
 
 import pytest
+from django.core.cache import cache
 from django.utils import translation
 from hypothesis import settings
 
@@ -49,3 +50,12 @@ def django_db_setup(django_db_setup):
 def english():
     """Django's test client leaves the language of its last request active in the thread."""
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def nothing_counted_or_cached():
+    """Rate limits and stopped turns are kept by a user's id, which the next test's user may have too."""
+    from metadata import rate  # which needs Django to be set up
+
+    rate._limiter.cache_clear()
+    cache.clear()

@@ -15,7 +15,6 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from django.core.cache import cache
 from pydantic import BaseModel
 
 from agents.assembly.tokens import count_tokens
@@ -170,4 +169,3 @@ def model_server(settings, monkeypatch):
     monkeypatch.setattr("agents.gateway.link.FIRST_WAIT_SECONDS", 0.001)
     yield server
     server.close()
-    cache.clear()  # what was learned about this port

@@ -9,6 +9,7 @@ import tempfile
 _inside = os.environ.get("ASKDATA_HOME") if "PYTEST_XDIST_WORKER" in os.environ else None
 os.environ["ASKDATA_HOME"] = tempfile.mkdtemp(prefix="askdata-tests-", dir=_inside)
 os.environ["ASKDATA_USER_RATE_LIMIT"] = "0"
+os.environ["ASKDATA_REDIS_URL"] = ""  # tests empty the cache
 os.environ["ASKDATA_MODEL_URL"] = ""  # tests never call a developer's own model
 atexit.register(shutil.rmtree, os.environ["ASKDATA_HOME"], ignore_errors=True)
 

@@ -7,7 +7,6 @@ from django.test import Client
 
 from askdata.accounts.links import sign_in_link
 from askdata.accounts.throttle import MINUTES
-from metadata.rate import with_limiter
 
 pytestmark = pytest.mark.one_database_is_enough
 RIGHT = "a long enough one"
@@ -16,9 +15,7 @@ IN, WRONG, THROTTLED = 302, 200, 429
 
 @pytest.fixture(autouse=True)
 def ann(db):
-    with_limiter(lambda limiter: limiter.storage.reset())
-    yield User.objects.create_user("ann", password=RIGHT)
-    with_limiter(lambda limiter: limiter.storage.reset())
+    return User.objects.create_user("ann", password=RIGHT)
 
 
 @pytest.fixture

@@ -15,7 +15,6 @@ from agents.prompts.checking import skill_problems
 from askdata.api.urls import urlpatterns
 from askdata.mcp.offers import OFFERS, Offer
 from askdata.models import ApiToken
-from metadata import rate
 from metadata.models import AuditEntry, Outcome
 from tests.shop import BUNDLE
 
@@ -164,7 +163,6 @@ def test_the_scopes_of_the_api(shop, client):
 
 def test_a_call_is_counted_and_traced_once(shop, use, settings):
     settings.ASKDATA_USER_RATE_LIMIT, user = 5, shop.user("analysts")
-    rate._limiter.cache_clear()
     results = [
         use(user, "ask", question="revenue"),
         use(user, "query_metrics", request=REVENUE),
@@ -173,7 +171,6 @@ def test_a_call_is_counted_and_traced_once(shop, use, settings):
         use(user, "list_tables"),
         use(user, "list_tables"),
     ]
-    rate._limiter.cache_clear()
     assert [(result.get("error") or {}).get("code") for result in results] == [None] * 5 + ["RATE_LIMITED"]
     assert Trace.objects.filter(user=user).count() == 5
     assert AuditEntry.objects.get(purpose="tool").username == user.username
