@@ -136,11 +136,8 @@ class _Comparison:
 
     @cached_property
     def formulas(self) -> list[dict[str, object]]:
-        rows = []
-        for side in self.followers[:MOST_FORMULAS]:
-            label = f"{side.definitions.metric[side.measure.metric].label} › {side.measure.caliber}"
-            rows += self._totals(label, Side(self.answering, side.measure), side)
-        return rows
+        sides = self.followers[:MOST_FORMULAS]
+        return [row for side in sides for row in self._totals(side.title, Side(self.answering, side.measure), side)]
 
     @cached_property
     def handovers(self) -> list[dict[str, object]]:

@@ -22,7 +22,7 @@ from evaluation.dashboards.releases import evidence
 from evaluation.models import Result
 from evaluation.publishing import start_publishing
 from evaluation.stopped import stopped_calibers
-from metadata.admin.pages import viewer
+from metadata.admin.pages import posted, viewer
 from metadata.problems import Refusal
 from metrics.admin.curated import holdings
 
@@ -73,7 +73,7 @@ class ReleaseAdmin(RollingBack):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def publish_view(self, request: HttpRequest) -> HttpResponse:
-        author, note = viewer(request, "agents.view_release"), request.POST.get("note", "").replace("\0", "").strip()
+        author, note = viewer(request, "agents.view_release"), posted(request, "note")
         waiting = Waiting(holdings(request))
         try:
             candidate = apply_changes(waiting.release.content, waiting.chosen(request.POST.getlist("change")))

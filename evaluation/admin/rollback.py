@@ -14,7 +14,7 @@ from agents.releases.current import content_of, published
 from evaluation.changes import changes_between
 from evaluation.changes.describing import describe
 from evaluation.gate.rollback import previous_release, roll_back, told
-from metadata.admin.pages import admin_page, viewer
+from metadata.admin.pages import admin_page, posted, viewer
 from metadata.admin.rights import LimitedAdmin
 from metadata.problems import Refusal
 from metrics.ownership import LEAD
@@ -44,8 +44,7 @@ class RollingBack(LimitedAdmin):
             changes = describe(changes_between(published().content, content_of(release)))
             return admin_page(request, "admin/evaluation/rollback.html", title, changes=changes)
         try:
-            reason = request.POST.get("reason", "").replace("\0", "").strip()
-            done = roll_back(release.number, author=viewer(request), reason=reason)
+            done = roll_back(release.number, author=viewer(request), reason=posted(request, "reason"))
         except Refusal as refusal:
             messages.error(request, str(refusal))
         else:

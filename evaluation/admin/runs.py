@@ -23,7 +23,7 @@ from evaluation.models.runs import INTERRUPTED, PARTIAL_KINDS
 from evaluation.publishing import Ruling, overrule
 from evaluation.runs.starting import cancel_run, is_resumable, resume_run, start_run
 from metadata import jobs
-from metadata.admin.pages import admin_page, viewer
+from metadata.admin.pages import admin_page, posted, viewer
 from metadata.admin.rights import LimitedAdmin
 from metadata.problems import Refusal
 from metrics.ownership import Holdings
@@ -50,13 +50,14 @@ class RunAdmin(LimitedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
         own = Holdings(viewer(request))
-        theirs = Q(results__source__in=own.sources(), results__accepted_digest="")
+        theirs = Q(results__source__in=own.sources())
+        accepted = Q(results__accepted_digest__gt="")
         return (
             runs_of(own)
             .annotate(
                 scored=Count("results", filter=theirs & ~Q(results__verdict=Verdict.BROKEN)),
-                passes=Count("results", filter=theirs & Q(results__verdict=Verdict.PASSED)),
-                worse=Count("results", filter=theirs & Q(results__is_regression=True)),
+                passes=Count("results", filter=theirs & (Q(results__verdict=Verdict.PASSED) | accepted)),
+                worse=Count("results", filter=theirs & Q(results__is_regression=True, results__accepted_digest="")),
             )
             .order_by("-pk")
         )
@@ -134,7 +135,7 @@ def _outcome(request: HttpRequest, run: Run, own: Holdings) -> dict[str, Any]:
 
 
 def _steer(request: HttpRequest, run: Run, user: User) -> HttpResponse:
-    reason = request.POST.get("reason", "").replace("\x00", "")
+    reason = posted(request, "reason")
     steps: dict[str, Callable[[], None]] = {
         "cancel": lambda: cancel_run(run),
         "resume": lambda: resume_run(run, user),

@@ -11,7 +11,7 @@ from agents.releases.current import published
 from evaluation.changes import Change, apply_changes, pending_changes
 from evaluation.changes.authority import Authority
 from evaluation.changes.describing import Edit, describe, last_edits
-from evaluation.changes.effects import moved_by
+from evaluation.changes.effects import Side, moved_by
 from metadata.problems import Code, refuse
 from metrics.admin import changes as wording
 from metrics.admin.preview import effect_link
@@ -91,10 +91,7 @@ class Waiting:
         for item in items:
             theirs = [each for each in moved.get(item.change, ()) if self._own.covers(source.name, each.metric)]
             theirs.sort(key=lambda measure: measure.metric != item.change.place.metric)
-            item.effects = [
-                (f"{after.metric[measure.metric].label} › {measure.caliber}", effect_link(source, measure))
-                for measure in theirs[:MOST_LINKS]
-            ]
+            item.effects = [(Side(after, each).title, effect_link(source, each)) for each in theirs[:MOST_LINKS]]
 
 
 def by_source(changes: Iterable[Change]) -> dict[str, list[Change]]:

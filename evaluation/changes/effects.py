@@ -32,6 +32,11 @@ class Side:
     def caliber(self) -> Caliber | None:
         return self.definitions.metric[self.measure.metric].caliber(self.measure.caliber or "")
 
+    @property
+    def title(self) -> str:
+        caliber = self.caliber
+        return f"{self.definitions.metric[self.measure.metric].label} › {caliber.label if caliber else ''}"
+
 
 @dataclass(frozen=True, slots=True)
 class Line:

@@ -46,13 +46,13 @@ class Sight:
     new: Side | None
     reference: Side | None
     remarks: Sequence[str]
-    has_other_rows: bool  # than the old answer
 
 
 @dataclass(frozen=True, slots=True)
 class CaseCard:
     result: Result
     shift: Shift
+    has_other_rows: bool  # than the old answer; like a verdict, it quotes no data
     rung: str
     scores: list[tuple[str, bool | None, bool]]  # with whether a model judged it
     changes: list[wording.Change]
@@ -123,9 +123,11 @@ class Report:
         return page, [self._card(full[pair.new.pk], pair.shift) for pair in page]
 
     def _card(self, result: Result, shift: Shift) -> CaseCard:
+        old, new = result.before.answer if result.before else None, result.answer
         return CaseCard(
             result=result,
             shift=shift,
+            has_other_rows=bool(old and new and not compare(old.rows, new.rows).is_same),
             rung=rung_name(result.rung),
             scores=[(score_title(name), getattr(result, name), name in result.judged) for name in SCORES],
             changes=describe(changes_used(result, self.changes)[:MOST_CHANGES]),
@@ -142,5 +144,4 @@ class Report:
             new=side_of(new, old) if new else None,
             reference=reference_side(*reference) if any(reference) else None,
             remarks=[remark for remark in result.judged.values() if remark],
-            has_other_rows=bool(old and new and not compare(old.rows, new.rows).is_same),
         )

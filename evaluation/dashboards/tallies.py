@@ -34,17 +34,20 @@ class Rate(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """An answer that a lead accepted is the right one, and so counts as a pass."""
+
     results: Sequence[Result]
 
     @property
     def passed(self) -> Rate:
-        return Rate.among(each.verdict == Verdict.PASSED for each in self.results if each.is_scored)
+        """A broken case is neither a pass nor a failure."""
+        return Rate(self.count(Verdict.PASSED), len(self.results) - self.count(Verdict.BROKEN))
 
     def count(self, verdict: Verdict) -> int:
-        return sum(each.verdict == verdict and not each.accepted_digest for each in self.results)
+        return sum((Verdict.PASSED if each.accepted_digest else each.verdict) == verdict for each in self.results)
 
     def score(self, name: str) -> Rate:
-        return Rate.among(getattr(each, name) for each in self.results if each.is_scored)
+        return Rate.among(_score(each, name) for each in self.results)
 
     def total(self, name: str) -> Decimal:
         return Decimal(sum(getattr(each, name) for each in self.results)).normalize()
@@ -66,21 +69,23 @@ class Tally:
 class ModelWork:
     """What only traces tell. A case whose trace has expired is left out."""
 
-    first_try: Rate  # of the cases for which a query was written: right, with no repair
+    first_try: Rate  # of the cases that expect rows and for which a query was written: right, with no repair
     coverage: Mapping[str, Rate]  # by aspect: of what the questions called for, how much the model was shown
 
     @classmethod
     def of(cls, tally: Tally) -> "ModelWork":
         helped = [each.trace_id for each in tally.results if each.model_calls]
         traces = dict(Trace.objects.filter(id__in=helped).values_list("id", "spans"))
+        runs = {each.run_id for each in tally.results}
+        of_rows = set(Result.objects.filter(run__in=runs, reference_rows__isnull=False).values_list("pk", flat=True))
         covered: dict[str, list[bool]] = defaultdict(list)
         first_tries = []
         for result in tally.results:
-            if not result.is_scored or (result.model_calls and result.trace_id not in traces):
+            if result.model_calls and result.trace_id not in traces:
                 continue
             packages = _packages(traces.get(result.trace_id, ()))
-            if result.rung != NO_QUERY or (packages and not result.result):
-                first_tries.append(result.result and all(len(each) == 1 for each in packages.values()))
+            if result.pk in of_rows and (result.rung != NO_QUERY or packages):
+                first_tries.append(_score(result, "result") and all(len(each) == 1 for each in packages.values()))
             for check in (check for each in packages.values() for check in each[-1].get("coverage", ())):
                 covered[check["aspect"]] += [True] * len(check["covered"]) + [False] * len(check["missing"])
         return cls(Rate.among(first_tries), {aspect: Rate.among(met) for aspect, met in covered.items() if met})
@@ -94,6 +99,11 @@ class ModelWork:
 def light(results: QuerySet[Result]) -> QuerySet[Result]:
     """Enough for a tally."""
     return results.defer(*_BULKY)
+
+
+def _score(result: Result, name: str) -> bool | None:
+    score: bool | None = getattr(result, name)
+    return score if score is None else score or bool(result.accepted_digest)
 
 
 def _packages(spans: Iterable[Mapping[str, Any]]) -> dict[str, list[Mapping[str, Any]]]:

@@ -173,11 +173,6 @@ class Result(models.Model):
     def is_flaky(self) -> bool:
         return 0 < self.passes < self.tries
 
-    @property
-    def is_scored(self) -> bool:
-        """A broken case, or one whose reference gave way to this answer, is neither a pass nor a failure."""
-        return self.verdict != Verdict.BROKEN and not self.accepted_digest
-
     def is_worse_than(self, before: "Result") -> bool:
         """Of a result that is no pass. A wrong answer is worse than none."""
         has_turned_wrong = self.verdict == Verdict.WRONG and before.verdict in (Verdict.DECLINED, Verdict.FAILED)

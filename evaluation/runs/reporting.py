@@ -1,12 +1,12 @@
 """A run in words, and as JUnit XML. Both name cases and reasons, and neither quotes a row."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 from xml.etree import ElementTree
 
 from evaluation.models import Result, Run, RunKind, Verdict
-from evaluation.runs.running import tally
 from metadata.language import gettext as _
 from metadata.language import listed
 
@@ -17,11 +17,11 @@ _ELEMENTS = {Verdict.FAILED.value: "error", Verdict.BROKEN.value: "error"}
 
 def summary(run: Run) -> str:
     if run.kind == RunKind.REPLAY:
-        return _("Run {number}: {passed} answers are the same, {changed} changed, {failed} failed.").format(
-            number=run.pk, **tally(run)
-        )
-    message = _("Run {number}: {passed} passed, {wrong} wrong, {declined} declined, {failed} failed, {broken} broken.")
-    return message.format(number=run.pk, **tally(run))
+        told = _("Run {number}: {passed} answers are the same, {changed} changed, {failed} failed.")
+    else:
+        told = _("Run {number}: {passed} passed, {wrong} wrong, {declined} declined, {failed} failed, {broken} broken.")
+    counts = Counter(run.results.values_list("verdict", flat=True))
+    return told.format(number=run.pk, **{verdict: counts[verdict] for verdict in Verdict.values})
 
 
 def still_wrong(run: Run) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TypeVar
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from agents.gateway import Gateway, Role
@@ -78,12 +78,6 @@ def release_numbered(number: int | None) -> Published:
     if current.number == number:
         return current
     return Published(number, content_of(Release.objects.get(number=number)) if number else Content())
-
-
-def tally(run: Run) -> dict[str, int]:
-    """How many results have each verdict."""
-    counted = dict(run.results.order_by().values_list("verdict").annotate(Count("pk")))
-    return {verdict: counted.get(verdict, 0) for verdict in Verdict.values}
 
 
 def _embed(sources: set[Source], candidate: Published, progress: Progress) -> None:

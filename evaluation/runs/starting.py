@@ -34,12 +34,8 @@ def start_run(candidate: Content | None = None, *, author: User | None = None, k
     return new_run(kind, candidate, author=author, job=jobs.queue_another(JobKind.EVALUATE, author))
 
 
-def run_now(candidate: Content | None = None, *, kind: RunKind = RunKind.MANUAL, **fields: Any) -> Run:
-    """A finished run, or the Refusal that stopped it."""
-    return finish_now(new_run(kind, candidate, **fields))
-
-
 def finish_now(run: Run) -> Run:
+    """The finished run, or the Refusal that stopped it."""
     with jobs.in_foreground(JobKind.EVALUATE) as (job, progress):
         run.job, run.is_cancelled = job, False
         run.save(update_fields=["job", "is_cancelled"])

@@ -14,6 +14,11 @@ def viewer(request: HttpRequest, *permissions: str) -> User:
     return request.user
 
 
+def posted(request: HttpRequest, name: str) -> str:
+    """A text that no form has cleaned. PostgreSQL cannot store a NUL."""
+    return request.POST.get(name, "").replace("\0", "").strip()
+
+
 def admin_page(request: HttpRequest, template: str, title: str, **context: object) -> TemplateResponse:
     frame = admin.site.each_context(request) | {"title": title, "content_title": title}
     return TemplateResponse(request, template, frame | context)

@@ -6,6 +6,8 @@ from django.core.management import call_command
 
 from evaluation.cases.form import Case
 from evaluation.cases.loading import save_cases
+from evaluation.models import RunKind
+from evaluation.runs.starting import finish_now, new_run
 from tests.shop import BUNDLE, TODAY
 
 APRIL_REVENUE = """
@@ -23,6 +25,10 @@ REWORDED = BUNDLE.replace("Paid orders.", "Settled orders.")
 
 def add_cases(shop, **cases):
     save_cases(shop.source, [Case(id=key, today=TODAY, **fields) for key, fields in (cases or CASES).items()])
+
+
+def run_now(candidate=None, **fields):
+    return finish_now(new_run(RunKind.MANUAL, candidate, **fields))
 
 
 def verdicts(run):

@@ -3,9 +3,8 @@ from django.urls import reverse
 
 from evaluation.cases.visibility import Viewer
 from evaluation.models import GoldenCase
-from evaluation.runs.starting import run_now
 from tests.admin_pages import address, submit
-from tests.evaluation.golden import APRIL_REVENUE, CASES, EAST, add_cases, verdicts
+from tests.evaluation.golden import APRIL_REVENUE, CASES, EAST, add_cases, run_now, verdicts
 
 ADD, LIST = (f"admin:evaluation_goldencase_{page}" for page in ("add", "changelist"))
 PHONES = "SELECT phone FROM customers"

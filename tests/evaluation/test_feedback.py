@@ -12,8 +12,8 @@ from askdata.models import ApiToken
 from evaluation.cases.from_answers import keep_answer
 from evaluation.models import GoldenCase
 from evaluation.publishing import publish_pending
-from evaluation.runs.starting import run_now
 from tests.admin_pages import address
+from tests.evaluation.golden import run_now
 from tests.shop import BUNDLE, TODAY
 
 

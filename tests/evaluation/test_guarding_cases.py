@@ -4,9 +4,8 @@ import pytest
 from django.urls import reverse
 
 from evaluation.models import GoldenCase
-from evaluation.runs.starting import run_now
 from tests.admin_pages import address, submit
-from tests.evaluation.golden import APRIL_REVENUE, CASES, add_cases
+from tests.evaluation.golden import APRIL_REVENUE, CASES, add_cases, run_now
 
 ADD, LIST = (f"admin:evaluation_goldencase_{page}" for page in ("add", "changelist"))
 ANALYST = {"user": {"groups": ["analysts"]}}

@@ -89,7 +89,7 @@ def test_a_change_shows_its_author_and_reason(shop, shop_owner):
     submit(shop_owner, address(Caliber.objects.get(name="gross")), filter="", reason="Marketing counts all")
     [item] = waiting(shop_owner)
     assert (item.edit.author, item.edit.reason) == (shop_owner.user.username, "Marketing counts all")
-    assert [label for label, _link in item.effects] == ["revenue › gross"]
+    assert [label for label, _link in item.effects] == ["revenue › gross revenue"]
 
 
 def test_more_changes_take_no_more_queries(shop, lead, django_assert_num_queries):

@@ -14,11 +14,11 @@ from evaluation.models import Run, RunKind, RunStatus
 from evaluation.publishing import with_pending
 from evaluation.runs import running
 from evaluation.runs.nightly import queue_nightly
-from evaluation.runs.starting import cancel_run, resume_run, run_now, start_run
+from evaluation.runs.starting import cancel_run, resume_run, start_run
 from evaluation.runs.usage import changes_used
 from metadata.models import Source
 from metadata.problems import Refusal
-from tests.evaluation.golden import APRIL_REVENUE, CASES, EAST, NO_DISCOUNT, add_cases, command, verdicts, work
+from tests.evaluation.golden import APRIL_REVENUE, CASES, EAST, NO_DISCOUNT, add_cases, command, run_now, verdicts, work
 from tests.model_server import Fail
 from tests.shop import BUNDLE, TODAY
 

@@ -5,8 +5,7 @@ from django.core.management import CommandError
 
 from agents.asking import ask
 from evaluation.models import GoldenCase, Run, RunKind
-from evaluation.runs.starting import run_now
-from tests.evaluation.golden import REWORDED, add_cases, command, verdicts
+from tests.evaluation.golden import REWORDED, add_cases, command, run_now, verdicts
 from tests.shop import BUNDLE
 
 pytestmark = pytest.mark.one_database_is_enough

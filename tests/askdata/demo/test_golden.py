@@ -8,7 +8,7 @@ from askdata.demo.golden import KINDS, demo_cases
 from askdata.demo.install import ensure_demo
 from evaluation.models import GoldenCase, Run
 from evaluation.publishing import with_pending
-from evaluation.runs.starting import run_now
+from tests.evaluation.golden import run_now
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from askdata import tasks
 from evaluation.cases.form import Asker, Case
 from evaluation.cases.loading import save_cases
 from evaluation.models import Run
-from evaluation.runs.starting import run_now
+from tests.evaluation.golden import run_now
 from tests.shop import TODAY
 
 APRIL = "o.is_deleted = 0 AND o.status = 'paid' AND o.ordered_at >= '2026-04-01' AND o.ordered_at < '2026-05-01'"

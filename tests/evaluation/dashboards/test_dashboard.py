@@ -10,7 +10,7 @@ from agents.conversations.feedback import give_feedback
 from agents.models import Trace, Turn
 from evaluation.dashboards.tallies import ModelWork, Tally
 from evaluation.gate.rollback import roll_back
-from evaluation.runs.starting import run_now
+from tests.evaluation.golden import run_now
 from tests.shop import BUNDLE
 
 PAGE = "/admin/evaluation/dashboard/"
@@ -48,6 +48,13 @@ def test_access_that_was_never_published_is_no_evidence_for_a_release(shop, firs
     assert lead.get(PAGE).context["latest"].run == first_run.pk
     shop.load(BUNDLE.replace("group: regional", "group: others"))
     assert lead.get(PAGE).context["latest"].run > first_run.pk
+
+
+def test_a_reply_without_a_query_is_no_first_try_success(first_run, add_case):
+    add_case("greeting", "hello", expect="no_number")
+    add_case("meaning", "what is revenue", expect="answer", calibers=["revenue:net"])
+    tally = Tally(list(run_now().results.all()))
+    assert (tally.passed, ModelWork.of(tally).first_try) == ((4, 5), (2, 2))
 
 
 def test_live_use_is_counted_for_a_sources_owners_only(shop, first_run, shop_owner):

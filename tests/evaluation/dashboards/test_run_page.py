@@ -7,7 +7,8 @@ from agents.releases.current import published
 from evaluation.dashboards.sides import side_of
 from evaluation.models import Run
 from evaluation.publishing import start_publishing, with_pending
-from evaluation.runs.starting import run_now, start_run
+from evaluation.runs.starting import start_run
+from tests.evaluation.golden import run_now
 from tests.shop import BUNDLE
 
 # Forgets the discounts, and makes a harmless change too.
@@ -85,7 +86,9 @@ def test_a_lead_lets_a_run_through_with_a_reason(blocked, lead, work, ruling, wr
     assert "Finance agreed." in page
     assert ("Cases that got worse: 1." in page) == bool(wrong)
     latest = lead.get("/admin/evaluation/dashboard/").context["latest"]
-    assert (latest.wrong, latest.tally.passed) == (wrong, (1, 2 + wrong))
+    assert (latest.wrong, latest.tally.passed) == (wrong, (2 - wrong, 3))
+    listed = lead.get("/admin/evaluation/run/").context["cl"].result_list.get(pk=blocked.pk)
+    assert (listed.passes, listed.scored, listed.worse) == (2 - wrong, 3, wrong)
     assert lead.get("/admin/evaluation/goldencase/").text.count(">Wrong<") == wrong
 
 
@@ -97,7 +100,7 @@ def test_a_case_that_is_wrong_before_and_after_is_plain_to_see(shop, add_case, l
     assert "so block nothing: 2, such as orders, revenue." in shop.load(CARELESS)
     page = lead.get(Run.objects.get(kind="gate").get_absolute_url())
     assert "so block nothing: 2." in page.text
-    assert [(card.shift, card.sight.has_other_rows) for card in page.context["cards"]] == [
+    assert [(card.shift, card.has_other_rows) for card in page.context["cards"]] == [
         ("still_wrong", False),
         ("still_wrong", True),
         ("not_passing", False),
