@@ -3,8 +3,10 @@
 import pytest
 from django.core.management import CommandError
 
+from agents.answers import Answer, AnswerColumn
 from agents.asking import ask
 from evaluation.models import GoldenCase, Run, RunKind
+from evaluation.runs.layouts import Layout
 from tests.evaluation.golden import REWORDED, add_cases, command, run_now, verdicts
 from tests.shop import BUNDLE
 
@@ -43,6 +45,24 @@ def test_swapped_definitions_block_and_a_new_label_or_name_does_not(shop, was_ru
             shop.load(bundle)
     assert "1 passed" in shop.load(BUNDLE.replace(*RELABELLED))
     assert "1 passed" in shop.load(swapped("order_count", "active_customers").replace(*RELABELLED))
+
+
+@pytest.mark.parametrize(
+    ("now", "swaps"),
+    [
+        ([("b", "B", 2), ("a", "A", 1)], False),
+        ([("b", "B", 1), ("a", "A", 2)], True),
+        ([("a", "B", 1), ("b", "A", 2)], True),
+        ([("x", "X", 2), ("y", "Y", 1)], False),
+        ([("x", "X", 2), ("b", "B", 1)], True),
+    ],
+)
+def test_a_column_is_known_by_its_label_or_name_and_never_by_its_place(now, swaps):
+    def layout(cells):
+        columns = [AnswerColumn(name=name, label=label, type="integer") for name, label, _ in cells]
+        return Layout.of(Answer(status="answered", text="", columns=columns, rows=[[c[2] for c in cells]]), [[1, 2]])
+
+    assert layout(now).swaps(layout([("a", "A", 1), ("b", "B", 2)])) is swaps
 
 
 def test_swapped_breakdowns_block(shop):
