@@ -1,7 +1,7 @@
 """Answers a typed request from one source: compiles it, runs it as the asker, and says where the numbers came from."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
@@ -141,9 +141,13 @@ class _Prepared:
         history = History(self.model, context)
         for clock in compiled.clocks:
             if clock not in self.last_days or self.last_days[clock][0] < monotonic():
-                self.last_days[clock] = monotonic() + SECONDS_TO_TRUST_A_LAST_DAY, None
-                with suppress(Refusal):
-                    self.last_days[clock] = self.last_days[clock][0], history.last_day(*clock)
+                try:
+                    last = history.last_day(*clock)
+                except Refusal as refusal:
+                    refusal.raise_if_cancelled()
+                    last = None
+                # Only now, or a question that came meanwhile would lose its warning that the data stops early.
+                self.last_days[clock] = monotonic() + SECONDS_TO_TRUST_A_LAST_DAY, last
         ends = filter(None, (self.last_days[clock][1] for clock in compiled.clocks))
         early = [day for day in ends if day < compiled.period.end]
         return min(filter(None, (*early, compiled.data_through)), default=None)

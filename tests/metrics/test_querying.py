@@ -4,10 +4,11 @@ from datetime import date
 
 import pytest
 
-from metadata.problems import Code, Refusal
+from metadata.problems import Code, Refusal, refuse
 from metadata.snapshots import sync
 from metrics import health
 from metrics.calibers import Asker, TiedCalibers
+from metrics.compiler.days.history import History
 from metrics.query import MetricQuery
 from metrics.querying import list_metrics, run_request
 from tests.shop import BUNDLE, TODAY
@@ -183,3 +184,21 @@ def test_the_listing_holds_only_what_access_allows(shop):
     assert dimensions(shop.user(is_superuser=True)) - dimensions(shop.user("support")) == {"phone", "tier"}
     assert "category" not in dimensions(analyst)
     assert [entry.caliber.name for entry in listing(analyst)["revenue"]] == ["net", "gross"]
+
+
+def test_a_lookup_of_the_last_day_that_is_under_way_or_stopped_costs_others_no_warning(shop, ask, monkeypatch):
+    user, last_day, seen = shop.user("analysts"), History.last_day, []
+
+    def stopped(*_given):
+        raise refuse(Code.CANCELLED, "Stopped.")
+
+    def overtaken(*given):
+        monkeypatch.setattr(History, "last_day", last_day)
+        seen.append(ask(user, "order_count", period=THIS_MONTH).data_through)
+        return last_day(*given)
+
+    monkeypatch.setattr(History, "last_day", stopped)
+    with pytest.raises(Refusal, match="Stopped"):
+        ask(user, "order_count", period=THIS_MONTH)
+    monkeypatch.setattr(History, "last_day", overtaken)
+    assert [ask(user, "order_count", period=THIS_MONTH).data_through] == seen == [date(2026, 5, 12)]
