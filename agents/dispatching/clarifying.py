@@ -13,6 +13,7 @@ from metrics.calibers import TiedCalibers
 from metrics.definitions import in_language
 from metrics.query import MetricQuery
 from metrics.reading.choices import pick, ways_to_complete
+from metrics.reading.context import ReadingContext
 from metrics.reading.continuity import leans_on_another, looks_like_follow_up, restates
 from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Request
 from metrics.wording import describe_request
@@ -32,7 +33,7 @@ def resumed(pending: Pending, reply: str, view: SourceView) -> Question | None:
     ways = ways_to_complete(waiting.text, reply, context) if pending.topic == METRIC else [reply]
     if len(ways) == 1 and (picked := pick(reply, pending.alternatives, context)):
         if pending.topic == SPELLING:
-            return waiting.but(text=picked.decision)
+            return waiting.but(text=picked.decision, decisions={SPELLING: waiting.text} | waiting.decisions)
         return waiting.but(decisions=waiting.decisions | {pending.topic: picked.decision})
     if reply not in ways:
         return waiting.but(text=ways[0], decisions=waiting.decisions | {METRIC: ""})
@@ -69,9 +70,14 @@ def confirm_skipping(question: Question, read: Request, view: SourceView, state:
     context = view.reading_context(question)
     builds_on_it = read.follows or METRIC in question.decisions or leans_on_another(question.text, context)
     builds_on_it |= bool(state.pending) and looks_like_follow_up(question.text, context)
-    if not builds_on_it or restates(question.text, state.skipped, context):
+    if not builds_on_it or tries_again(question, state.skipped, context):
         return None
     return _going_on_without(_SKIPPED, state.skipped, read.query, view)
+
+
+def tries_again(question: Question, skipped: str, context: ReadingContext) -> bool:
+    """A question whose spelling was put right is still the one that was typed."""
+    return restates(question.decisions.get(SPELLING, question.text), skipped, context)
 
 
 def confirm_plan(question: Question, planned: Planned, view: SourceView, *, agreed: bool) -> Ambiguity | None:

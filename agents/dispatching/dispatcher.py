@@ -8,7 +8,7 @@ from agents.charting.switching import note_wish
 from agents.context import Case, Errand, Pending, QueryContext, Question, State, Step
 from agents.curating.unread import count_unread
 from agents.desk import Desk
-from agents.dispatching.clarifying import answer_or_new_question, ask_back, resumed
+from agents.dispatching.clarifying import answer_or_new_question, ask_back, resumed, tries_again
 from agents.dispatching.follow_ups import is_fragment, restated
 from agents.dispatching.intents import intent_by_rules
 from agents.dispatching.recognition import Recognition, recognise
@@ -30,7 +30,7 @@ from metadata.language import listed, sentences
 from metadata.problems import Code, Refusal
 from metrics.reading.continuity import looks_like_follow_up, restates
 from metrics.reading.outcomes import Ambiguity, Reading, Request, Talk, Unread
-from metrics.reading.reader import check_length
+from metrics.reading.reader import LONGEST_QUESTION, check_length
 from metrics.text import normalise
 
 # Where each intent but DATA goes. A skill or a new agent takes over an intent by its step here and in `graph.flow`.
@@ -273,10 +273,10 @@ def _state_without_answer(context: QueryContext, desk: Desk, *, asks_back: bool 
     if not view or not looks_like_follow_up(question.text, reading := view.reading_context(question)):
         return state.but(skipped=question.text)
     skipped = context.state.skipped
-    if not skipped or restates(question.text, skipped, reading):
+    if not skipped or tries_again(question, skipped, reading):
         skipped = question.text
     elif not (asks_back or restates(skipped, question.text, reading)):
-        skipped = listed([skipped, question.text])
+        skipped = listed([skipped, question.text])[:LONGEST_QUESTION]
     return state.but(last=question.last, skipped=skipped)
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 from metrics.periods.calendar import Grain
+from metrics.query import Filter
 from metrics.reading.context import ReadingContext
 from metrics.reading.cover import cover
-from metrics.reading.spans import Sentence, Span, any_is
+from metrics.reading.spans import PARTS, Sentence, Span, any_is
 
 FRESH, FOLLOWS, EITHER = (False,), (True,), (True, False)
 _SORTS = (
     ("measure",),
     ("period",),
-    ("value", "term", "dimension", "periodic"),
+    ("dimension", "periodic"),
     ("top", "extreme", "judged", "sort", "bound"),
     ("compare", "growth", "share"),
 )
@@ -85,10 +86,26 @@ def leans_on_another(question: str, context: ReadingContext) -> bool:
 
 
 def restates(question: str, unread: str, context: ReadingContext) -> bool:
-    """Whether a follow-up speaks of every sort of thing that an unread one did, and so is a second try at it."""
+    """Whether a follow-up speaks of every sort of thing that an unread one did, and so is a second try at it.
 
-    def sorts(text: str) -> set[int]:
-        spans = cover(text, context)[1]
-        return {index for index, kinds in enumerate(_SORTS) if any_is(spans, *kinds)}
+    An unknown word may have been any sort of thing, so only the same word or a whole new question makes up for it.
+    """
+    if question == unread:
+        return True
+    (text, spans), (old_text, old_spans) = cover(question, context), cover(unread, context)
+    said = {topic for span in spans for topic in _topics(span, context)}
+    wanted = [topics for span in old_spans if (topics := _topics(span, context))]
+    unknown = [old_text[span.start : span.end] for span in old_spans if span.senses.keys() <= PARTS | {"unknown"}]
+    is_whole = context.last is None and any_is(spans, "measure") and any_is(spans, "period")
+    keeps_the_words = bool(wanted or unknown) and all(words in text for words in unknown)
+    return (is_whole or keeps_the_words) and not any(map(said.isdisjoint, wanted))
 
-    return sorts(unread) <= sorts(question)
+
+def _topics(span: Span, context: ReadingContext) -> set[int | str]:
+    """The sorts of thing that a word may be. Those of a value or a term are its dimensions."""
+    terms = Filter(terms=span["term"]) if span.is_a("term") else None
+    return {
+        *(index for index, kinds in enumerate(_SORTS) if span.is_a(*kinds)),
+        *(stored.dimension for stored in span.senses.get("value", ())),
+        *(context.about(terms) if terms else ()),
+    }

@@ -49,7 +49,11 @@ def test_steps_are_reported_as_they_begin(talk):
         (["by channel", "revenue last month"], ((255,),)),
         (["revenue last month for each channel in total", "one total"], ((255,),)),
         (["上个月消售额", "是的"], ((255,),)),
-        (["revenue last month", "what about outlets", "by channel"], ((2, 140), (1, 115))),
+        (["revenue last month", "what about outlets", "by channel", "yes"], ((2, 140), (1, 115))),
+        (["revenue last month", "thanks", "hello", "nice work 👍", "by channel"], ((2, 140), (1, 115))),
+        (["revenue last month", "by chanel", "yes"], ((2, 140), (1, 115))),
+        (["revenue last month", "by channel or month", "by channel"], ((2, 140), (1, 115))),
+        (["revenue last month", "just the night shift", "what was revenue last month?"], ((255,),)),
     ],
 )
 def test_conversation(talk, turns, rows):
@@ -73,6 +77,23 @@ def test_a_follow_up_that_was_not_applied_is_not_passed_over_in_silence(talk):
     answer = talk("revenue last month", "sliver it by channel", "and in March?")
     assert (answer.status, answer.rows) == ("needs_clarification", ())
     assert talk("yes", conversation=answer.conversation).rows == ((150,),)
+
+
+@pytest.mark.parametrize(
+    ("declined", "then"),
+    [
+        ("just the night shift", ["by channel"]),
+        ("只看夜班", ["3月呢"]),
+        ("just the night shift", ["thanks", "and in March?"]),
+        ("just the night shift", ["by chanel", "yes"]),
+        ("just the East night shift", ["what about East?"]),
+        ("the rest", ["by channel"]),
+        ("East vs the rest", ["by channel"]),
+    ],
+)
+def test_nothing_but_a_second_try_goes_on_from_a_declined_follow_up(talk, declined, then):
+    answer = talk("revenue last month", declined, *then)
+    assert (answer.status, answer.rows) == ("needs_clarification", ()) and declined in answer.text
 
 
 def test_a_follow_up_to_a_declined_question_is_not_answered_for_all_time(talk):
