@@ -175,6 +175,10 @@ def counts(caliber: Caliber) -> bool:
     return (caliber.aggregate or "").lstrip().upper().startswith("COUNT")
 
 
+def counts_distinct(caliber: Caliber) -> bool:
+    return counts(caliber) and "DISTINCT" in (caliber.aggregate or "").upper()
+
+
 def counts_rows(caliber: Caliber) -> bool:
     return (caliber.aggregate or "").upper().replace(" ", "") == "COUNT(*)"
 

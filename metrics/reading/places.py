@@ -1,6 +1,7 @@
 """Words whose place or spelling in the question says which of their senses is meant."""
 
 import re
+from itertools import takewhile
 
 from metrics.reading.spans import EDGE, NAMES, SEPARATORS, TRANSPARENT, Span, any_is
 from metrics.text import normalise
@@ -27,6 +28,10 @@ def settle_by_place(question: str, text: str, spans: list[Span]) -> list[Span]:
                 settled[index] = span.meaning(value=span["value"])
             elif span.is_a("growth") and index and spans[index - 1].is_a("compare"):
                 settled[index] = span.meaning(growth=span["growth"])
+        elif span.is_a("exclaims") and _is_exclaimed(question, text, spans, index):
+            settled[index] = span.meaning(greeting="")
+        elif span.is_a("remark") and not span.is_a(*NAMES, "stress"):
+            settled[index] = span.meaning(**{"greeting" if _is_a_clause(spans, index) else "unknown": ""})
         elif span.is_a("but"):
             settled[index] = _but(spans, index)
         elif span.is_a("up") and not span.is_a("moved") and _says_it_moved(spans, index):
@@ -36,6 +41,21 @@ def settle_by_place(question: str, text: str, spans: list[Span]) -> list[Span]:
         ):
             settled[index] = span.meaning(unknown="")
     return settled
+
+
+def _is_a_clause(spans: list[Span], index: int) -> bool:
+    sides = (reversed(spans[:index]), spans[index + 1 :])
+    beside = (span for side in sides for span in takewhile(lambda span: not span.is_a("pause"), side))
+    return all(span.is_a("greeting", "remark", "completed", "yes") for span in beside)
+
+
+def _is_exclaimed(question: str, text: str, spans: list[Span], index: int) -> bool:
+    """Wow, and by city? Not "WoW", "wow?" or "wow growth"."""
+    words = text[spans[index].start : spans[index].end]
+    following = spans[index + 1] if index + 1 < len(spans) else EDGE
+    stands_alone = following.is_a("edge", "pause", "greeting", "so") and text[following.start : following.end] != "?"
+    is_first = all(span.is_a("greeting", "filler", "pause") for span in spans[:index])
+    return is_first and stands_alone and (words in question or words.capitalize() in question)
 
 
 def _but(spans: list[Span], index: int) -> Span:
@@ -96,8 +116,8 @@ def _stands_as_a_value(spans: list[Span], index: int) -> bool:
 
 
 def _is_listed(spans: list[Span], index: int) -> bool:
-    """by chat and urgent"""
-    sides = (spans[index + 1 : index + 3], spans[:index][::-1][:2])
+    """by chat and urgent; urgent and non-urgent"""
+    sides = ([span for span in side if not span.is_a("not")][:2] for side in (spans[index + 1 :], spans[:index][::-1]))
     return spans[index].is_transparent and any(
         any_is(side[:1], "and", "or") and any_is(side[1:], "value", "term") for side in sides
     )

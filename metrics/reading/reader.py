@@ -1,6 +1,6 @@
 """Read one question. Where a word has rival meanings, each is tried, and the asker settles any real doubt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -33,7 +33,7 @@ def read(question: str, context: ReadingContext) -> Reading:
     """Raises `Refusal` for a question that is understood but cannot be served."""
     check_length(question)
     text, spans = cover(question, context)
-    if len(spans) > 2 * _MOST_PHRASES or sum(not span.is_transparent for span in spans) > _MOST_PHRASES:
+    if len(spans) > 2 * _MOST_PHRASES or _heeded(spans) > _MOST_PHRASES:
         raise refuse(Code.TOO_LARGE, _("The question has too many parts."), _("Ask one thing at a time."))
     why = read_why(question, text, context)
     try:
@@ -80,21 +80,26 @@ def _left_unread(text: str, spans: list[Span], context: ReadingContext) -> Unrea
 
 
 def _settle(text: str, spans: list[Span], context: ReadingContext) -> Request:
-    requests: list[Request] = []
-    failures: list[Ambiguity | Refusal | Unread] = []
-    doubtful: list[tuple[Span, ...]] = []
+    served: dict[tuple[Span, ...], list[Request]] = {}
+    failures: dict[tuple[Span, ...], Ambiguity | Refusal | Unread] = {}
     for reading in _readings(text, spans):
         try:
-            requests += _requests(Sentence(text, reading), context)
+            served[reading] = _requests(Sentence(text, reading), context)
         except (Ambiguity, Refusal, Unread) as failure:
-            failures.append(failure)
-            if isinstance(failure, Ambiguity):
-                doubtful.append(reading)
-    if not requests:
-        raise min(failures, key=lambda failure: [Ambiguity, Refusal, Unread].index(type(failure)))
-    for reading in doubtful:
-        requests += _however_decided(text, reading, context, _MOST_DOUBTS)
+            failures[reading] = failure
+    if not served:
+        raise min(failures.values(), key=lambda failure: [Ambiguity, Refusal, Unread].index(type(failure)))
+    requests = [request for found in served.values() for request in found]
+    for reading, outcome in failures.items():
+        if isinstance(outcome, Refusal) and _heeded(reading) > max(map(_heeded, served)):
+            raise outcome  # that a value cannot be applied does not make it a word to pass over
+        if isinstance(outcome, Ambiguity):
+            requests += _however_decided(text, reading, context, _MOST_DOUBTS)
     return _one_of(requests, context)
+
+
+def _heeded(spans: Sequence[Span]) -> int:
+    return sum(not span.is_transparent for span in spans)
 
 
 def _however_decided(text: str, reading: tuple[Span, ...], context: ReadingContext, doubts: int) -> list[Request]:
@@ -133,7 +138,7 @@ def _requests(sentence: Sentence, context: ReadingContext) -> list[Request]:
     drop_echoes(sentence, context.lexicon)
     if unknown := [span for span in sentence.spans if span.senses.keys() <= _MEANINGLESS]:
         raise _unknown(sentence.text, unknown, said)
-    cues = frozenset(kind for span in (*said, *sentence.find("refers")) for kind in span.senses)
+    cues = frozenset(kind for span in (*said, *sentence.find("refers", "instead")) for kind in span.senses)
     meanings = tuple(span["meaning"] for span in said if span.is_a("meaning"))
     return [
         replace(compose(Sentence(sentence.text, sentence.spans), context, cues, follows), meanings=meanings)

@@ -114,6 +114,14 @@ class Sentence:
         end = len(self.text) if (following := self.after(span)) is EDGE else following.start
         return [other for other in self.spans if span.end <= other.start and other.end <= end]
 
+    def asks_each(self, one: Span, other: Span) -> bool:
+        """A? B?; how much in A and how much in B; A多少，B多少. Each of the two wants a figure of its own."""
+        between, tails = self.between(one, other), (self.touching(one, 1), self.touching(other, 1))
+        if any(all(tail.is_a(*kinds) for tail in tails) for kinds in (("asks", "many"), ("about",))):
+            return True
+        asks_again = any_is(between, "and") and any_is(between, "asks", "many", "about")
+        return asks_again or any(self.words(span) == "?" for span in between)
+
     def starts_clause(self, span: Span) -> bool:
         return self.before(span).is_a("edge", "pause", "so", "also")
 

@@ -1,5 +1,6 @@
 """How a stated filter changes those that the last request had on the same dimension."""
 
+from metrics.definitions import Value
 from metrics.query import Filter
 from metrics.reading.composing.draft import Draft
 from metrics.reading.composing.lists import minus, union
@@ -37,6 +38,14 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
     return new
 
 
+def closes_range(draft: Draft, *bounds: tuple[str, Value]) -> bool:
+    """After "over 5", both "but under 9" and 且低于9 keep the first bound."""
+    ends = {op[:2]: value for op, value in bounds if isinstance(value, int | float)}
+    return (
+        any_is(draft.sentence.spans[:1], "but", "at_once") and ends.keys() == {"gt", "lt"} and ends["gt"] < ends["lt"]
+    )
+
+
 def _opens_with_and(draft: Draft) -> bool:
     return any_is(draft.sentence.spans[:1], "and") and not draft.cues & {"about", "instead", "only"}
 
@@ -47,7 +56,7 @@ def _rivals(draft: Draft, new: Filter, stated: list[Filter]) -> list[Filter]:
     rivals = [old for old in draft.filters if about(old) & about(new) and old not in stated]
     parts = [old for old in rivals if draft.last.share and old in draft.last.share.part]
     if new.op != "in" or new.terms:
-        return rivals
+        return [old for old in rivals if not closes_range(draft, *((f.op, v) for f in (old, new) for v in f.values))]
     if parts:
         return parts  # "A's share of the north", then "and B?"
     return [] if {"refers", "share"} <= draft.cues else rivals  # "the north", then "A's share of that?"
@@ -60,6 +69,8 @@ def _after_exclusion(draft: Draft, span: Span, new: Filter, rivals: list[Filter]
     rest = [left for old in rivals if (left := minus(old, new) if old.op == "in" else old)]
     only_lifts = len(rest) < len(rivals) and span["selection"].discarded
     is_implied = not new.terms and any(left.op == "in" and not left.terms for left in rest)
+    if is_implied and rest == rivals:
+        draft.reject(span)  # "A", then "no B": it would change nothing, so it may mean "no, B"
     return rest if only_lifts or is_implied else [*rest, new]
 
 

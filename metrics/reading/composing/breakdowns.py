@@ -121,6 +121,8 @@ def _is_wanted(draft: Draft, span: Span, has_others: bool) -> bool:
     sentence = draft.sentence
     if _is_number(draft, span) and sentence.after(span).is_a("period"):
         draft.reject(span)  # "area between 2000 and 2020" names no years
+    if span["group"].grain and sentence.touching(span, -1).is_a("article"):
+        draft.reject(span)  # "and the quarter?" is one period, and no breakdown
     described = is_head(draft, span) or sentence.before(span).is_a("all", "other")
     if described and (has_others or draft.listed_apart or draft.segments):
         return False
@@ -166,11 +168,21 @@ def _make_room(draft: Draft) -> None:
             _undo_breakdowns(draft)
     elif old and new and draft.last_picked and "refers" in draft.cues:
         raise two_steps()
+    elif _wants_no_others(draft):
+        keep_groups(draft, [name for name in draft.groups if name in (*draft.group_at.values(), *draft.listed_apart)])
     elif old and new and _replaces(draft, old, new):
         draft.grain = draft.grain if draft.group_by else None
         draft.group_by = list(draft.listed_apart) if TIME not in new or not draft.last.grain else draft.group_by
     elif old and new and draft.last_picked and not draft.sentence.find("rank"):
         raise two_steps()
+
+
+def _wants_no_others(draft: Draft) -> bool:
+    """just by city; 只按城市"""
+    sentence = draft.sentence
+    if draft.filter_at or draft.last_picked or draft.segments or sentence.find("period", *_ABOUT_GROUPS):
+        return False
+    return any(sentence.touching(span, step).is_a("only") for span in draft.group_at for step in (-1, 1))
 
 
 def _leaves_one_group(draft: Draft, condition: Filter) -> bool:

@@ -67,6 +67,8 @@ def _check_not_summed(draft: Draft, lists: side_by_side.Lists) -> None:
 
     for first, second in pairwise(span for span in lists if not span["selection"].negated):
         joint = sentence.after(first)
+        if sentence.asks_each(first, second) and sentence.after(first, past=("pause", "and")) is second:
+            draft.reject(first, second)
         if joint is not sentence.before(second) or not joint.is_a("and") or joint.is_a("at_once"):
             continue
         is_named = first["selection"].named or second["selection"].named

@@ -3,7 +3,8 @@
 from metrics.query import TIME
 from metrics.reading.composing.draft import Draft
 from metrics.reading.composing.lists import minus, settle, union
-from metrics.reading.spans import Span
+from metrics.reading.phrases import Rank
+from metrics.reading.spans import Sentence, Span
 
 _UNCUT = {"limit": None, "within": ()}
 
@@ -18,6 +19,8 @@ def lift_constraints(draft: Draft) -> None:
             sentence.use(word, target)
             sentence.use_beside(target, "filter", "split")
             sentence.use_beside(word, "filter")
+        elif word.is_a("growth") and target.is_a("period", "rank") and _is_a_command(sentence, word):
+            draft.reject(word)
     for word in sentence.find("instead"):  # A改成B
         old, new = sentence.neighbours(word)
         are_alike = any(old in sentence.find(kind) and new.is_a(kind) for kind in ("selection", "period"))
@@ -31,6 +34,11 @@ def lift_constraints(draft: Draft) -> None:
         if len(draft.filters) + bool(draft.segments) > 1:
             draft.reject(*everything)  # which of the filters?
         draft.filters, draft.segments = [], []
+
+
+def _is_a_command(sentence: Sentence, word: Span) -> bool:
+    """The "drop" of "drop March" is no fall, unlike that of "any drop in March?"."""
+    return sentence.starts_clause(word) and all(span.is_a("article") for span in sentence.trailing(word))
 
 
 def _says_only_all(draft: Draft) -> bool:
@@ -79,8 +87,10 @@ def _lift(draft: Draft, word: Span, target: Span) -> bool:
         return before != draft.filters
     if target.is_a("time", "period"):
         if not draft.sentence.find("period") or draft.sentence.find("period") == [target]:
-            draft.period, draft.comparison = None, None
+            return _lift_period(draft, target)
     elif target.is_a("rank", "sort"):
+        if target.is_a("rank") and len(draft.sentence.find("rank")) == 1 and not _is_the_cut(draft, target["rank"]):
+            return False
         draft.ranking = None
     elif target.is_a("compare", "growth", "versus"):
         draft.comparison = None
@@ -93,6 +103,24 @@ def _lift(draft: Draft, word: Span, target: Span) -> bool:
     else:
         return False
     return True
+
+
+def _lift_period(draft: Draft, target: Span) -> bool:
+    """After a whole year, "drop March" wants that month left out, and not the period lifted."""
+    said, other = target["period"].period if target.is_a("period") else None, draft.comparison
+    if said and other and other.period == said:
+        draft.comparison = None
+    elif said is None or (said == draft.period and not (other and other.period)):
+        draft.period, draft.comparison = None, None
+    else:
+        return False
+    return True
+
+
+def _is_the_cut(draft: Draft, rank: Rank) -> bool:
+    """After a top 3, "drop the top 3" lifts it. "Drop the top one" wants that group left out."""
+    last = draft.ranking
+    return bool(last and rank.count and (last.limit, last.descending) == (rank.count, rank.descending))
 
 
 def _lift_dimension(draft: Draft, word: Span, target: Span) -> bool:

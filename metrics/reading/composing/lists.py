@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from metrics.query import Filter, Segment
 from metrics.reading.composing.draft import Draft
+from metrics.reading.lexicon import counts_distinct
 from metrics.reading.phrases import Pick, Selection
 from metrics.reading.spans import Span
 from metrics.reading.vocabulary import vocabulary
@@ -69,13 +70,25 @@ def union(parts: Iterable[Segment | Filter], negated: bool = False) -> Filter:
     )
 
 
-def check_not_of_each(draft: Draft) -> None:
+def check_not_across_rows(draft: Draft) -> None:
+    """A filter tests one row at a time, so it cannot count the visitors of "both A and B", or those "with only A"."""
+    sentence = draft.sentence
+    is_distinct = any(map(counts_distinct, draft.aggregates()))
+    if is_distinct:
+        check_not_of_each(draft, "jointly")
+    for word in sentence.find("solely") if draft.filter_at else ():
+        owner = sentence.before(word)
+        if is_distinct or not draft.measures or (owner.is_a("group") and owner["group"].how != "each"):
+            draft.reject(word)
+
+
+def check_not_of_each(draft: Draft, kind: str = "both") -> None:
     """A list is added up, so it cannot tell which groups pass "in both A and B"."""
     spans = draft.sentence.spans
     lists = [span["selection"] for span in spans if span.is_a("selection") and not span["selection"].negated]
     has_periods = sum(span.is_a("period") for span in spans) > 1 and not draft.grain
     if has_periods or (any(len(each.picks) > 1 for each in lists) and not (draft.listed_apart or draft.segments)):
-        draft.reject(*draft.sentence.find("both"))
+        draft.reject(*draft.sentence.find(kind))
 
 
 def is_one_value(condition: Filter) -> bool:

@@ -27,6 +27,7 @@ def read_measures(draft: Draft) -> None:
     asked = [span for span in draft.measure_at if span not in ranked]
     for first, second in pairwise(asked):
         _check_listed(draft, first, second, len(asked))
+    _check_not_singled_out(draft, asked)
     read_averages(draft)
     carry_average(draft)
     _replace_or_add(draft, asked)
@@ -119,6 +120,13 @@ def _check_listed(draft: Draft, first: Span, second: Span, count: int) -> None:
         sentence.use(*(word for word in between if word.is_a("versus") or (word.is_a("or") and count > 2)))
     elif between or not _stand_apart(draft, first, second, count):
         draft.reject(first, second)  # one unknown name, such as "stock turnover", or a ratio of the two
+
+
+def _check_not_singled_out(draft: Draft, asked: list[Span]) -> None:
+    """In "sales and orders, orders excluding A" the filter is for one of them."""
+    named = [draft.measure_at[span] for span in asked]
+    if len(named) > len(set(named)) > 1 and draft.sentence.after(asked[-1]).is_a("selection", "condition"):
+        draft.reject(asked[-1])
 
 
 def _is_its_target(draft: Draft, first: Span, second: Span) -> bool:

@@ -3,6 +3,7 @@
 from metadata.language import gettext as _
 from metrics.query import TIME, Filter, Share
 from metrics.reading.composing.draft import Draft, cannot
+from metrics.reading.composing.lists import is_one_value
 from metrics.reading.spans import Sentence, Span, any_is
 from metrics.wording import describe_filter
 
@@ -18,11 +19,12 @@ def read_share(draft: Draft) -> None:
     if not words and not draft.share:
         return
     draft.reject(*(word for word in words if _is_of_a_change(draft.sentence, word)))
-    part = _stated_part(draft, words) if words else _inherited_part(draft)
+    part = (_divided_by_another(draft, words[0]) or _stated_part(draft, words)) if words else _inherited_part(draft)
+    part = part or _picked_groups(draft)
     if part:
         own = {name for condition in part for name in draft.context.about(condition)}
         within = [name for name in draft.groups if name not in own]
-    elif draft.groups or draft.segments:
+    elif draft.group_by or draft.segments or _has_several_buckets(draft):
         within = _totalled_within(draft, bool(words))
     else:
         raise cannot(_("I cannot tell whose share you want."), _("Name a value or a breakdown."))
@@ -44,10 +46,52 @@ def _is_of_a_change(sentence: Sentence, word: Span) -> bool:
     return False
 
 
+def _divided_by_another(draft: Draft, word: Span) -> list[Filter]:
+    """After A's figure, "as a percent of B", 占B的多少 and 是B的百分之多少 make A the part."""
+    sentence = draft.sentence
+    before, after = sentence.neighbours(word)
+    if not draft.follows or draft.measure_at or len(draft.filter_at) + after.is_a("period") > 1:
+        return []
+    is_of = word.is_a("of") or any_is(sentence.trailing(word), "of")
+    if is_of and after.is_a("period"):
+        draft.reject(word)  # the part and the total have one period
+    if is_of and word.is_a("of", "percent") and after in draft.filter_at:
+        whole = after
+    elif before in draft.filter_at and _is_equated(sentence, before):
+        whole = before
+    else:
+        return []
+    earlier = [*draft.last.filters, *(draft.last.share.part if draft.last.share else ())]
+    if any(old not in draft.filters for old in earlier):
+        draft.reject(word)  # B has taken the place of A
+    may_be_the_part = earlier and sentence.words(word).isascii()  # "percent of B?"
+    return _asked(draft, [*earlier, draft.filter_at[whole]] if may_be_the_part else earlier)
+
+
+def _is_equated(sentence: Sentence, span: Span) -> bool:
+    return sentence.touching(span, -1).is_a("part") and sentence.touching(span, 1).is_a("possessive")
+
+
+def _has_several_buckets(draft: Draft) -> bool:
+    """One month is always all of itself."""
+    return bool(draft.grain) and not (draft.period and (draft.period.unit, draft.period.units) == (draft.grain, 1))
+
+
 def _inherited_part(draft: Draft) -> list[Filter]:
     about = draft.context.about
     dimensions = {name for condition in (draft.share.part if draft.share else ()) for name in about(condition)}
     return [part for part in draft.filters if about(part) & dimensions and part not in draft.last.filters]
+
+
+def _picked_groups(draft: Draft) -> list[Filter]:
+    """After shares by city, "and A?" wants its share of all cities, and not the 100% that it has of itself."""
+    picked = draft.filter_at.values() if draft.share else ()
+    return [
+        condition
+        for condition in draft.filters
+        if condition.op == "in" and [condition.dimension] == draft.group_by and not condition.terms
+        if is_one_value(condition) or condition in picked
+    ]
 
 
 def _stated_part(draft: Draft, words: list[Span]) -> list[Filter]:

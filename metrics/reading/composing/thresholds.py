@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from metadata.language import gettext as _
 from metrics.definitions import Metric
-from metrics.query import Threshold
+from metrics.query import TIME, Threshold
+from metrics.reading.composing.amending import closes_range
 from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.composing.lists import check_not_of_each
 from metrics.reading.composing.rankings import check_one_step, measure_position, two_steps
@@ -12,6 +13,7 @@ from metrics.reading.composing.subjects import Subject, subject_of
 from metrics.reading.phrases import Amount, Bound, Comparator
 from metrics.reading.spans import Span, any_is
 from metrics.reading.units import is_currency, units_in
+from metrics.reading.vocabulary import vocabulary
 
 _MIRRORED: dict[Comparator, Comparator] = {"gt": "lt", "gte": "lte", "eq": "eq"}
 
@@ -19,10 +21,17 @@ _MIRRORED: dict[Comparator, Comparator] = {"gt": "lt", "gte": "lte", "eq": "eq"}
 def read_thresholds(draft: Draft) -> None:
     stated = [threshold for span in draft.sentence.take("bounds") for threshold in _stated(draft, span)]
     stated = stated or _implied(draft)
-    replaced = {(threshold.measure, threshold.on) for threshold in stated}
-    draft.thresholds = [old for old in draft.thresholds if (old.measure, old.on) not in replaced] + stated
+    draft.thresholds = [old for old in draft.thresholds if not any(_replaces(draft, new, old) for new in stated)]
+    draft.thresholds += stated
     if stated:
         draft.sentence.take("filter")
+
+
+def _replaces(draft: Draft, new: Threshold, old: Threshold) -> bool:
+    if (new.measure, new.on) != (old.measure, old.on) or closes_range(draft, (old.op, old.value), (new.op, new.value)):
+        return False
+    draft.reject(*draft.sentence.find("also"))  # "over 9", then "also under 5": either, or both?
+    return True
 
 
 def _stated(draft: Draft, span: Span) -> list[Threshold]:
@@ -32,6 +41,8 @@ def _stated(draft: Draft, span: Span) -> list[Threshold]:
         draft.reject(span)
     check_one_step(draft, subject, span)
     check_not_of_each(draft)
+    if "every" in draft.cues and draft.subject not in (None, TIME) and TIME in draft.group_at.values():
+        raise two_steps()  # "cities with over 100 every month" wants those that never fell short
     inherited = draft.thresholds[0] if draft.thresholds and not subject else None
     subject = Subject(on=inherited.on) if inherited else subject
     position = measure_position(draft, subject, span, inherited.measure if inherited else None)
@@ -68,11 +79,20 @@ def _threshold(draft: Draft, span: Span, bound: Bound, subject: Subject, positio
         message = _("“{words}” is not in the unit of {metric}.")
         advice = _("Give it as a percentage.") if is_fraction else ""
         raise cannot(message.format(words=draft.sentence.words(span), metric=metric.label), advice)
+    if subject.on != "value" and metric.unit == "percent" and _names_a_level(draft, span):
+        draft.reject(span)
     if not subject.falling:
         return Threshold(measure=position, on=subject.on, op=bound.op, value=amount.value)
     if bound.op not in _MIRRORED:
         draft.reject(span)  # "fell by less than 5%" may or may not take in those that rose
     return Threshold(measure=position, on=subject.on, op=_MIRRORED[bound.op], value=-amount.value)
+
+
+def _names_a_level(draft: Draft, span: Span) -> bool:
+    """A rate that "rose above 3%", "rose to over 3%" or 跌破3% need not have changed by that much."""
+    sentence = draft.sentence
+    crosses = vocabulary().variants_in("crosses", sentence.words(span)) or any_is(sentence.leading(span), "towards")
+    return bool(crosses) and sentence.before(span).senses.get("growth") in ("rise", "fall")
 
 
 def _is_fraction(amount: Amount) -> bool:

@@ -178,10 +178,12 @@ def _overlap(draft: Draft, spans: list[Span], first: Period, second: Period) -> 
 
 def _joined(draft: Draft, spans: list[Span], periods: list[Period]) -> Period:
     """Periods in a list must follow one another. They give one total, or a row each."""
-    periods = sorted(set(periods), key=lambda period: period.start)
+    sentence, periods = draft.sentence, sorted(set(periods), key=lambda period: period.start)
+    for first, second in pairwise(spans):
+        if sentence.touching(first, 1).is_a("possessive") and sentence.touching(first, 2) is second:
+            draft.reject(first, second)  # 上个月的上个月
     if len(periods) == 1:
         return periods[0]
-    sentence = draft.sentence
     listed = all(
         word.is_transparent or word.is_a("and", "pause", "versus", "or")
         for pair in pairwise(spans)
@@ -191,7 +193,7 @@ def _joined(draft: Draft, spans: list[Span], periods: list[Period]) -> Period:
     if has_gaps or not listed or sentence.find("compare"):
         raise cannot(_("I can take one period, several that follow one another, or two to compare."))
     unit = periods[0].unit if len({period.unit for period in periods}) == 1 else None
-    rows = sentence.find("apart", "versus", "each") or "apart" in draft.cues
+    rows = sentence.find("apart", "versus", "each") or "apart" in draft.cues or _are_said_apart(draft, spans)
     if rows and not draft.grain:
         if unit is None or any(period.units > 1 for period in periods):
             draft.reject(*spans)
@@ -202,6 +204,14 @@ def _joined(draft: Draft, spans: list[Span], periods: list[Period]) -> Period:
         end=periods[-1].end,
         unit=unit,
         units=sum(period.units for period in periods) if unit else 1,
+    )
+
+
+def _are_said_apart(draft: Draft, spans: list[Span]) -> bool:
+    """In "May? June?" and "May, sorry, June" nobody wants the sum."""
+    sentence = draft.sentence
+    return not sentence.find("sums") and any(
+        sentence.asks_each(*pair) or any_is(sentence.between(*pair), "filler", "asks") for pair in pairwise(spans)
     )
 
 

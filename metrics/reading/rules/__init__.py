@@ -5,6 +5,7 @@ from metrics.reading.rules import (
     bounds,
     changes,
     counting,
+    denials,
     doubts,
     fillers,
     groups,
@@ -17,6 +18,7 @@ from metrics.reading.spans import Sentence
 
 RULES = (
     *references.RULES,
+    *denials.RULES,
     *doubts.WORDS,
     *fillers.RULES,
     *ranks.WORDS,

@@ -3,7 +3,7 @@
 from metrics.reading.atoms import key_of
 from metrics.reading.phrases import Amount, Bound, Limit
 from metrics.reading.rules.patterns import Match, Rule, Senses, rule
-from metrics.reading.spans import Span
+from metrics.reading.spans import Span, any_is
 from metrics.reading.units import own_units
 from metrics.reading.vocabulary import vocabulary
 
@@ -77,8 +77,19 @@ def _on_rows(match: Match) -> Senses | None:
         return None
     if "bounds" in match and match.sentence.before(match["bounds"]).is_a("measure", "growth", "share"):
         return None
-    bounds = match["bounds"]["bounds"] if "bounds" in match else (Bound("eq", _amount(match, "number")),)
-    return {"condition": Limit(names, match.sentence.words(word), bounds)}
+    bounds = match["bounds"]["bounds"] if "bounds" in match else _bare_bounds(match)
+    return {"condition": Limit(names, match.sentence.words(word), bounds)} if bounds else None
+
+
+def _bare_bounds(match: Match) -> tuple[Bound, ...]:
+    """A number is the exact value only if no small word says otherwise, as in "from 30", "about 30" or "30 up"."""
+    sentence = match.sentence
+    between = sentence.between(match["word"], match["number"])
+    following = sentence.touching([*match.spans.values()][-1], 1)
+    if following.is_a("up", "shifts") or not all(span.is_a("exactly", "within") for span in between):
+        return ()
+    is_a_limit = any_is(between, "within") or (following.is_a("within") and following.is_a("inside"))
+    return (Bound("lte" if is_a_limit else "eq", _amount(match, "number")),)
 
 
 @rule("bounds")

@@ -138,16 +138,6 @@ def _over_a_value(sentence: Sentence, word: Span) -> bool:
     return sentence.before(word).is_a("measure") and sentence.touching(word, 1).is_a("value", "term")
 
 
-@doubt("not|remove")
-def _asks_yes_or_no(sentence: Sentence, word: Span) -> bool:
-    """是不是A; 不是A吗; isn't it A. None of them excludes A."""
-    words = sentence.words(word)
-    if words.isascii():
-        return word.is_a("denies") and sentence.starts_clause(word)
-    repeats_the_verb = len(words) > 1 and sentence.text[: word.start].endswith(words[1])
-    return repeats_the_verb or (word.is_a("denies") and any_is(sentence.spans[-2:], "whether"))
-
-
 @doubt("gauges")
 def _standing_among_others(sentence: Sentence, word: Span) -> bool:
     """A在各城市里是什么水平 wants more than A's figure."""
@@ -208,7 +198,6 @@ WORDS = (
     _over_a_value,
     _standing_among_others,
     _included,
-    _asks_yes_or_no,
     _hyphenated,
 )
 # Tried once it is known whether the question names any groups.

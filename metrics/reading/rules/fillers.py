@@ -31,7 +31,8 @@ def _is_said_of_the_rows(sentence: Sentence, word: Span) -> bool:
     if after.is_a("completed"):
         return sentence.touching(word, 2).is_a("many", "asks", "which_many")
     if after.is_a("possessive"):
-        return sentence.touching(word, 2).is_a(*_NOUNS)
+        described = sentence.touching(word, 2)
+        return described.is_a(*_NOUNS) or (described.is_a("many") and not word.is_a(*NAMES))  # 不错的有多少
     has_subject = before.is_a("speaker", "copula") and not word.is_a("aside")
     return has_subject and _follows_a_name(sentence, word) and not _introduces(sentence, word)
 

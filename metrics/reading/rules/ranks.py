@@ -15,6 +15,13 @@ def count_of(span: Span) -> int | None:
     return int(number.value) if is_whole and 1 <= number.value <= _LONGEST_RANKING else None
 
 
+@rule("word:late .number? .counter? .unit")
+def late_in_time(match: Match) -> list[Span] | None:
+    """最后一天 and 后10天 are no ranking, unlike 排名后10天."""
+    word, *others = match.spans.values()
+    return None if match.sentence.before(word).is_a("sort") else [word.meaning(unknown=""), *others]
+
+
 @rule("keeps? .top .number .counter?")
 def top_n(match: Match) -> Senses | None:
     count = count_of(match["number"])
@@ -71,7 +78,7 @@ def other_count(match: Match) -> list[Span] | None:
     return [match["instead"], match["number"].meaning(rank=Rank(last.ranking.descending, count))]
 
 
-WORDS = (which_is_higher, other_count, top_n, top_few, superlative)
+WORDS = (which_is_higher, other_count, late_in_time, top_n, top_few, superlative)
 COUNTS = (
     Rule("rank number .counter?", _with_count),
     Rule("which? .number .counter? rank", _with_count),

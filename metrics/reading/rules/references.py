@@ -1,6 +1,7 @@
 """Words that point back at the last request: "that city", "in the same month", 当天."""
 
 from metrics.reading.rules.patterns import Match, Senses, rule
+from metrics.reading.spans import Span, any_is
 
 _REFERS = {"refers": ""}
 
@@ -26,4 +27,15 @@ def same_value(match: Match) -> Senses | None:
     return None if named.isdisjoint({*filtered, *picked}) else _REFERS
 
 
-RULES = (same_period, same_value)
+@rule("of .word:the_answer|that_is")
+def part_of_it(match: Match) -> list[Span] | None:
+    """how much of that was A. "The last 3 days of it" would have to be counted inside the last period."""
+    sentence, of, word = match.sentence, match["of"], match["word"]
+    if not match.context.last or any_is(sentence.earlier(of), "measure") or not sentence.words(word).isascii():
+        return None
+    if sentence.touching(of, -1).is_a("period"):
+        return [Span(of.start, word.end, {"unknown": ""})]
+    return [of, word.meaning(**{**word.senses, **_REFERS})]
+
+
+RULES = (same_period, same_value, part_of_it)

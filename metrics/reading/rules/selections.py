@@ -12,6 +12,7 @@ from metrics.reading.phrases import Pick, Selection
 from metrics.reading.rules.patterns import Match, Rule, Senses, rule
 from metrics.reading.rules.ranks import count_of
 from metrics.reading.spans import Span, any_is
+from metrics.reading.vocabulary import vocabulary
 
 
 def _pick(words: str, stored: Iterable[Stored]) -> Pick:
@@ -114,14 +115,15 @@ def listing(match: Match) -> Senses | None:
     common = _dimensions(left, match.context) & _dimensions(right, match.context)
     if not common:
         return None
-    if "joint" not in match:
+    is_asked_apart = match.sentence.asks_each(match["left"], match["right"])
+    if "joint" not in match and not is_asked_apart:
         # With no word to join them, "North Boston" narrows a term to a value, and "in A from B" is two filters.
         only_marks = all(span.is_a("pause", "quote") for span in match.sentence.between(match["left"], match["right"]))
         if left.picks[-1].is_value != right.picks[0].is_value or not only_marks:
             return None
     joined = Selection(
         (*left.picks, *right.picks),
-        compared=left.compared or ("joint" in match and match["joint"].is_a("versus")),
+        compared=left.compared or is_asked_apart or ("joint" in match and match["joint"].is_a("versus")),
         named=left.named or right.named,
         loose="joint" not in match and "pause" in match,
     )
@@ -212,6 +214,15 @@ def further_exclusion(match: Match) -> list[Span] | None:
     return [left, right.meaning(selection=replace(right["selection"], negated=True))]
 
 
+def _excluded_together(match: Match) -> list[Span] | None:
+    """fees excluding A yoga; 收入，A的瑜伽除外. Only the rows that are both should go, which no filter can say."""
+    first, *_, last = match.spans.values()
+    left, right = (_dimensions(match[side]["selection"], match.context) for side in ("left", "right"))
+    if left & right or match["word"].is_a("prefix") or not match.sentence.ends_clause(last):
+        return None
+    return [Span(first.start, last.end, {"unknown": ""})]
+
+
 @rule("left:selection joint:pause|so? right:selection")
 def correction(match: Match) -> list[Span] | None:
     """Boston, not Denver; 不是A，是B"""
@@ -222,9 +233,25 @@ def correction(match: Match) -> list[Span] | None:
     is_one_list = _dimensions(denied["selection"], match.context) & _dimensions(meant["selection"], match.context)
     if not is_one_list or not all(pick.is_value for pick in (*wrong, *right)) or not set(wrong).isdisjoint(right):
         return None
+    if vocabulary().variants_in("subtracts", match.sentence.words(denied)):
+        return None  # "A minus B" is a difference
     # "Except A, B's sales" may be a list of exclusions, so a word must mark the turn.
     turns = any(not span.is_a("pause") for span in match.sentence.between(denied, meant))
-    return [meant] if turns or meant is match["left"] else None
+    if not turns and meant is not match["left"]:
+        return None
+    return sorted([meant, *_swapped_out(denied, match.context)], key=lambda span: span.start)
+
+
+def _swapped_out(denied: Span, context: ReadingContext) -> list[Span]:
+    """After "A and B", the follow-up "C, not B" keeps A."""
+    selection = denied["selection"]
+    wrong = {(each.dimension, value) for pick in selection.picks for each in pick.meanings for value in each.values}
+    lists = (old for old in (context.last.filters if context.last else ()) if old.op == "in" and len(old.values) > 1)
+    if not any((old.dimension, value) in wrong for old in lists for value in old.values):
+        return []
+    cut = denied.start + 1
+    value = Span(cut, denied.end, {"selection": replace(selection, negated=False)})
+    return [Span(denied.start, cut, {"instead_of": ""}), value]
 
 
 RULES = (
@@ -244,6 +271,8 @@ RULES = (
     listing,
     Rule("left:selection first:measure and|versus right:selection second:measure", _with_the_metric_repeated),
     Rule("first:measure left:selection and|versus second:measure right:selection", _with_the_metric_repeated),
+    Rule("word:not|discard left:selection .possessive? .right:selection", _excluded_together),
+    Rule("left:selection .possessive .right:selection word:not_after", _excluded_together),
     Rule("word:not|discard selection .not_after?", _excluded),
     Rule("removing selection word:dismissive|not_after", _set_aside),
     Rule("selection .also? word:not_after", _excluded),

@@ -87,7 +87,10 @@ words:
       "while (you're|you are|we're|we are) (at it|here|there)", whoa, whoops,
       "(will|would|should) (suffice|be fine|be good|be great|help|do)", "(wind|wound) up",
       "(with respect|with regard|with regards|in relation|as) to", "would (like|love|appreciate)", wrt, yeah, yep, yet,
-      yikes, you know]
+      yikes, you know,
+      any idea, "(a|) (dumb|silly|stupid|small|follow up) question", "(just|i'm|i am) checking", "(to|just|you) double check",
+      "(my|our) (boss|manager) (wants|needs|would like) to (know|see)", "interested in (seeing|knowing)",
+      "(like|need|trying|want|wanted) to understand", "help (me|us) understand"]
     # How a figure came about. A balance does not come about in a period.
     event: [accrue, accrued, achieve, achieved, "(bring|brings|brought|take|took|pull|pulled) in", brought,
       "(do|did|have) (we|they|it) (take|receive)", earn, earned, generate, generated, generates, generating, handle,
@@ -111,7 +114,7 @@ words:
     naming: [based, called, located, named]
   # Fillers that could also qualify a name, as in "urgent tickets" or "revenue from print". There they are unknown.
   aside: [afternoon, analysis, associated, awesome, bit, brilliant, buddy, chart, check, colleague, colleagues, cool,
-    data, evening, excellent, fantastic, fast, figure, figures, fine, folks, glance, good, graph, great, guys, hope,
+    data, evening, excellent, fantastic, fast, figure, figures, fine, folks, glance, good, graph, great, guys, handy, hope,
     info, information, interesting, kpi, land, logged, love, lovely, madam, mate, metric, morning, neat, nice, numbers,
     one, ones, overview, peek, perfect, performance, picture, plot, possible, posted, present, print, quick, record,
     report, result, results, sir, situation, stat, statistics, stats, stuff, summary, super, sweet, table, tally, thing,
@@ -124,7 +127,13 @@ words:
     nice, not bad, noted, perfect, sorry for my english, super, sweet, ta, thank you, thanks,
     "(thanks|thank you|cheers) (a ton|a bunch|a million|loads|heaps|again|mate|very much|for (your|the) help|for that)",
     "(thanks|thank you) in advance", "(that's|that is|this is|very) (helpful|useful|clear|good|great)", thx, tia, ty,
-    understood, wonderful, yo, "(you're|you are) (the best|a star|a lifesaver)"]
+    understood, wonderful, yo, "(you're|you are) (the best|a star|a lifesaver)",
+    "(👍|👌|🙏|🙂|😊|😀|😄|😁|🎉|👏|👋)"]
+  # Greetings only as a clause of their own: not in "orders with no problem".
+  remark: ["(all|sounds|that sounds) (good|great)", amazing, apologies, "(good|great|nice) (job|work|one|to know)",
+    "happy (monday|friday|new year)", "have a (good|great|nice) (day|evening|weekend|one)",
+    "(i |)hope you (had|are having|'re having) a (good|great|nice) (day|week|weekend)", "no (problem|thanks|thank you)",
+    "(that|this) (helps|helped|works)", well done, you rock]
   afresh: ["(another|new|next|different|separate|unrelated) (question|topic)",
     "(switching|changing|change of|switch) (gears|topic|topics|subject)", "on (another|a different|a separate) note",
     something else, moving on, start over]
@@ -141,7 +150,7 @@ words:
   unknown: ["(go|goes|going|went|gone) (out|through)", "(come|comes|coming|came|is|are|was|were) back",
     "(still|yet|left|there) to go", "and so (on|forth)", "not (just|only|solely|exclusively)", with and without,
     "(yet|still|) to come", coming up, "(get|gets|got|did we get) through", "don't (you|we)", to and from, from and to,
-    "(in|into) and out of"]
+    "(in|into) and out of", why not]
   operator: ["-", "*", "=", out of, over, ":"] # between two metrics, it asks for arithmetic
   minus: ["-"]
   up:
@@ -168,7 +177,8 @@ words:
     last: [aggregate, overall, sum, total, totaled, totalled] # only in "by city, with a total" and "sum of every"
   only: [alone, exclusively, "filter(ed|) by", "(focus|zoom in) on", just, keep,
     "(limit|limited|restrict|restricted|narrow|narrowed|filter|filtered) (it|that|this|) (down|) (to|on|for)",
-    "(narrow|zoom) (in|down)", nothing but, only, purely, solely, "stick (to|with)"]
+    "(narrow|zoom) (in|down)", nothing but, only, purely, solely, "stick (to|with)",
+    "with (only|just|nothing but)", "(who|that|which) (only had|only have|had only|have only)"]
   about: [and what of, ditto, do the same, how about, likewise, repeat, "same (again|period|view)",
     "(the |)same (thing|question|again|view|but|for|)", what about, "what if (we|i) (look at|do|use)", what of]
   so: [alright, and, but, next, now, ok, okay, right, then]
@@ -195,8 +205,13 @@ words:
   spans: [over] # a period, but in "fees over A" perhaps a ratio
   time_of_day: [afternoon, evening, morning]
   infinitive: [to]
-  particle: [out, over]
+  particle: [done, out, over]
   denies: ["(isn't|aren't|wasn't|weren't|doesn't)"] # may only open a question
+  objects: [no] # to the last reply, where a sentence of its own follows
+  intervenes: [i, it, that, this, we] # after a "not", what follows is no longer its object
+  the_answer: [it, that, this]
+  that_is: ["that (is|was)"]
+  exclaims: [wow] # unless it is spelt as the abbreviation
   seeks:
     who: [what had, which, who, whose, "(which|who) (had|has|have|is|are|was|were)"]
     where: [where]
@@ -235,6 +250,8 @@ words:
   cross: [×]
   or: [or, nor, "/", "+", and/or]
   both: [both, either]
+  jointly: [both]
+  solely: ["with (only|just|nothing but)", "(who|that|which) (only had|only have|had only|have only)"]
   all: [across all, "all (of|) (the|our|)", any, "(as a|for the|across the|the) (company|business|group)", company wide,
     companywide, entire, everyone, everything, everywhere, globally, nationwide,
     "(the |)(whole|entire) (company|business)", whole, worldwide]
@@ -302,6 +319,7 @@ words:
     lt: [under, below, "(less|fewer|lower|smaller|shorter) than", "running (below|under)", short of, "<"]
     lte: ["<=", a maximum of, at most, at or below, less than or equal to, "(no|not) (more|greater|higher|larger) than",
       "not (above|over|exceeding)", up to, "≤"]
+  crosses: [above, below, beyond, under] # after a verb of change, the number is a level
   attains: [achieve, achieved, hit, out of, reach, reached] # may test groups against a metric
   meets: # said of a target
     gte: [achieve, achieved, hit, made, meet, meeting, met, reach, reached,
@@ -312,6 +330,8 @@ words:
   bound_after:
     gte: ["(or|and) (more|above|over|higher|greater|up|larger|longer|older)", "+"]
     lte: ["(or|and) (less|below|under|lower|fewer|smaller|shorter|younger)"]
+  exactly: [":", "=", are, at, "(equal to|equals)", exactly, is, "(is|are|was|were) equal to", of, precisely, was, were]
+  within: [within]
   between: [between, from]
   # Before a period these may mean "during", unless its end is named.
   throughout:
@@ -323,6 +343,8 @@ words:
     except, except for, excl, excl., exclude, excluded, excludes, excluding, ignore, ignoring,
     "(isn't|aren't|wasn't|weren't|doesn't|don't)", "(leave|leaving|take|taking|filter) out", minus, neither, non, not,
     "not (including|counting)", omit, omitting, other than, outside, w/o, without, "≠"]
+  subtracts: [minus]
+  prefix: [non] # denies only the word that it is set before
   not_after: [excluded, left out, aside, removed, "(taken|filtered|stripped) out", "(set|put|left) aside"]
   having: [with, had, has, have, having, "(that|which|who) (had|has|have)"]
   but: [but] # may mean "except"
