@@ -13,6 +13,7 @@ from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 from askdata.models import ApiToken
+from askdata.pools import turn_pool
 from tests.browser import CHROMIUM
 
 expect.set_options(timeout=30_000)  # only a failing test waits this long, and CI's cores are busy
@@ -49,6 +50,7 @@ def server(transactional_db, monkeypatch):
         yield f"127.0.0.1:{listener.getsockname()[1]}"
         running.should_exit = True
         thread.join()
+    turn_pool.shutdown()  # work can outlast its request, and must not write while the tables are emptied
 
 
 @pytest.fixture(scope="session")

@@ -152,6 +152,9 @@ def test_redis_restarts(site):
                 stack.python("from metadata.shared import client; client().pubsub_numsub('askdata.events')[0][1]") == 2
             )
         )
+        # A process leaves Redis alone for a while after a failure, and would keep the next event to itself.
+        is_shared = "from django.core.cache import cache; cache.has_key(f'stop:{admin.pk}:probe')"
+        eventually(lambda: web.call("stop", {"turn": "probe"}).raise_for_status() and stack.python(is_shared))
         doors.say("and South?", conversation=conversation)
         assert "and South?" in heard(watching, ">45<")
 
