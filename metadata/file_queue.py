@@ -18,7 +18,7 @@ class _Channel(filesystem.Channel):
     def get_table(self, exchange: str) -> Any:
         return super(filesystem.Channel, self).get_table(exchange)
 
-    def _put(self, queue: str, payload: dict[str, Any], **_options: Any) -> None:
+    def _put(self, queue: str, payload: dict[str, Any], **_options: Any) -> None:  # type: ignore[override]
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")  # they are taken in the order of names
         draft.write_text(dumps(payload), encoding="utf-8")
         draft.rename(f"{draft}.{queue}.msg")
