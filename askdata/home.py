@@ -10,6 +10,8 @@ from filelock import FileLock
 
 
 def make_home(home: Path) -> None:
+    if "?" in str(home):  # DuckDB takes the path of a file that it writes for a URL
+        raise ImproperlyConfigured(f"The home folder {home} has a ? in its path. Set ASKDATA_HOME to another folder.")
     with _writing_to(home):
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
 

@@ -1,34 +1,25 @@
 """Builds the demo's DuckDB file: creates the tables, generates the ODS layer, then runs the ETL."""
 
 import hashlib
-import shutil
 from datetime import date
 from pathlib import Path
 
-from filelock import FileLock
-
 from askdata.demo.dictionary import FOLDER, dictionary
+from metadata.uploads.swapping import built_aside, lock_of
 
 
 def ensure_warehouse(path: Path, today: date) -> bool:
-    """Make `path` hold the three years before `today`, and say whether that took a build.
-
-    The new file is built aside and swapped in, so readers see the old one or the new one, whole.
-    """
+    """Make `path` hold the three years before `today`, and say whether that took a build."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # The stamp is a file of its own because a process that is serving the warehouse cannot open it a second way.
     stamp, wanted = path.with_suffix(".stamp"), _stamp(today)
-    with FileLock(path.with_suffix(".lock")):
+    with lock_of(path):
         if path.exists() and stamp.exists() and stamp.read_text() == wanted:
             return False
-        aside = path.with_suffix(".building")
-        shutil.rmtree(aside, ignore_errors=True)  # left by an interrupted build
-        aside.mkdir()
-        _build(aside / path.name, today)
-        stamp.unlink(missing_ok=True)
-        (aside / path.name).replace(path)
+        with built_aside(path) as aside:
+            _build(aside, today)
+            stamp.unlink(missing_ok=True)
         stamp.write_text(wanted)
-        shutil.rmtree(aside)
         return True
 
 

@@ -21,6 +21,7 @@ from metadata.snapshots import catalog_of
 from metadata.sources import add_source, new_source, set_url
 from metadata.uploads.sheets import Sheet, read_sheets, unique_names
 from metadata.uploads.spellings import ColumnType
+from metadata.uploads.swapping import forget_killed_builds
 from metadata.uploads.warehouse import Plan, build
 
 KEPT = timedelta(days=1)
@@ -117,6 +118,7 @@ def load_upload(job: Job, progress: Progress) -> Loaded:
 
 def forget_old_files() -> None:
     """Uploads that nobody finished. A source's file is never swept: another database may share this home folder."""
+    forget_killed_builds(_folder())
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
     for path in Upload.folder().glob("*"):
         if path.is_file() and path.stat().st_mtime < time.time() - KEPT.total_seconds():

@@ -1,15 +1,14 @@
 """Sheets into a DuckDB file, which is built aside and then swapped in."""
 
 import csv
+import glob
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from filelock import FileLock
 from sqlglot import exp
 
 from metadata.language import gettext as _
@@ -19,6 +18,7 @@ from metadata.uploads.files import at_row
 from metadata.uploads.inference import Guess, batches, guess_types
 from metadata.uploads.sheets import Sheet
 from metadata.uploads.spellings import ColumnType
+from metadata.uploads.swapping import built_aside, lock_of
 
 FIRST_ROWS = 5000
 _STAGED = {"AUTO_DETECT": False, "HEADER": False, "DELIMITER": ",", "QUOTE": '"', "ESCAPE": '"', "NEW_LINE": r"\r\n"}
@@ -43,8 +43,8 @@ def check_columns(plans: Sequence[Plan], names: Iterable[str]) -> None:
 def build(target: Path, plans: Sequence[Plan], report: Report) -> dict[str, int]:
     """Add or replace these tables, all or none, and give their row counts. Readers see the old file or the new."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_suffix(".lock")), TemporaryDirectory(dir=target.parent) as scratch:
-        aside, staged = Path(scratch, target.name), Path(scratch, "rows.csv")
+    with lock_of(target), built_aside(target) as aside:
+        staged = aside.with_name("rows.csv")
         if target.exists():
             shutil.copyfile(target, aside)
         counts = {}
@@ -55,7 +55,6 @@ def build(target: Path, plans: Sequence[Plan], report: Report) -> dict[str, int]
                 raise in_sheet(refusal, plan.sheet) from None
             report(_("Storing {table}").format(table=plan.table), 0, 0)
             _store(aside, plan.table, columns, staged)
-        aside.replace(target)
     return counts
 
 
@@ -101,7 +100,7 @@ def _store(database: Path, table: str, columns: Sequence[Converter], staged: Pat
     options = [
         exp.CopyParameter(this=exp.var(option), expression=exp.convert(value)) for option, value in _STAGED.items()
     ]
-    copy = exp.Copy(this=name.copy(), kind=True, files=[exp.Literal.string(str(staged))], params=options)
+    copy = exp.Copy(this=name.copy(), kind=True, files=[exp.Literal.string(glob.escape(str(staged)))], params=options)
     try:
         with duckdb.connect(database, config={"memory_limit": "400MB", "threads": 2}) as connection:
             connection.execute(create.sql("duckdb"))

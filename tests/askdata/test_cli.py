@@ -41,10 +41,11 @@ def test_a_bad_setting(program, tmp_path, name, value):
         assert name in one_message(process)
 
 
-def test_a_home_that_cannot_be_written(program, tmp_path):
+@pytest.mark.parametrize(("home", "cause"), [("file/home", "cannot write to its home folder"), ("why?", "has a ?")])
+def test_a_home_that_cannot_be_used(program, tmp_path, home, cause):
     (tmp_path / "file").touch()
-    with program(tmp_path / "file" / "home", "create_token", "ann") as process:
-        assert "cannot write to its home folder" in one_message(process)
+    with program(tmp_path / home, "create_token", "ann") as process:
+        assert cause in one_message(process)
 
 
 @pytest.mark.parametrize(

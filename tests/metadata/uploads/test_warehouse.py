@@ -2,6 +2,7 @@ import csv
 import io
 import resource
 import zipfile
+from contextlib import closing
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -11,9 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
+from metadata.connectors import ConnectionSettings, connect
 from metadata.jobs import no_progress
 from metadata.problems import Refusal
 from metadata.uploads import files
+from metadata.uploads.loading import file_url
 from metadata.uploads.sheets import read_sheets
 from metadata.uploads.spellings import ColumnType
 from metadata.uploads.warehouse import Plan, build
@@ -33,6 +36,20 @@ def stored(folder):
     with duckdb.connect(folder / "db.duckdb") as database:
         result = database.execute('SELECT * FROM "Q1""汇总"')
         return [column[0] for column in result.description], result.fetchall()
+
+
+@pytest.mark.parametrize("name", ["a*b", "a[x]b #1 %20 数据"])
+def test_any_folder_will_do(tmp_path, name):
+    (lookalike := tmp_path / "axb" / "db.building").mkdir(parents=True)
+    (lookalike / "rows.csv").write_text("2026-01-01,1,西安,5\r\n")
+    (file := tmp_path / "file").write_text(CLEAN, encoding="utf-8")
+    target = tmp_path / name / "db.duckdb"
+    for table in ("first", "second"):
+        build(target, [Plan(read_sheets(file)[0], table, {})], no_progress)
+    source = connect(ConnectionSettings.from_url(file_url(target)))
+    with closing(source), source.run("FROM first UNION ALL FROM second", timeout=60) as rows:
+        assert list(rows) == ROWS * 2
+    assert {path.suffix for path in target.parent.iterdir()} <= {".duckdb", ".lock"}
 
 
 def workbook(fill):
