@@ -35,9 +35,9 @@ _POSTGRESQL_AND_DUCKDB = """
 """
 _OWN = {
     Engine.SQLITE: """
-        total group_concat string_agg median percentile percentile_cont percentile_disc local_time ifnull iif if instr
-        printf format unicode char hex quote typeof like glob trunc log2 random date time datetime julianday strftime
-        unixepoch timediff json json_extract json_array json_object json_array_length json_type json_valid
+        total group_concat string_agg median percentile percentile_cont percentile_disc local_time translate ifnull iif
+        if instr printf format unicode char hex quote typeof like glob trunc log2 random date time datetime julianday
+        strftime unixepoch timediff json json_extract json_array json_object json_array_length json_type json_valid
         json_group_array json_group_object json_each
     """,
     Engine.DUCKDB: f"""{_SERVERS} {_POSTGRESQL_AND_DUCKDB}
@@ -98,7 +98,7 @@ _OWN = {
         array has hasany hasall indexof arrayjoin arraymap arrayfilter arrayexists arraycount arraysum arrayavg arraymin
         arraymax arraysort arrayreversesort arraydistinct arrayuniq arrayslice arrayconcat arraycumsum arrayelement
         arraystringconcat transform numbers jsonhas jsonlength jsonextractstring jsonextractint jsonextractfloat
-        jsonextractbool jsonextractraw
+        jsonextractbool jsonextractraw translateutf8
     """,
 }
 NAMES = {engine: frozenset(f"{_EVERYWHERE} {own}".split()) for engine, own in _OWN.items()}

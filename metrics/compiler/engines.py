@@ -32,6 +32,9 @@ class Forms:
     to_epoch: str | None
     midnight: str | None  # the instant at which a day starts; without it, instants are compared as epochs
     percentile: str | None  # without it, rows are ranked and weighed
+    to_text: str  # x may be an enum, or in a narrow character set
+    position: str  # of `part` in x, exactly
+    translate: str | None  # without it, LOWER knows every alphabet
     add_months_to_first: str | None = None  # a shorter form for a month's first day
     average: str = "AVG(x)"
     has_exact_decimals: bool = True
@@ -73,6 +76,9 @@ _SQLITE = Forms(
     to_epoch="CAST(STRFTIME('%s', x) AS INTEGER)",
     midnight=None,
     percentile="percentile_cont(x, fraction)",
+    to_text="x",
+    position="INSTR(x, part)",
+    translate="translate(x, these, those)",
     add_months_to_first="DATE(x, n || ' months')",
     has_exact_decimals=False,
     keeps_times_as_text=True,
@@ -94,6 +100,9 @@ _POSTGRESQL = Forms(
     to_epoch=None,
     midnight="CAST(moment AS TIMESTAMPTZ)",
     percentile="PERCENTILE_CONT(fraction) WITHIN GROUP (ORDER BY x)",
+    to_text="CAST(x AS TEXT)",
+    position="STRPOS(x, part)",
+    translate="TRANSLATE(x, these, those)",  # under the C collation, LOWER knows only A to Z
     needs_typed_nulls=True,
     sums_narrowly=True,
 )
@@ -109,6 +118,7 @@ _DUCKDB = replace(
     add_days="CAST(x AS DATE) + n",
     from_digits="CAST(STRPTIME(x, '%Y%m%d') AS DATE)",
     percentile="QUANTILE_CONT(CAST(x AS DOUBLE), fraction)",  # a decimal would be rounded to its own scale
+    translate=None,
     needs_typed_nulls=False,
     sums_narrowly=False,
 )
@@ -129,6 +139,9 @@ _MYSQL = Forms(
     to_epoch="UNIX_TIMESTAMP(x)",
     midnight="FROM_UNIXTIME(seconds)",
     percentile=None,
+    to_text="CAST(x AS CHAR)",
+    position="INSTR(CAST(x AS BINARY), part)",  # most collations take é for e
+    translate=None,
     average="AVG(CAST(x AS DOUBLE))",  # a decimal average keeps only four more digits
 )
 
@@ -148,6 +161,9 @@ _CLICKHOUSE = Forms(
     to_epoch=None,
     midnight="toDateTime64(utc, 0, 'UTC')",
     percentile="quantileExactInclusive(fraction)(CAST(x AS DOUBLE))",
+    to_text="toString(x)",
+    position="POSITION(x, part)",
+    translate="translateUTF8(x, these, those)",
     has_exact_decimals=False,  # a literal such as 0.01 is a float
     sums_narrowly=True,
     plans_unions_slowly=True,

@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from metadata.catalog import Catalog, Column, Kind
 from metadata.connectors.engines.files import stamp
-from metadata.connectors.engines.sqlite_functions import PercentileCont, local_time
+from metadata.connectors.engines.sqlite_functions import PercentileCont, local_time, translate
 from metadata.connectors.failures import Cause
 from metadata.connectors.session import BATCH_ROWS, ResultColumn, Row, Session, supported_version
 from metadata.connectors.settings import ConnectionSettings
@@ -68,6 +68,7 @@ class SQLiteSession(Session):
         db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_CELL_BYTES)
         db.create_aggregate("percentile_cont", 2, PercentileCont)  # type: ignore[arg-type]  # typed for one int
         db.create_function("local_time", 2, local_time, deterministic=True)
+        db.create_function("translate", 3, translate, deterministic=True)
         db.set_authorizer(_authorize)
 
     @staticmethod

@@ -28,6 +28,11 @@ class PercentileCont:
         return below + (above - below) * (position % 1)
 
 
+def translate(text: str | float | None, these: str, those: str) -> str | float | None:
+    """Each of these letters becomes the one at its place in those. SQLite's own LOWER knows only A to Z."""
+    return text.translate(str.maketrans(these, those)) if isinstance(text, str) else text
+
+
 def local_time(value: float | str | None, zone: str) -> str | None:
     """The wall-clock time in a zone, of epoch seconds or ISO text. Text with no offset is UTC, as it is to SQLite."""
     if value is None:

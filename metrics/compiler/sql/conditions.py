@@ -19,6 +19,7 @@ from metrics.query import Filter
 _OPPOSITE = {"in": "not_in", "gt": "lte", "gte": "lt", "contains": "not_contains"}
 _OPPOSITE |= {opposite: op for op, opposite in _OPPOSITE.items()}
 _MOST_DIGITS = 38
+_IRREGULAR = {"İ": "i", "ς": "σ", "ẞ": "ß"}  # letters on which the engines' LOWER functions differ
 
 
 def passes(test: Filter, scan: Scan) -> exp.Expr:
@@ -86,9 +87,21 @@ def _contains(dimension: Dimension, value: Value, kind: Kind, scan: Scan) -> exp
     """By position rather than LIKE, so that % and _ stay ordinary characters."""
     if kind not in (Kind.TEXT, Kind.OTHER):
         raise _wrong_type(value, dimension)
-    part = exp.Lower(this=_literal(value, Kind.TEXT, dimension))
-    position = exp.StrPosition(this=exp.Lower(this=scan.dimension(dimension.name)), substr=part)
+    forms = scan.model.forms
+    part = "".join(_IRREGULAR.get(letter, letter).lower() for letter in _literal(value, Kind.TEXT, dimension).name)
+    text = forms.fill(forms.to_text, x=scan.dimension(dimension.name))
+    for irregular, small in _IRREGULAR.items():
+        if small in part:
+            text = exp.Anonymous(this="REPLACE", expressions=[text, nodes.text(irregular), nodes.text(small)])
+    smalls = "".join(dict.fromkeys(small for small in part if not small.isascii() and _has_capital(small)))
+    if smalls and forms.translate:
+        text = forms.fill(forms.translate, x=text, these=nodes.text(smalls.upper()), those=nodes.text(smalls))
+    position = forms.fill(forms.position, x=exp.Lower(this=text), part=nodes.text(part))
     return nodes.compare(position, "gt", nodes.number(0))
+
+
+def _has_capital(letter: str) -> bool:
+    return letter.upper() != letter and letter.upper().lower() == letter
 
 
 def _test_days(dimension: Dimension, op: str, days: list[date], scan: Scan) -> exp.Expr:
