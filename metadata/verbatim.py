@@ -4,6 +4,7 @@ sqlglot reads calls into portable nodes and prints its own idea of them, which c
 way. Here a call stays a name with arguments, and only calls with a syntax of their own get a node.
 """
 
+import re
 from functools import cache
 
 from sqlglot import Dialect, exp
@@ -19,8 +20,13 @@ MAX_BYTES = 100_000
 MAX_NESTING = 30
 _OWN_SYNTAX = {"CAST", "TRY_CAST", "EXTRACT", "POSITION", "SUBSTRING", "TRIM", "OVERLAY"}
 _MORE_SYNTAX = {Engine.MYSQL: {"GROUP_CONCAT", "CONVERT", "SUBSTR"}}
-# DuckDB's printer moves WITHIN GROUP inside the call, and does that right only for a call that it knows.
-_TYPED = {Engine.DUCKDB: ("PERCENTILE_CONT", "PERCENTILE_DISC")}
+# DuckDB's printer moves WITHIN GROUP and IGNORE NULLS inside the call, but only for a call that it knows.
+_TYPED = {
+    Engine.DUCKDB: ("PERCENTILE_CONT", "PERCENTILE_DISC", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE", "LAG", "LEAD")
+}
+_NAMES_NOT_OPERATORS = dict.fromkeys((Engine.MYSQL, Engine.CLICKHOUSE), (TokenType.ISNULL, TokenType.NOTNULL))
+_SQL_UNITS = "YEAR|MONTH|DAY|HOUR|MINUTE|SECOND"
+_UNIT = re.compile(rf"(({_SQL_UNITS}|WEEK|QUARTER|(MILLI|MICRO)SECOND)S?_?)+", re.IGNORECASE)
 _OPENING = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
 _CLOSING = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
 
@@ -55,6 +61,8 @@ def tokenize(sql: str, engine: Engine) -> list[Token]:
             raise too_deep()
         if engine is Engine.MYSQL and any(comment.startswith(("!", "M!")) for comment in token.comments):
             raise refuse(Code.NOT_ALLOWED, _("MySQL runs what a /*! */ comment holds, so it is not allowed."))
+        if token.token_type in _NAMES_NOT_OPERATORS.get(engine, ()):
+            token.token_type = TokenType.VAR
         token.comments = []
     return [token for token in tokens if token.token_type is not TokenType.HINT]
 
@@ -85,6 +93,11 @@ def _unreadable(error: ParseError) -> Refusal:
     )
 
 
+def _unclear_interval() -> Refusal:
+    message = _("Databases differ on what an interval written in this way means.")
+    return refuse(Code.NOT_ALLOWED, message, _("Give a whole number and one unit, as in INTERVAL '90' MINUTE."))
+
+
 class BoundedParser(Parser):
     """For SQL from outside: it gives up in good time, and logs nothing."""
 
@@ -111,8 +124,91 @@ class _Verbatim(BoundedParser):
             node.meta["written"] = self._find_sql(first, self._prev)
         return node
 
+    def _parse_type(self, parse_interval: bool = True, fallback_to_identifier: bool = False) -> exp.Expr | None:
+        """In DATE '2024-01-31'::text the text becomes a date first, not last."""
+        starts_with_type = self._curr.token_type in self.TYPE_TOKENS
+        node = super()._parse_type(parse_interval, fallback_to_identifier)
+        if starts_with_type and isinstance(node, exp.Cast) and isinstance(outer := node.this, exp.Cast):
+            text = outer.this
+            while isinstance(text, exp.Cast):
+                text = text.this
+            if text.is_string:
+                text.replace(exp.Cast(this=text.copy(), to=node.to))
+                return outer
+        return node
 
-class _SQLite(Parser):
+    def _parse_interval(
+        self, require_interval: bool = True, parse_function_unit: bool = True
+    ) -> exp.Add | exp.Interval | None:
+        if not require_interval:  # a second part, as in INTERVAL '1' DAY '2' HOUR, would lose a minus before the first
+            raise _unclear_interval()
+        return super()._parse_interval(require_interval, parse_function_unit)
+
+    def _parse_interval_span(self, this: exp.Expr, parse_function_unit: bool = True) -> exp.Interval:
+        """sqlglot moves units into and out of the quotes, and spells out short ones, by no engine's rules."""
+        words = this.name.split() if this.is_string else []
+        if words and not re.fullmatch(r"[-+\d\s.:]+", this.name):  # the text has units of its own
+            if self._is_unit_next():
+                raise _unclear_interval()
+            if len(words) != 2 or not words[0].isdecimal() or not _UNIT.fullmatch(words[1]):
+                return exp.Interval(this=this)
+        elif self._curr.text.upper() in self.dialect.VALID_INTERVAL_UNITS and not self._keeps_unit(this):
+            raise _unclear_interval()
+        return super()._parse_interval_span(this, parse_function_unit)
+
+    def _is_unit_next(self) -> bool:
+        return bool(_UNIT.fullmatch(self._curr.text))
+
+    def _keeps_unit(self, size: exp.Expr) -> bool:
+        return self._is_unit_next()
+
+
+class _PostgreSQL(_Verbatim):
+    def _keeps_unit(self, size: exp.Expr) -> bool:
+        """To PostgreSQL, INTERVAL '1.5' HOUR is one hour, and INTERVAL '1' WEEK is a second that is named week."""
+        if not size.is_string or self._next.text.upper() == "TO":
+            return size.is_string or (size.is_number and self._is_unit_next())
+        return bool(re.fullmatch(rf"[-+]?\d+ ({_SQL_UNITS})|[-+\d.]+ SECOND", f"{size.name} {self._curr.text.upper()}"))
+
+
+class _MySQL(_Verbatim):
+    def _negate_range(self, this: exp.Expr | None = None) -> exp.Expr | None:
+        """To MySQL, the LIKE in `a NOT BETWEEN 1 AND b LIKE c` is part of the upper bound."""
+        if isinstance(this, exp.Between) and self._curr.token_type in (TokenType.NOT, *self.RANGE_PARSERS):
+            self.raise_error("Expected parentheses")
+        return super()._negate_range(this)
+
+    def _parse_group_concat(self) -> exp.Expr | None:
+        """sqlglot joins several values into one, which changes what is distinct and what ORDER BY 1 means."""
+        call = super()._parse_group_concat()
+        if call and isinstance(call.this, exp.Distinct | exp.Order) and (joined := call.find(exp.Concat)):
+            keys = call.this.expressions
+            if isinstance(joined.parent, exp.Distinct) or any(key.this.is_int for key in keys):
+                self.raise_error("Expected one value")
+        return call
+
+
+class _ClickHouse(_Verbatim):
+    def _parse_limit(
+        self, this: exp.Expr | None = None, top: bool = False, skip_limit_token: bool = False
+    ) -> exp.Expr | None:
+        """In LIMIT 1 BY shop LIMIT 10, the second limit holds the first."""
+        limit = super()._parse_limit(this, top, skip_limit_token)
+        is_by_group = isinstance(limit, exp.Limit) and limit is not this and limit.expressions
+        return super()._parse_limit(limit) if is_by_group else limit
+
+    def _parse_limit_by(self) -> list[exp.Expr] | None:
+        return self._parse_csv(self._parse_assignment) if self._match_text_seq("BY") else None
+
+
+class _SQLite(_Verbatim):
+    def _parse_primary(self) -> exp.Expr | None:
+        """In 'a' 'b', the second text is a name for the first."""
+        if self._curr.token_type is TokenType.STRING:
+            self._advance()
+            return exp.Literal.string(self._prev.text)
+        return super()._parse_primary()
+
     def _parse_column(self) -> exp.Expr | None:
         start = self._curr.start
         column = super()._parse_column()
@@ -131,6 +227,15 @@ class _SQLite(Parser):
         return exp.Cast(this=this, to=exp.Var(this=name))
 
 
+_PARSERS = {
+    Engine.SQLITE: _SQLite,
+    Engine.DUCKDB: _Verbatim,
+    Engine.POSTGRESQL: _PostgreSQL,
+    Engine.MYSQL: _MySQL,
+    Engine.CLICKHOUSE: _ClickHouse,
+}
+
+
 @cache
 def _parser(engine: Engine) -> type[Parser]:
     base = Dialect.get_or_raise(engine.dialect).parser_class
@@ -142,5 +247,8 @@ def _parser(engine: Engine) -> type[Parser]:
         # Elsewhere `column -> 'key'` reads JSON, and taking it for a lambda would hide the column.
         "LAMBDAS": base.LAMBDAS if engine is Engine.CLICKHOUSE else {},
     }
-    mixins = (_Verbatim, _SQLite) if engine is Engine.SQLITE else (_Verbatim,)
-    return type(f"Verbatim{base.__name__}", (*mixins, base), members)
+    if engine is Engine.MYSQL:  # a cast would round away a fraction of a second
+        members["TYPE_LITERAL_PARSERS"] = base.TYPE_LITERAL_PARSERS | {
+            exp.DType.TIME: lambda _parser, text, _type: exp.Anonymous(this="TIME", expressions=[text])
+        }
+    return type(f"Verbatim{base.__name__}", (_PARSERS[engine], base), members)

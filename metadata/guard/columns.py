@@ -85,6 +85,10 @@ def _bind(node: exp.Column, matches: list[Match], scope: Scope, query: Query) ->
         _require_merged(node.name, matches)
         field = field._replace(origins=frozenset().union(*(other.origins for _relation, other in matches)))
     require_readable(relation, field, query)
+    # There such a subquery counts NULL where no row matches, and takes an outer name for an inner one or an alias.
+    if query.is_free and query.catalog.engine is Engine.CLICKHOUSE and relation not in scope.relations:
+        message = _("ClickHouse can give wrong results for a subquery that uses {column} from the query around it.")
+        raise refuse(Code.NOT_ALLOWED, message.format(column=node.name), _("Use a join, or IN with a subquery."))
     # MySQL names a result's column as it was written. Beyond ASCII, it may not agree on which letters are the same.
     spell(node, "this", node.name if query.catalog.engine is Engine.MYSQL and node.name.isascii() else field.name)
     if node.table or (relation.alias and not is_merged and not _is_shadowed(relation, scope)):

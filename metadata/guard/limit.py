@@ -13,19 +13,23 @@ def limit_rows(query: Query) -> None:
         return
     tree = query.tree
     clause = tree.args.get("limit")
-    own = _plain_count(clause) if clause else None
+    offset = tree.args.get("offset")
+    is_by_group = any(part and part.expressions for part in (clause, offset))
+    own = _plain_count(clause) if clause and not is_by_group else None
     if own is not None and own <= query.limit:
         return
     if isinstance(tree, exp.Subquery) or (clause and own is None):
         inner = exp.Subquery(this=tree, alias=exp.TableAlias(this=exp.to_identifier("capped")))
         tree = query.tree = exp.Select(expressions=[exp.Star()], from_=exp.From(this=inner))
-    tree.set("limit", exp.Limit(expression=exp.Literal.number(query.limit)))
+        clause = None
+    by_group = clause and clause.this  # LIMIT 1 BY shop, before a plain LIMIT
+    tree.set("limit", exp.Limit(this=by_group, expression=exp.Literal.number(query.limit)))
 
 
 def _plain_count(clause: exp.Expr) -> int | None:
-    """The number of rows, unless the clause is computed, a percentage, by group, or takes in ties."""
+    """The number of rows, unless the clause is computed, a percentage, or takes in ties."""
     count = clause.args.get("count" if isinstance(clause, exp.Fetch) else "expression")
     options = clause.args.get("limit_options")
-    if clause.expressions or (options and (options.args.get("percent") or options.args.get("with_ties"))):
+    if options and (options.args.get("percent") or options.args.get("with_ties")):
         return None
     return int(count.name) if isinstance(count, exp.Literal) and count.is_int else None

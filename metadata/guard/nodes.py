@@ -53,6 +53,8 @@ _NATIVE_TO = {
     "FULL JOIN": set(Engine) - {Engine.MYSQL},
     "SEMI JOIN": {Engine.DUCKDB, Engine.CLICKHOUSE},
     "ANTI JOIN": {Engine.DUCKDB, Engine.CLICKHOUSE},
+    "WITH TIES": {Engine.POSTGRESQL, Engine.CLICKHOUSE},
+    "PERCENT": {Engine.DUCKDB},
     "->": {Engine.CLICKHOUSE},
 }
 _WORDS = re.compile(r"[\w ]+")
@@ -147,6 +149,17 @@ def _allow_details(node: exp.Expr, engine: Engine) -> None:
             raise refuse(Code.NOT_ALLOWED, _("An interval must be a whole number of its unit."))
         case exp.In(expressions=[only]) if engine is Engine.CLICKHOUSE and _is_a_name(only):
             raise refuse(Code.NOT_ALLOWED, _("ClickHouse reads IN (name) as a table."), _("Use = or a subquery."))
+        case exp.Not() | exp.Is() if _could_regroup(node, engine):
+            message = _("Put the condition in parentheses before using its result: {condition}")
+            raise refuse(Code.AMBIGUOUS, message.format(condition=_describe(node, engine)))
+
+
+def _could_regroup(test: exp.Expr, engine: Engine) -> bool:
+    """`a NOT IN (1) = b` would be printed as `NOT a IN (1) = b`. Only SQLite's IS takes a computed value."""
+    if isinstance(test, exp.Is):
+        return isinstance(test.expression, exp.Binary) and engine is not Engine.SQLITE
+    is_operand = isinstance(test.parent, exp.Binary | exp.In | exp.Between) and test.arg_key != "expressions"
+    return is_operand and not isinstance(test.parent, exp.Connector)
 
 
 def _is_part_of_a_unit(interval: exp.Expr, size: str) -> bool:
@@ -166,6 +179,8 @@ def _feature(node: exp.Expr) -> str | None:
             return "DISTINCT ON"
         case exp.Join():
             return f"{node.kind if node.kind in ('SEMI', 'ANTI') else node.side} JOIN"
+        case exp.LimitOptions():
+            return "WITH TIES" if node.args.get("with_ties") else "PERCENT" if node.args.get("percent") else None
         case exp.Lambda():
             return "->"
     return None

@@ -54,6 +54,8 @@ def kind_of(node: exp.Expr, query: Query) -> Kind | None:
             return Kind.TEXT if node.is_string else Kind.DECIMAL
         case exp.Paren() | exp.Alias() | exp.Neg() | exp.Window() | exp.Min() | exp.Max() | exp.Coalesce():
             return kind_of(node.this, query)
+        case exp.Lag() | exp.Lead() | exp.FirstValue() | exp.LastValue() | exp.IgnoreNulls():
+            return kind_of(node.this, query)
         case exp.CurrentDate() | exp.CurrentTimestamp():
             return Kind.DATE
         case exp.Cast() if isinstance(node.to, exp.DataType) and node.to.this in exp.DataType.TEMPORAL_TYPES:

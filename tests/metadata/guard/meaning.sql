@@ -97,3 +97,23 @@ WITH 2 AS factor SELECT qty * factor, dateDiff('day', sold_on, toDate('2025-01-0
 SELECT arrayMap(x -> x + number, [1, 2]), CAST(number AS Float64), number::String FROM numbers(2)
 SELECT shop_id, id FROM sales ORDER BY id LIMIT 1 BY shop_id
 SELECT 1 AS a UNION ALL SELECT 1 LIMIT 1
+SELECT shop_id, id FROM sales ORDER BY id LIMIT 1 BY shop_id, qty > 2 LIMIT 3 OFFSET 1
+SELECT shop_id, id FROM sales ORDER BY id LIMIT 1 BY shop_id LIMIT 5000
+SELECT shop_id, id FROM sales ORDER BY id LIMIT 5000 OFFSET 1 BY shop_id
+SELECT sold_on + INTERVAL '1 m', sold_on + INTERVAL '2 days' FROM sales ORDER BY id
+-- all
+SELECT qty ISNULL, qty + 1 NOTNULL, (qty NOT IN (0, 3)) = (id > 1) FROM sales ORDER BY id
+-- duckdb postgresql clickhouse
+SELECT TIMESTAMP '2024-01-01 10:00:00'::date, DATE '2024-01-31'::text
+-- duckdb postgresql
+SELECT INTERVAL '1.5 hours', INTERVAL '90' MINUTE, INTERVAL '1 day' d, INTERVAL '-1 day 2 hours'
+-- duckdb mysql postgresql
+SELECT TIME '10:00:00.678'
+-- duckdb
+SELECT last_value(qty IGNORE NULLS) OVER w, last_value(qty RESPECT NULLS) OVER w, lag(qty, 1, 0 IGNORE NULLS) OVER w, first_value(qty ORDER BY price DESC IGNORE NULLS) OVER w, nth_value(qty, 3 IGNORE NULLS) OVER w, lead(qty) OVER w FROM sales WINDOW w AS (ORDER BY id) ORDER BY id
+-- postgresql
+SELECT INTERVAL '1 2:30' DAY TO HOUR, INTERVAL '1.5' SECOND, CAST('90 minutes' AS INTERVAL HOUR)
+-- mysql
+SELECT GROUP_CONCAT(note, qty ORDER BY id), min(sold_on) + INTERVAL '1 2' DAY_HOUR, isnull(max(qty)) FROM sales
+-- sqlite
+SELECT 'a' 'b'

@@ -9,7 +9,7 @@ import pytest
 from metadata.access.policy import Policy
 from metadata.access.resolve import resolve_grant
 from metadata.access.written import AccessEntry
-from metadata.catalog import Engine, Kind
+from metadata.catalog import Catalog, Column, Engine, Kind, Table
 from metadata.guard import check
 from metadata.problems import Refusal
 
@@ -85,6 +85,13 @@ def test_outputs_keep_their_names(warehouse, catalog):
 )
 def test_the_result_is_capped(warehouse, catalog, sql, count):
     assert len(warehouse.rows(check(sql, catalog, Policy.unrestricted(), limit=3).sql)) == count
+
+
+@pytest.mark.parametrize("ending", ["1 BY id", "1 OFFSET 0 BY id", "0, 1 BY id", "1 BY id LIMIT 4"])
+def test_a_limit_by_group_is_capped_too(ending):
+    catalog = Catalog(Engine.CLICKHOUSE, (Table("sales", (Column("id", Kind.INTEGER),)),))
+    sql = check(f"SELECT id FROM sales LIMIT {ending}", catalog, Policy.unrestricted(), limit=3).sql
+    assert (sql.count(' BY "sales"."id"'), sql.splitlines()[-1]) == (1, "LIMIT 3")
 
 
 def test_the_cap_does_not_limit_what_is_counted(warehouse, catalog):

@@ -92,6 +92,21 @@ CASES = [
     ("sqlite", "NOT_ALLOWED", "SELECT randomblob(200000000)", "SELECT local_time(day, 'UTC') FROM orders"),
     ("sqlite", "NOT_FOUND", 'SELECT sum("amuont") FROM orders', 'SELECT 1 FROM orders WHERE phone = "amuont"'),
     ("sqlite", "NOT_FOUND", "SELECT [unheard] FROM orders", 'SELECT "unheard" FROM orders'),
+    # What would mean something else once it is printed again.
+    ("postgresql duckdb", "NOT_ALLOWED", "SELECT INTERVAL '90 minutes' HOUR", "SELECT INTERVAL '90 minutes' AS hour"),
+    ("postgresql duckdb", "NOT_ALLOWED", "SELECT INTERVAL '1' d", "SELECT INTERVAL '1' DAY"),
+    ("postgresql duckdb clickhouse", "NOT_ALLOWED", "SELECT day - INTERVAL '1' DAY '2' HOUR FROM orders", "SELECT day - INTERVAL '26' HOUR FROM orders"),
+    ("postgresql", "NOT_ALLOWED", "SELECT INTERVAL '1.5' HOUR", "SELECT INTERVAL '1.5 hours'"),
+    ("postgresql", "NOT_ALLOWED", "SELECT INTERVAL '1' WEEK", "SELECT INTERVAL '1 week'"),
+    (ALL, "AMBIGUOUS", "SELECT id NOT IN (1, 2) = true FROM orders", "SELECT (id NOT IN (1, 2)) = true FROM orders"),
+    (ALL, "AMBIGUOUS", "SELECT id = 1 NOT BETWEEN 1 AND 2 FROM orders", "SELECT id = 1 AND id NOT BETWEEN 1 AND 2 FROM orders"),
+    ("sqlite", "AMBIGUOUS", "SELECT NOT id ISNULL + 1 FROM orders", "SELECT NOT id + 1 ISNULL FROM orders"),
+    ("mysql", "PARSE_ERROR", "SELECT id NOT BETWEEN 1 AND 2 LIKE '1' FROM orders", "SELECT id NOT BETWEEN 1 AND 2 AND phone LIKE '1' FROM orders"),
+    ("mysql clickhouse", "PARSE_ERROR", "SELECT 1 FROM orders WHERE id ISNULL", "SELECT 1 FROM orders WHERE ISNULL(id)"),
+    ("mysql", "PARSE_ERROR", "SELECT GROUP_CONCAT(DISTINCT id, phone) FROM orders", "SELECT GROUP_CONCAT(DISTINCT CONCAT(id, phone)) FROM orders"),
+    ("mysql sqlite duckdb", "NOT_ALLOWED", "SELECT id FROM orders ORDER BY id FETCH FIRST 1 ROW WITH TIES", "SELECT id FROM orders ORDER BY id FETCH FIRST 20 ROWS ONLY"),
+    ("clickhouse", "NOT_ALLOWED", "SELECT (SELECT count(*) FROM dim.shops s WHERE s.id = o.id) FROM orders o", "SELECT (SELECT count(*) FROM dim.shops s WHERE s.id = 1) FROM orders o"),
+    ("clickhouse", "NOT_ALLOWED", "SELECT 1 FROM orders WHERE EXISTS (SELECT 1 FROM orders i WHERE i.id < orders.id)", "SELECT 1 FROM orders WHERE id IN (SELECT id FROM orders i)"),
 ]  # fmt: skip
 
 
