@@ -1,6 +1,7 @@
 """What each engine provides: one open, read-only connection. Pooling, limits and failures are the connector's."""
 
 import re
+import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -88,6 +89,13 @@ def converted(rows: Iterator[Row], converters: Sequence[Converter | None]) -> It
         tuple(cell if to is None or cell is None else to(cell) for to, cell in zip(converters, row, strict=True))
         for row in rows
     )
+
+
+def single_precision(number: float) -> float:
+    """2.55 as it was stored, not the 2.549999952316284 that a driver makes of a four-byte float."""
+    stored = struct.pack("f", number)
+    shorter = (float(f"{number:.{digits}g}") for digits in range(6, 10))
+    return next((short for short in shorter if struct.pack("f", short) == stored), number)
 
 
 def kinds_by_type(types: Mapping[Kind, str]) -> dict[str, Kind]:

@@ -87,8 +87,8 @@ class ConnectionSettings:
             user=unquote(parts.username or ""),
             password=unquote(parts.password or ""),
             tls=tls,
-            schemas=_patterns(options.get("schemas", "")),
-            exclude_schemas=_patterns(options.get("exclude_schemas", "")),
+            schemas=schema_patterns(options.get("schemas", "")),
+            exclude_schemas=schema_patterns(options.get("exclude_schemas", "")),
             time_zone=options.get("time_zone", ""),
         )
 
@@ -120,8 +120,8 @@ def _matches(schema: str, patterns: tuple[str, ...]) -> bool:
     return any(fnmatchcase(schema.casefold(), pattern.casefold()) for pattern in patterns)
 
 
-def _patterns(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
+def schema_patterns(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.replace("，", ",").split(","))))
 
 
 def _split(url: str) -> SplitResult:

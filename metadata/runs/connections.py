@@ -9,6 +9,7 @@ from django.db import connection
 
 from metadata.catalog import Catalog, Engine
 from metadata.connectors import ConnectionSettings, Connector, TlsMode, connect
+from metadata.connectors.settings import schema_patterns
 from metadata.encryption import decrypt
 from metadata.language import gettext as _
 from metadata.models import Source
@@ -41,13 +42,8 @@ def refuse_own_tables(catalog: Catalog) -> None:
 def _connector(encrypted_url: str, time_zone: str, mode: str, ca_file: str, include: str, exclude: str) -> Connector:
     written = ConnectionSettings.from_url(decrypt(encrypted_url).decode())
     tls = replace(written.tls, mode=TlsMode(mode or written.tls.mode), ca_file=ca_file or written.tls.ca_file)
-    return connect(
-        replace(written, time_zone=time_zone, tls=tls, schemas=_patterns(include), exclude_schemas=_patterns(exclude))
-    )
-
-
-def _patterns(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.replace("，", ",").split(","))))
+    included, excluded = schema_patterns(include), schema_patterns(exclude)
+    return connect(replace(written, time_zone=time_zone, tls=tls, schemas=included, exclude_schemas=excluded))
 
 
 def _is_own_file(path: Path | None, is_managed: bool) -> bool:

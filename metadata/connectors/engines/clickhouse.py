@@ -28,6 +28,7 @@ from metadata.connectors.session import (
     Session,
     converted,
     kinds_by_type,
+    single_precision,
     supported_version,
 )
 from metadata.connectors.settings import ConnectionSettings, TlsMode
@@ -189,6 +190,8 @@ class ClickHouseSession(Session):
     def _converter(self, native: str) -> Converter | None:
         if _base(native) == "UUID":
             return str
+        if _kind(native) is Kind.FLOAT and "Float32" in native:
+            return single_precision
         if _base(native) == "FixedString":
             return lambda text: text.rstrip("\0")
         return {Kind.INSTANT: self.in_zone, Kind.DATETIME: _wall_clock}.get(_kind(native))

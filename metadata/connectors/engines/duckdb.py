@@ -13,7 +13,16 @@ from sqlglot import exp
 from metadata.catalog import Catalog, Column, Kind
 from metadata.connectors.engines.files import Stamp, stamp
 from metadata.connectors.failures import Cause
-from metadata.connectors.session import BATCH_ROWS, ResultColumn, Row, Session, converted, kinds_by_type
+from metadata.connectors.session import (
+    BATCH_ROWS,
+    Converter,
+    ResultColumn,
+    Row,
+    Session,
+    converted,
+    kinds_by_type,
+    single_precision,
+)
 from metadata.connectors.settings import ConnectionSettings
 from metadata.connectors.tables import CatalogBuilder
 
@@ -28,6 +37,7 @@ _KINDS = kinds_by_type(
         Kind.DATETIME: "TIMESTAMP TIMESTAMP_S TIMESTAMP_MS TIMESTAMP_NS",
     }
 ) | {"TIMESTAMP WITH TIME ZONE": Kind.INSTANT}
+_CONVERTERS: dict[str, Converter] = {"UUID": str, "FLOAT": single_precision}
 _CAUSES = {
     "read-only mode": Cause.WRITE,
     "Conflicting lock": Cause.LOCKED,
@@ -127,10 +137,9 @@ class DuckDBSession(Session):
     def execute(self, sql: str, timeout: float) -> tuple[list[ResultColumn], Iterator[Row]]:
         self._database.queries += 1
         cursor = self._connection.execute(self._one_query(sql))
-        types = [str(column[1]) for column in cursor.description]
         columns = [ResultColumn(column[0], _kind(str(column[1]))) for column in cursor.description]
         rows = chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_ROWS), []))
-        return columns, converted(rows, [str if name == "UUID" else None for name in types])
+        return columns, converted(rows, [_CONVERTERS.get(str(column[1])) for column in cursor.description])
 
     def _one_query(self, sql: str) -> str:
         """The driver runs any number of statements, and read-only mode leaves temporary tables writable."""

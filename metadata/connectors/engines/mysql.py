@@ -14,6 +14,7 @@ from pymysql.constants import CR, ER, FIELD_TYPE
 from pymysql.cursors import SSCursor
 
 from metadata.catalog import Catalog, Column, Kind
+from metadata.connectors.engines.sockets import hang_up
 from metadata.connectors.failures import Cause
 from metadata.connectors.session import (
     CONNECT_SECONDS,
@@ -106,6 +107,8 @@ class MySQLSession(Session):
         self.version = supported_version(product, version.partition("-")[0], minimum)
         self._ask("SET SESSION TRANSACTION READ ONLY")
         self._ask(_SETTINGS)
+        if self._is_mariadb:  # which otherwise ends a recursive query after 1,000 rounds, with only a warning
+            self._ask("SET max_recursive_iterations = 4294967295")
         [(self._knows_zone,)] = self._ask("SELECT CONVERT_TZ(NOW(), '+00:00', %s) IS NOT NULL", str(self.zone))
 
     @staticmethod
@@ -192,8 +195,12 @@ class MySQLSession(Session):
         return [message.format(zone=zone)]
 
     def interrupt(self) -> None:
-        with suppress(*self.errors), closing(_connect(self.settings)) as other:
-            other.cursor().execute("KILL QUERY %s", [self._connection.thread_id()])
+        try:
+            with closing(_connect(self.settings)) as other:
+                other.cursor().execute("KILL QUERY %s", [self._connection.thread_id()])
+        except self.errors:  # the account may have no connection to spare
+            if line := self._connection._sock:
+                hang_up(line.fileno())
 
     def is_current(self) -> bool:
         self._connection._read_timeout = CONNECT_SECONDS

@@ -4,13 +4,18 @@ import math
 import os
 import selectors
 import ssl
+import time
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
 from itertools import chain, islice
 from typing import Any
 
 import psycopg
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
 from psycopg.postgres import types
+from psycopg.types.datetime import IntervalLoader
 from psycopg.types.string import TextLoader
 
 from metadata.catalog import Catalog, Column, Kind
@@ -99,6 +104,14 @@ _SIZES = """
     WHERE relname = ANY(%s)"""
 
 
+class _IntervalLoader(Loader):
+    """Months stay as the server writes them. The driver would count each as 30 days."""
+
+    def load(self, data: Buffer) -> timedelta | str:
+        text = bytes(data).decode()
+        return text if "mon" in text or "year" in text else IntervalLoader(self.oid, self.connection).load(data)
+
+
 class PostgreSQLSession(Session):
     errors = (psycopg.Error, UnicodeError)
     views = f"{_RELATIONS} SELECT nspname, relname, pg_get_viewdef(oid) FROM relations WHERE relkind IN ('v', 'm')"
@@ -125,6 +138,8 @@ class PostgreSQLSession(Session):
         )
         self._connection.read_only = True
         self._connection.adapters.register_loader("uuid", TextLoader)
+        self._connection.adapters.register_loader("interval", _IntervalLoader)
+        self._hangs_up_at = math.inf
         version = (self._connection.info.parameter_status("server_version") or "").partition(" ")[0]
         self.version = supported_version("PostgreSQL", version, "12")
 
@@ -195,11 +210,14 @@ class PostgreSQLSession(Session):
         return self.fetch(_CAN_WRITE, timeout) == [(True,)]
 
     def interrupt(self) -> None:
-        try:
+        """A request to cancel goes by a line of its own, so it can succeed while the query's line is dead."""
+        self._hangs_up_at = min(self._hangs_up_at, time.monotonic() + GRACE_SECONDS)
+        with suppress(psycopg.Error):
             self._connection.cancel_safe(timeout=CONNECT_SECONDS)
-        except psycopg.Error:
-            with suppress(psycopg.Error):
-                hang_up(self._connection.fileno())
+            if time.monotonic() < self._hangs_up_at:
+                return
+        with suppress(psycopg.Error):
+            hang_up(self._connection.fileno())
 
     def is_current(self) -> bool:
         # A server only speaks to an idle connection to say goodbye.

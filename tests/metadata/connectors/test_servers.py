@@ -3,8 +3,10 @@
 import os
 import socket
 import subprocess
+import threading
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -128,6 +130,42 @@ def test_postgresql_reuses_a_session_but_not_what_a_query_set(new_warehouse):
     warehouse = new_warehouse("postgresql")
     [(process, _)] = warehouse.rows("SELECT pg_backend_pid(), set_config('search_path', 'elsewhere', false)")
     assert warehouse.rows("SELECT pg_backend_pid(), current_schema()") == [(process, "public")]
+
+
+def test_postgresql_does_not_count_months_as_days(new_warehouse):
+    sql = "SELECT age(DATE '2025-03-01', DATE '2024-01-01'), INTERVAL '36 hours'"
+    assert new_warehouse("postgresql").rows(sql) == [("1 year 2 mons", timedelta(hours=36))]
+
+
+@pytest.mark.parametrize("engine", [Engine.DUCKDB, *SERVERS], ids=str)
+def test_a_four_byte_float_gains_no_digits(new_warehouse, engine):
+    warehouse = new_warehouse(engine)
+    warehouse.create("t", {"price": "REAL" if engine is Engine.POSTGRESQL else "FLOAT"}, [(2.55,)])
+    assert warehouse.rows("SELECT price FROM t") == [(2.55,)]
+
+
+def assert_cancelled(connector, sql):
+    cancel = Cancel()
+    threading.Timer(0.2, cancel.cancel).start()  # before the query starts or during it, the outcome is the same
+    with pytest.raises(Refusal) as caught, connector.run(sql, timeout=3600, cancel=cancel):
+        pass
+    assert caught.value.problem.code is Code.CANCELLED
+
+
+def test_postgresql_hangs_up_when_a_cancel_has_no_effect(new_warehouse, monkeypatch):
+    monkeypatch.setattr("psycopg.Connection.cancel_safe", lambda *_, **__: None)
+    assert_cancelled(new_warehouse("postgresql").connector, "SELECT pg_sleep(3600)")
+
+
+def test_mysql_hangs_up_when_it_has_no_connection_to_kill_with(new_warehouse):
+    warehouse = new_warehouse("mysql")
+    user = warehouse.name
+    warehouse.execute(f"CREATE USER {user} WITH MAX_USER_CONNECTIONS 1", f"GRANT SELECT ON {user}.* TO {user}")
+    try:
+        with connected(warehouse, user=user, password="") as connector:
+            assert_cancelled(connector, "SELECT SLEEP(3600)")
+    finally:
+        warehouse.execute(f"DROP USER {user}")
 
 
 def test_mysql_oddities_become_plain_values(new_warehouse):
