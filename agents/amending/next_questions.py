@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from agents.amending.drilling import fitting_grains, further_splits, narrowed
-from agents.amending.edits import Compare, Drill, Edit, Split, UsePeriod
+from agents.amending.edits import Compare, Drill, Edit, Remove, Split, UsePeriod
 from agents.amending.parts import breakdowns
 from agents.amending.shown import Shown
 from agents.context import Question
@@ -27,7 +27,8 @@ def next_questions(shown: Shown) -> list[Next]:
     if shown.request.shape != "figures" or shown.answer.options:
         return []
     has_cells = any(cell is not None for row in shown.answer.rows for cell in row)  # a total over no facts has none
-    kinds = (_why, _split, _deeper, _compared, _over_time, _otherwise) if has_cells else (_other_period,)
+    onward, wider = (_why, _split, _deeper, _compared, _over_time, _otherwise), (_unfiltered, _other_period, _all_time)
+    kinds = onward if has_cells else wider
     firsts = (next((each for each in kind(shown) if _works(shown, each[1])), None) for kind in kinds)
     return list(islice(filter(None, firsts), _OFFERED))
 
@@ -59,7 +60,8 @@ def _deeper(shown: Shown) -> Iterator[Next]:
     """Into the leading group, or the latest bucket of a series."""
     request, answer = shown.request, shown.answer
     row = len(answer.rows) - 1 if request.grain and not request.ranking else 0
-    if len(breakdowns(request)) == 1:
+    is_the_whole = len(answer.rows) == 1 and not (request.group_by or request.ranking)  # `_split` offers the same
+    if len(breakdowns(request)) == 1 and not is_the_whole:
         value = show_cell(answer.rows[row][0], answer.columns[0], request.grain)
         for dimension in further_splits(shown, narrowed(shown, row)):
             text = _("Break {value} down by {dimension}").format(value=value, dimension=dimension.label)
@@ -84,6 +86,17 @@ def _otherwise(shown: Shown) -> Iterator[Next]:
         for dimension in further_splits(shown, request):
             text = _("Show by {dimension} instead").format(dimension=dimension.label)
             yield text, Split(at=at, dimension=dimension.name)
+
+
+def _unfiltered(shown: Shown) -> Iterator[Next]:
+    chips = [chip for chip in shown.answer.constraints if chip.kind == "filter"]
+    for at, chip in reversed(list(enumerate(chips))):  # the latest is the likeliest cause
+        yield _("Remove the filter {filter}").format(filter=chip.text), Remove(kind="filter", at=at)
+
+
+def _all_time(shown: Shown) -> Iterator[Next]:
+    if shown.request.period:
+        yield _("Look at all time instead"), Remove(kind="period")
 
 
 def _other_period(shown: Shown) -> Iterator[Next]:

@@ -12,6 +12,7 @@ from agents.replying.display import (
     show_number,
 )
 from agents.replying.table import MOST_NAMES, Row, Table, show_amount
+from metadata.guard.restrict import limited_note
 from metadata.language import capitalised, listed, sentences
 from metadata.language import gettext as _
 from metrics.definitions import Definitions
@@ -43,6 +44,8 @@ def _findings(result: Table) -> Iterator[str]:
         yield _("Rows listed {when}: {count}.").format(when=result.when, count=show_number(len(rows)))
     elif not rows and request.thresholds:
         yield _("Nothing meets the condition {when}.").format(when=result.when)
+    elif not known and limited_note() in result.figures.notes:
+        yield _("Among the rows that your access allows, there is no matching data {when}.").format(when=result.when)
     elif not known:
         yield _("There is no matching data {when}.").format(when=result.when)
     elif not result.columns("time", "dimension", "segment"):

@@ -249,4 +249,17 @@ def test_drilled_rows_add_up_to_the_figure_that_was_clicked(shop, talk, change):
 
 def test_a_total_over_no_facts_is_not_split_further(talk):
     offered = next_questions(shown_in(talk.analyst, talk("revenue in March 2020").turn))
-    assert [text for text, _edit in offered] == ["Look at this year instead"]
+    assert [text for text, _edit in offered] == ["Look at this year instead", "Look at all time instead"]
+
+
+def test_an_answer_that_access_emptied_says_so_and_offers_a_way_back(shop, talk, change):
+    east = shop.user("regional", region="华东")
+    answer = talk("South revenue last month", user=east)
+    assert answer.text.startswith("Among the rows that your access allows, there is no matching data in Apr 2026.")
+    text, edit = next_questions(shown_in(east, answer.turn))[0]
+    assert (text, change(answer, edit, east).rows) == ("Remove the filter region: South", ((200,),))
+
+
+def test_a_lone_bucket_is_not_offered_the_same_split_twice(talk):
+    offered = next_questions(shown_in(talk.analyst, talk("revenue by month last month").turn))
+    assert [text.split()[0] for text, _edit in offered] == ["Split", "Compare"]

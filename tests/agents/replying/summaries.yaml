@@ -12,6 +12,11 @@ a total over no rows:
   columns: [value]
   rows: [[null]]
   says: There is no matching data in Apr 2026.
+no rows that the asker may see:
+  figures: {notes: [This covers only the rows that your access allows.]}
+  columns: [value]
+  rows: [[null]]
+  says: Among the rows that your access allows, there is no matching data in Apr 2026.
 no group passes:
   request: {thresholds: [{op: gt, value: 5}]}
   columns: [dimension, value]
