@@ -79,7 +79,8 @@ def _questions(view: SourceView, listed: ListedMetric) -> Iterator[str]:
     if not caliber.has_time:
         yield from (_("{metric} by {dimension}").format(metric=metric, dimension=label) for label in labels[:2])
         return
-    yield _("Monthly {metric} this year").format(metric=metric)
+    # "This year" would be one point in January, and is declined until its first day is loaded.
+    yield _("Monthly {metric} for the last 12 months").format(metric=metric)
     yield from (_("{metric} by {dimension} last month").format(metric=metric, dimension=label) for label in labels[:1])
     yield _("{metric} last month, year over year").format(metric=metric)
     yield from (

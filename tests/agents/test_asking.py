@@ -170,6 +170,14 @@ def test_starter_questions_work_for_a_limited_user(shop, talk, language):
     assert [talk(question, user=user).trust for question in questions] == ["governed"] * 4
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_starter_questions_work_before_a_new_year_has_data(shop, talk, language):
+    shop.load(BUNDLE.replace("    table: orders\n", "    table: orders\n    lag_days: 1\n", 1))
+    with speaking(language):
+        questions = starter_questions(talk.analyst)
+    assert [ask(talk.analyst, each, today=date(2027, 1, 1)).status for each in questions] == ["answered"] * 4
+
+
 def test_a_definition_names_every_caliber(talk):
     answer = talk("what does revenue mean?")
     assert "after discounts" in answer.text
