@@ -13,6 +13,7 @@ from metadata.language import gettext as _
 MOST_PANELS = 4
 MOST_BARS = 20
 MOST_PARTS = 8  # slices, lines or steps that can be told apart at a glance
+WIDEST_RANGE = 50  # times; a smaller figure, such as an average beside a total, would lie flat on the axis
 
 
 def build(grid: Grid, kind: ChartKind) -> list[Chart]:
@@ -23,16 +24,27 @@ def build(grid: Grid, kind: ChartKind) -> list[Chart]:
             return [_share(grid, figure) for figure in grid.figures]
         case ChartKind.WATERFALL:
             return [_waterfall(grid, figure) for figure in grid.figures]
-    return [_on_axes(grid, kind, figures) for figures in _by_unit(grid)]
+    return [_on_axes(grid, kind, figures) for figures in _by_axis(grid)]
 
 
-def _by_unit(grid: Grid) -> Iterable[list[Plotted]]:
-    """Figures share an axis only if they name the same unit, and colour has nothing else to tell apart."""
-    panels: dict[object, list[Plotted]] = {}
-    for place, figure in enumerate(grid.figures):
-        can_share = figure.column.unit and figure.previous is None and not grid.is_split
-        panels.setdefault((figure.column.unit, place // MOST_PARTS) if can_share else place, []).append(figure)
-    return panels.values()
+def _by_axis(grid: Grid) -> list[list[Plotted]]:
+    panels: list[list[Plotted]] = []
+    for figure in grid.figures:
+        fitting = (each for each in panels if len(each) < MOST_PARTS and _can_share(grid, [*each, figure]))
+        if panel := next(fitting, None):
+            panel.append(figure)
+        else:
+            panels.append([figure])
+    return panels
+
+
+def _can_share(grid: Grid, figures: Sequence[Plotted]) -> bool:
+    """An axis takes one unit and one order of size, and only where colour has nothing else to tell apart."""
+    units = {figure.column.unit for figure in figures}
+    if len(units) > 1 or "" in units or grid.is_split or any(figure.previous is not None for figure in figures):
+        return False
+    sizes = [max(map(abs, amounts)) for each in figures if (amounts := list(filter(None, grid.amounts(each.at))))]
+    return len(grid.slots) == 1 or not sizes or max(sizes) <= min(sizes) * WIDEST_RANGE
 
 
 def _chart(kind: ChartKind, figures: Sequence[Plotted], **fields: object) -> Chart:

@@ -70,3 +70,11 @@ def test_many_groups_lie_flat_and_the_cut_is_stated():
     (chart,) = showing(sums([(f"a{at}", 50 - at) for at in range(50)], None)).charts
     assert (len(chart.labels), chart.lies_flat) == (20, True)
     assert "first 20 of 50" in chart.notes[0]
+
+
+@pytest.mark.parametrize(("second", "panels"), [(900, [["V", "W"]]), (9, [["V"], ["W"]]), (0, [["V", "W"]])])
+def test_a_figure_that_another_would_dwarf_gets_an_axis_of_its_own(second, panels):
+    answer = sums([("a", 1), ("b", 2)], None)
+    key, value = answer.columns[0], answer.columns[1].but(unit="CNY")
+    answer = answer.but(columns=[key, value, value.but(label="W")], rows=[("a", 5000, second), ("b", 4000, None)])
+    assert [[each.name for each in chart.series] for chart in showing(answer).charts] == panels
