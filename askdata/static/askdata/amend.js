@@ -79,6 +79,11 @@
     target.addEventListener("htmx:afterSwap", tickAgain, { once: true });
   });
 
+  // So that the browser objects to a range that runs backwards, while the dates can still be mended.
+  document.addEventListener("input", ({ target }) => {
+    if (target.matches(".days [name=start]")) target.form.elements.end.min = target.value;
+  });
+
   for (const failure of ["htmx:sendError", "htmx:responseError"]) {
     document.addEventListener(failure, (event) => event.target.closest(".amend-menu")?.hidePopover());
   }
@@ -88,7 +93,8 @@
     ({ target: form, submitter }) => {
       if (!form.closest(".amend, .amend-menu")) return;
       const { question, amend, start, end, excludes } = form.elements;
-      question.value = submitter.ariaLabel ?? submitter.firstChild.textContent; // until the server has worded it
+      // Until the server has worded it.
+      question.value = start ? `${start.value} – ${end.value}` : (submitter.ariaLabel ?? submitter.firstChild.textContent);
       if (start || excludes) {
         const sent = JSON.parse(amend.value);
         const values = new FormData(form).getAll("values").map((value) => JSON.parse(value));

@@ -55,6 +55,11 @@ def test_a_conversation_by_clicks(shop, visit):
     menu.get_by_role("button", name="Apply").click()
     wider = answer(5, f"{MARKUP} 1", "Shanghai 1", "广州市 1")
 
+    wider.locator(".chips .period button").click()
+    menu.get_by_label("First day").fill("2026-05-01")
+    expect(menu.locator("[name=end]:invalid")).to_have_count(1)
+    page.keyboard.press("Escape")
+
     wider.locator(".next").scroll_into_view_if_needed()
     wider.get_by_role("button", name="Compare with a year earlier").click()
     expect(page.locator(".chips .comparison")).to_have_text("against a year earlier")
