@@ -31,6 +31,7 @@ from metrics.definitions import Level
 from metrics.periods.calendar import Grain
 
 MOST_EXPORTED = 100_000
+_LONGEST_NAME = 60
 _BATCH = 1000
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f\\/:*?"<>|]+')
 _BUCKETS: dict[Grain | None, Style] = {Grain.MONTH: "month", Grain.YEAR: "year"}
@@ -156,6 +157,8 @@ def _origin(question: str, answer: Answer, user: User, count: int, release: int 
 def _name(question: str, answer: Answer) -> str:
     """A follow-up's own words would not say what the file holds."""
     parts = [each.text for each in answer.constraints if each.kind in ("metric", "filter", "breakdown")]
-    words = " ".join(_NOT_IN_A_NAME.sub(" ", " ".join(parts) if answer.request else question).split())[:60]
+    words = " ".join(_NOT_IN_A_NAME.sub(" ", " ".join(parts) if answer.request else question).split())
+    if len(words) > _LONGEST_NAME:  # between words where there are any, since half of a value would name another
+        words = words[: _LONGEST_NAME + 1].rpartition(" ")[0] or words[:_LONGEST_NAME]
     days = f"{answer.period.start:%Y%m%d}-{answer.period.end:%Y%m%d}" if answer.period else ""
     return f"{words} {days}".strip(" .") or "AskData"
