@@ -61,9 +61,8 @@ def list_related_reports(
         raise refuse(Code.INVALID, _("Name the table that the column is in."))
     if metric:
         reports = [report for report in reports if any(_is(shown, metric) for shown in report.metrics.all())]
-        calibers = published_footprints(context, sight)
-        if not reports and not any(metric in (each, each.partition(":")[0]) for each in calibers):
-            raise unknown_metric(metric, metrics_in(context, sight.source))
+        if not reports:
+            _require_published(context, sight, metric)
     if table:
         name, column = sight.place(table, column)
         reports = [
@@ -93,6 +92,7 @@ def get_metric_daily_value(
     uses = ReportMetric.objects.filter(report__source=sight.source, published__isnull=False).distinct()
     shown = [use for use in uses.select_related("report").order_by("report__name", "caliber") if _is(use, metric)]
     if not shown:
+        _require_published(context, sight, metric)
         raise refuse(Code.NOT_FOUND, _("No report has published values for {name}.").format(name=metric))
     if not (visible := [use for use in shown if shows_values(context, sight, use)]):
         message = _("The published values of {name} cover data that you may not see.").format(name=metric)
@@ -120,6 +120,12 @@ def shows_values(context: ToolContext, sight: Sight, shown: ReportMetric) -> boo
 
 def places_of(report: Report) -> list[Place]:
     return [(read.table, read.column or EVERY) for read in report.columns.all()]
+
+
+def _require_published(context: ToolContext, sight: Sight, metric: str) -> None:
+    """Or a misspelt name would be told that no report has the metric."""
+    if not any(metric in (each, each.partition(":")[0]) for each in published_footprints(context, sight)):
+        raise unknown_metric(metric, metrics_in(context, sight.source))
 
 
 def _is(shown: ReportMetric, name: str) -> bool:

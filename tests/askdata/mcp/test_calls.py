@@ -103,6 +103,7 @@ def test_a_wrong_argument_is_refused_and_not_taken_for_an_empty_result(company, 
         ("get_table_owner", {"source": "Shop", "table": "stores"}, "Did you mean shop?"),
         ("get_metric_daily_value", {"metric": "revenue", "start": long_ago}, "1 to 400 days"),
         ("get_metric_daily_value", {"metric": "revenue", "end": 86400}, "YYYY-MM-DD"),
+        ("get_metric_daily_value", {"metric": "Revenue"}, "Did you mean revenue?"),
     ]:
         assert said in use(user, name, **{"source": "shop"} | arguments)["error"]["message"], arguments
     assert use(user, "list_related_reports", source="shop", metric="revenue:gross")["items"] == []
