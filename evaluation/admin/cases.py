@@ -16,6 +16,7 @@ from evaluation.admin.case_form import CaseForm, asker_fields
 from evaluation.cases.askers import asker_of
 from evaluation.cases.guarding import require_changeable
 from evaluation.cases.visibility import Viewer
+from evaluation.dashboards.pairs import Shift
 from evaluation.models import GoldenCase, Result, Verdict
 from metadata.admin.pages import viewer
 from metadata.language import listed
@@ -55,8 +56,9 @@ class GoldenCaseAdmin(ModelAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[GoldenCase]:
         rows = GoldenCase.objects.filter(source__in=Holdings(viewer(request)).whole_sources())
         results = Result.objects.filter(case=OuterRef("pk"), run__release=published().number or 0).order_by("-pk")
+        latest = {"verdict": "verdict", "scored_as": "digest", "accepted_as": "accepted_digest"}
         return rows.prefetch_related("source").annotate(
-            verdict=Subquery(results.values("verdict")[:1]), scored_as=Subquery(results.values("digest")[:1])
+            **{name: Subquery(results.values(field)[:1]) for name, field in latest.items()}
         )
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
@@ -105,6 +107,8 @@ class GoldenCaseAdmin(ModelAdmin):
     @admin.display(description=_("on the published release"), ordering="verdict")
     def last_verdict(self, row: Any) -> str | None:
         """None for a case that has been edited since."""
+        if row.accepted_as == row.case.digest:
+            return str(Shift.ACCEPTED.label)
         return str(Verdict(row.verdict).label) if row.scored_as == row.case.digest else None
 
     @admin.action(description=_("Put in use"), permissions=["change"])

@@ -15,8 +15,10 @@ def require_changeable(stored: GoldenCase, user: User) -> None:
     """Before it is taken out of use, or anything is changed that bears on its verdict."""
     if not stored.is_enabled or Holdings(user).is_lead:
         return
-    results = stored.results.filter(digest=stored.case.digest, run__release=published().number or 0)
-    if results.filter(verdict=Verdict.PASSED).exists():
+    on_release = stored.results.filter(run__release=published().number or 0)
+    results = on_release.filter(digest=stored.case.digest)
+    accepted = on_release.filter(accepted_digest=stored.case.digest)
+    if results.filter(verdict=Verdict.PASSED).exists() or accepted.exists():
         message = _("{case} passed on the published release, so only a lead can change it or take it out of use.")
         advice = _("If its answer is meant to change, publish, and have a lead accept the new one.")
         raise refuse(Code.PERM_DENIED, message.format(case=stored), advice)

@@ -54,7 +54,7 @@ def in_full(pairs: Sequence[Pair]) -> dict[int, Result]:
 
 
 def _shift(new: Result, old: Result | None, *, as_the_gate_saw_it: bool) -> Shift:
-    if as_the_gate_saw_it and new.accepted_digest:
+    if new.accepted_digest:
         return Shift.ACCEPTED
     if as_the_gate_saw_it and new.is_regression:
         return Shift.NEWLY_FAILING

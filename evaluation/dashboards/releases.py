@@ -75,8 +75,10 @@ def _trends(history: Sequence[Evidence]) -> Iterator[Chart]:
         return measures[0][names[0]].chart(kind, title, [each.name for each in history], series)
 
     yield trend(ChartKind.LINE, _("Pass rate by release"), "passed")
-    yield trend(ChartKind.STACKED, _("Cases that do not pass"), "wrong", "failed", "declined", "broken")
-    yield trend(ChartKind.LINE, _("Time to answer"), "median", "slow")
+    failures = ("wrong", "failed", "declined", "broken")
+    if any(each[name].value for each in measures for name in failures):
+        yield trend(ChartKind.STACKED, _("Cases that do not pass"), *failures)
+    yield trend(ChartKind.LINE, _("Time to answer (ms)"), "median", "slow")
     if any(each["tokens"].value for each in measures):
         yield trend(ChartKind.LINE, _("Tokens for a run"), "tokens")
         yield trend(ChartKind.LINE, _("Cost of a run"), "cost")

@@ -50,6 +50,14 @@ def test_only_a_lead_changes_a_case_that_passed_or_may_pass(shop, owner, way):
     assert changes("right")
 
 
+def test_an_accepted_answer_is_guarded_like_a_pass(owner):
+    result = run_now().results.get(key="wrong")
+    result.accepted_digest = result.digest  # as when only its headings changed, and its SQL did not
+    result.save()
+    act(owner, result.case, "take_out_of_use")
+    assert GoldenCase.objects.get(key="wrong").is_enabled
+
+
 def test_an_owner_relabels_a_case_and_its_reference_reads_what_it_did(owner):
     row = run_now().results.get(key="right").case
     assert edit(owner, row, tags="money", sql=APRIL_REVENUE.replace("\n", "\r\n")).status_code == 302

@@ -89,7 +89,10 @@ def test_a_lead_lets_a_run_through_with_a_reason(blocked, lead, work, ruling, wr
     assert (latest.wrong, latest.tally.passed) == (wrong, (2 - wrong, 3))
     listed = lead.get("/admin/evaluation/run/").context["cl"].result_list.get(pk=blocked.pk)
     assert (listed.passes, listed.scored, listed.worse) == (2 - wrong, 3, wrong)
-    assert lead.get("/admin/evaluation/goldencase/").text.count(">Wrong<") == wrong
+    cases = lead.get("/admin/evaluation/goldencase/").text
+    assert (cases.count(">Wrong<"), cases.count(">Accepted as intended<")) == (wrong, 1 - wrong)
+    compared = lead.get(blocked.get_absolute_url(), {"against": blocked.baseline_id}).context["report"]
+    assert len(compared.newly_failing) == wrong
 
 
 def test_a_case_that_is_wrong_before_and_after_is_plain_to_see(shop, add_case, lead):
