@@ -56,6 +56,19 @@ def moved(period: Period, unit: Grain, count: int) -> Period:
     return between(start, end)
 
 
+def holds(whole: Period, part: Period) -> bool:
+    return whole.start <= part.start and part.end <= whole.whole_end
+
+
+def is_shorter(period: Period, unit: Grain, count: int = 1) -> bool:
+    """Whether it takes less than so many units, once finished."""
+    return period.whole_end + DAY < unit.shift(period.start, count)
+
+
+def is_longer(period: Period, unit: Grain, count: int = 1) -> bool:
+    return period.whole_end >= unit.shift(period.start, count)
+
+
 def middle_of_first_unit(period: Period) -> date:
     """A day that tells which year or month a period starts in. A week belongs where its Thursday does."""
     return period.start + 3 * DAY if period.unit is Grain.WEEK else period.start

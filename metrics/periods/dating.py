@@ -9,9 +9,9 @@ from metadata.problems import Code, Problem, Refusal
 from metrics.periods.arithmetic import middle_of_first_unit, run_of, unit_at
 from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
 from metrics.periods.phrases.base import Impossible, Phrase, Setting
-from metrics.periods.phrases.fixed import Date, FiscalYear, In, Month, Some, Year
-from metrics.periods.phrases.ranges import Edge, Until, latest_begun, near
-from metrics.periods.phrases.relative import AllTime, Current, Earlier, Lately, SamePeriod, Stepped, YearsAgo
+from metrics.periods.phrases.fixed import Date, FiscalYear, In, Month, Named, Some, Year
+from metrics.periods.phrases.ranges import Edge, Range, Since, Until, latest_begun, near, nearest_to
+from metrics.periods.phrases.relative import Ago, AllTime, Current, Earlier, Lately, Opening, SamePeriod, Stepped
 from metrics.periods.spans import PeriodContext, PeriodSpan, Shift
 
 _LONGEST_LIST = 12  # periods that can share one year
@@ -34,6 +34,7 @@ class _Neighbour:
 def date_mentions(mentions: Sequence[Mention], context: PeriodContext) -> list[PeriodSpan]:
     spans = []
     before: _Neighbour | None = None
+    mentions = [m for m in mentions if not isinstance(m.phrase, Opening) or m.phrase.fits(context.previous)]
     for index, mention in enumerate(mentions):
         lender = _lender_before(mention, before) or _lender_after(
             mention, mentions[index + 1 : index + _LONGEST_LIST], context
@@ -86,14 +87,17 @@ def _span(mention: Mention, context: PeriodContext, reference: Period | None, le
     span = PeriodSpan(mention.start, mention.end, relative=_shift(phrase), all_time=isinstance(phrase, AllTime))
     if span.all_time or (phrase == Earlier() and context.previous is None):
         return span
+    # The "second half" of "first half of March vs second half" is March's too.
+    discussed = reference if reference and not reference.unit else None if lender else context.previous
     try:
-        setting = Setting(context, mention.said, run_of(Grain.DAY, context.today), reference)
+        today = run_of(Grain.DAY, context.today)
+        setting = Setting(context, mention.said, today, reference, discussed if phrase.unsaid else None)
         period = _days(phrase, setting, lender, mention)
         if isinstance(phrase, Until) and period.end < EARLIEST:  # it would end before it starts
             raise Impossible
         within = _named_by(phrase, setting, period)
     except Refusal as refusal:
-        return PeriodSpan(mention.start, mention.end, problem=refusal.problem)
+        return replace(span, problem=refusal.problem)
     except (Impossible, ValueError, OverflowError):  # the last two are how dates refuse a year out of range
         problem = Problem(Code.INVALID, _('"{phrase}" is not a possible date.').format(phrase=mention.said))
         return PeriodSpan(mention.start, mention.end, problem=problem)
@@ -111,12 +115,12 @@ def _span(mention: Mention, context: PeriodContext, reference: Period | None, le
 def _shift(phrase: Phrase) -> Shift | None:
     if isinstance(phrase, SamePeriod | Earlier):
         return Shift(phrase.unit, phrase.count)
-    return Shift(Grain.YEAR, phrase.count) if isinstance(phrase, YearsAgo) else None
+    return Shift(Grain.YEAR, phrase.count) if isinstance(phrase, Ago) and phrase.unit is Grain.YEAR else None
 
 
 def _named_by(phrase: Phrase, setting: Setting, day: Period) -> Period | None:
-    """The March of "the end of March"."""
-    if not isinstance(phrase, Edge | Until):
+    """The March of "the end of March". Its balance is not that of "the start of March"."""
+    if not (isinstance(phrase, Until) or (isinstance(phrase, Edge) and phrase.last)):
         return None
     is_before = isinstance(phrase, Until) and not phrase.included
     return near(_innermost(phrase), setting, day.start + DAY if is_before else day.start)
@@ -130,6 +134,9 @@ def _days(phrase: Phrase, setting: Setting, lender: _Neighbour | None, mention: 
     unit, context = phrase.unsaid, setting.context
     if unit is None:
         return phrase.days(setting)
+    match phrase:
+        case Since(of=Edge(of=Some())) | Range(first=Edge(of=Some()), last=Current()):
+            return latest_begun(phrase, setting, context.today)  # 年初至今, whatever year is under discussion
     if lender and (period := _borrowed(mention, setting, lender)):
         return period
     if unit is Grain.YEAR and context.year:
@@ -138,6 +145,9 @@ def _days(phrase: Phrase, setting: Setting, lender: _Neighbour | None, mention: 
     if unit is not Grain.YEAR and previous and unit.first_day(previous.start) == unit.first_day(previous.end):
         return near(phrase, setting, previous.start)
     named = _innermost(phrase)
+    may_lie_in_it = previous and previous.start > EARLIEST and not isinstance(named, Named | Some)
+    if previous and may_lie_in_it and (period := nearest_to(phrase, setting, previous)):
+        return period
     if named is not phrase and not isinstance(named, Some):  # in "the end of May" it is May that must have begun
         return near(phrase, setting, middle_of_first_unit(latest_begun(named, setting, context.today)))
     return latest_begun(phrase, setting, context.today)

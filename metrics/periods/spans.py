@@ -30,7 +30,7 @@ class PeriodSpan:
     """A phrase that names days. It has a `problem`, or is `all_time`, or has a `period`, a `relative` or both.
 
     Beside `relative`, `period` is what the phrase means when the question names no other period. It is None only for
-    "the previous period" with none under discussion.
+    "the previous period" with none under discussion, and where that meaning is a `problem`.
     """
 
     start: int

@@ -30,19 +30,24 @@ class Setting:
     said: str  # the whole phrase, for messages
     frame: Period  # stands in for what the phrase leaves unsaid: the year of a bare "March"
     reference: Period | None = None  # another period in the question, or else the one under discussion
+    discussed: Period | None = None  # what a phrase that names no year may be a part of
 
     @property
     def today(self) -> date:
         return self.context.today
 
     def inside(self, frame: Period) -> "Setting":
-        return Setting(self.context, self.said, frame, self.reference)
+        return Setting(self.context, self.said, frame, self.reference, self.discussed)
 
     def ambiguous(self, one: Period, other: Period) -> Refusal:
         message = _('"{phrase}" could mean {one} or {other}.')
         message = message.format(
             phrase=self.said, one=in_words(one.start, one.end), other=in_words(other.start, other.end)
         )
+        return refuse(Code.AMBIGUOUS, message, _("Say which dates you mean."))
+
+    def recurring(self) -> Refusal:
+        message = _('"{phrase}" comes more than once in the period that you asked about.').format(phrase=self.said)
         return refuse(Code.AMBIGUOUS, message, _("Say which dates you mean."))
 
     def agreed(self, one: Period, other: Period) -> Period:

@@ -1,5 +1,6 @@
 """Phrases made of other phrases' ends, and how a phrase that leaves something unsaid is placed."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
@@ -43,6 +44,22 @@ def latest_begun(phrase: Phrase, setting: Setting, day: date) -> Period:
         if period.start <= day or not phrase.unsaid:
             return period
     raise Impossible
+
+
+def nearest_to(phrase: Phrase, setting: Setting, period: Period) -> Period | None:
+    """The Friday of the last 7 days; the December of a winter. A month has several Fridays, and none is picked."""
+    unit, found = phrase.unsaid, []
+    for step in range(_FRAMES_SEARCHED):
+        if unit and unit.shift(unit.first_day(period.start), step) <= period.end:
+            with suppress(Impossible):
+                found.append(near(phrase, setting, period.start, step))
+
+    def distance(other: Period) -> int:
+        return max((other.start - period.end).days, (period.start - other.end).days, 0)
+
+    if sum(not distance(each) for each in found) > 1:
+        raise setting.recurring()
+    return min((each for each in found if each.start <= setting.today), key=distance, default=None)
 
 
 def _latest_named(phrase: Named, setting: Setting, day: date) -> Period:
@@ -97,6 +114,9 @@ class Since(Derived):
             if self.unsaid:
                 raise Impossible  # in this frame; an earlier one is tried
             raise _backwards(setting)
+        discussed = setting.discussed
+        if discussed and not self.included and discussed.start < start <= discussed.end < today:
+            raise setting.ambiguous(between(start, discussed.end), between(start, today))
         named = self.of.of.days(setting) if isinstance(self.of, Edge) else period
         if named.start == start and named.whole_end >= today:  # 年初至今 is this year
             return named.model_copy(update={"end": today})

@@ -4,14 +4,18 @@ from dataclasses import dataclass
 
 from metrics.periods.arithmetic import (
     finished,
+    holds,
+    is_longer,
+    is_shorter,
+    middle_of_first_unit,
     moved,
     run_of,
     so_far,
     unit_at,
 )
-from metrics.periods.calendar import DAY, Grain, Period
-from metrics.periods.phrases.base import Phrase, Setting
-from metrics.periods.phrases.fixed import FiscalYear, In
+from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
+from metrics.periods.phrases.base import Derived, Impossible, Phrase, Setting
+from metrics.periods.phrases.fixed import FiscalYear, In, Nth
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,14 @@ class Current(Phrase):
     def days(self, setting: Setting) -> Period:
         day = self.unit.shift(setting.today, self.offset * self.count)
         return so_far(setting.fiscal_unit(self.unit, day) if self.fiscal else unit_at(self.unit, day), setting.today)
+
+
+class ThatOrCurrent(Current):
+    """当月: the month under discussion, or else this one."""
+
+    def days(self, setting: Setting) -> Period:
+        previous = setting.context.previous
+        return previous if previous and (previous.unit, previous.units) == (self.unit, 1) else super().days(setting)
 
 
 @dataclass(frozen=True)
@@ -116,16 +128,58 @@ class Preceding(Phrase):
 
 
 @dataclass(frozen=True)
+class Opening(Phrase):
+    """The first 10 days: of the period under discussion, without which it is no period."""
+
+    unit: Grain
+    count: int = 1
+
+    def fits(self, period: Period | None) -> bool:
+        return period is not None and period.start > EARLIEST and is_longer(period, self.unit, self.count)
+
+    def days(self, setting: Setting) -> Period:
+        assert setting.context.previous
+        return Nth(self.unit, count=self.count).days(setting.inside(finished(setting.context.previous)))
+
+
+@dataclass(frozen=True)
 class FirstOrLast(Phrase):
-    """前三个月: the first three of the year, or the three before this one."""
+    """前三个月: the first three of the year or of the period under discussion, or the three before."""
 
     unit: Grain
     count: int
 
     def days(self, setting: Setting) -> Period:
-        preceding = Preceding(self.unit, self.count).days(setting)
+        preceding, opening = Preceding(self.unit, self.count).days(setting), Opening(self.unit, self.count)
+        previous = setting.context.previous if setting.context.previous is setting.reference else None
+        if previous and previous.start.day == 1 and 1 < previous.days < self.count and self.unit is Grain.DAY:
+            raise setting.ambiguous(run_of(Grain.DAY, previous.start, self.count), preceding)  # 前10天, then 前20天
+        if previous and opening.fits(previous):
+            is_short = previous.units == 1 and previous.unit in (Grain.WEEK, Grain.MONTH)
+            return opening.days(setting) if is_short else setting.agreed(opening.days(setting), preceding)
+        if self.unit not in (Grain.MONTH, Grain.QUARTER):
+            return preceding
         first = run_of(self.unit, Grain.YEAR.first_day(preceding.end), self.count)
         return preceding if first.end.year > first.start.year else setting.agreed(first, preceding)
+
+
+@dataclass(frozen=True)
+class OfYearOrMonth(Derived):
+    """Week 2, the first half: of the year, unless one month or quarter is under discussion."""
+
+    def days(self, setting: Setting) -> Period:
+        yearly, discussed = self.of.days(setting), setting.discussed
+        if discussed is None or setting.frame.unit is not Grain.YEAR or is_longer(discussed, Grain.QUARTER):
+            return yearly
+        whole = unit_at(Grain.MONTH, middle_of_first_unit(discussed))
+        whole = finished(discussed) if is_longer(discussed, Grain.MONTH) else whole
+        if holds(whole, yearly):
+            return yearly
+        try:
+            part = self.of.days(setting.inside(whole))
+        except Impossible:
+            return yearly
+        return setting.agreed(part, yearly) if discussed.unit in (Grain.DAY, Grain.WEEK) else part
 
 
 @dataclass(frozen=True)
@@ -161,6 +215,7 @@ class Earlier(Phrase):
 
     unit: Grain | None = None
     count: int = 1
+    shifts: bool = False  # "a month earlier" never means a whole month
 
     def days(self, setting: Setting) -> Period:
         previous = setting.context.previous
@@ -169,16 +224,32 @@ class Earlier(Phrase):
             return moved(previous, previous.unit or Grain.DAY, -(previous.units if previous.unit else previous.days))
         if previous is None:
             return Current(self.unit, -1, self.count).days(setting)
+        shifted, whole = moved(previous, self.unit, -self.count), Preceding(self.unit).days(setting)
         if self.count == 1 and previous.end > self.unit.shift(previous.start, 1):
-            return Preceding(self.unit).days(setting)  # the day before a month is a day
-        return moved(previous, self.unit, -self.count)
+            return whole  # the day before a month is a day
+        is_a_part = previous is setting.reference and previous.unit and is_shorter(previous, self.unit)
+        if is_a_part and self.count == 1 and self.unit is not Grain.YEAR and not self.shifts:
+            raise setting.ambiguous(shifted, whole)  # March, then "the previous quarter"
+        return shifted
 
 
 @dataclass(frozen=True)
-class YearsAgo(Phrase):
-    """Counts from today when it stands alone, and from the other period in "March against a year ago"."""
+class Ago(Phrase):
+    """Two months ago: that whole month. After a shorter period, the same days of it."""
 
+    unit: Grain
     count: int = 1
 
     def days(self, setting: Setting) -> Period:
-        return Current(Grain.YEAR, -1, self.count).days(setting)
+        whole, other = Current(self.unit, -1, self.count).days(setting), setting.reference
+        is_compared = self.unit is Grain.YEAR and other is not setting.context.previous  # its `Shift` says how
+        if other is None or is_compared or is_longer(other, self.unit):
+            return whole
+        shifted = moved(other, self.unit, -self.count)
+        if not is_shorter(other, self.unit):
+            if self.count > 1:
+                return whole
+            return shifted if other.end < other.whole_end else setting.agreed(shifted, whole)
+        if other.start < self.unit.shift(setting.today, -1):
+            raise setting.ambiguous(shifted, whole)  # so long ago that it may as well count from today
+        return shifted
