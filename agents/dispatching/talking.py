@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from agents.answers import Answer, Status
 from agents.context import State
 from agents.models import Memory
-from agents.replying.replies import level_name, options_of
+from agents.replying.replies import declined_reply, level_name, options_of
 from agents.replying.suggestions import working_questions
 from agents.source_view import SourceView
 from metadata.language import gettext as _
@@ -15,7 +15,7 @@ from metrics.calibers import highest
 from metrics.definitions import Caliber, Metric, in_language
 from metrics.query import Filter, Measure, MetricQuery
 from metrics.reading.outcomes import Talk
-from metrics.wording import describe_filter
+from metrics.wording import describe_filter, describe_request
 
 _MOST_NAMED = 15
 
@@ -25,6 +25,8 @@ def talk_reply(talk: Talk, view: SourceView, views: Sequence[SourceView], state:
         case "greeting":
             text = _("Glad to help. Ask me about your company's data, for example:")
             return Answer(status=Status.DECLINED, text=text, options=options_of(working_questions(views)))
+        case "unclear":
+            return _unclear(view, views, state)
         case "help":
             return Answer(
                 status=Status.ANSWERED, text="\n".join(_help(views)), options=options_of(working_questions(views))
@@ -44,6 +46,14 @@ def talk_reply(talk: Talk, view: SourceView, views: Sequence[SourceView], state:
         case "forget":
             lines = [_forget(talk, view, state)]
     return Answer(status=Status.ANSWERED, text="\n".join(lines))
+
+
+def _unclear(view: SourceView, views: Sequence[SourceView], state: State) -> Answer:
+    """Saying what the last answer covered also settles "is that only the north?"."""
+    if not (state.last and state.source == view.name and view.knows(state.last)):
+        return declined_reply(_("I cannot tell which figure you want."), working_questions(views))
+    shown = _("The last answer was for: {request}.").format(request=describe_request(state.last, view.definitions))
+    return declined_reply(sentences([shown, _("For another figure, name a metric, a value, a period or a breakdown.")]))
 
 
 def remember_calibers(view: SourceView, state: State) -> list[str]:

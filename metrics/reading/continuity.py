@@ -39,6 +39,8 @@ def ways_to_continue(sentence: Sentence, said: list[Span], context: ReadingConte
     goes_on = first.is_a("so", "also", "only", "remove", "versus", "sort", "pause") or last.is_a("also")
     if goes_on or has("refers") or sentence.find("refers"):
         return (FRESH if first.is_a("versus", "sort") else EITHER) if is_complete else FOLLOWS
+    if has_period and context.last.period and all(span["period"].relative for span in sentence.find("period")):
+        return EITHER if is_complete else FOLLOWS  # "visits a year ago" counts from the last period
     if has_period:
         return EITHER if any(map(_names_no_year, sentence.find("period"))) else FRESH
     if has("also") or _only_narrows(sentence):

@@ -77,7 +77,7 @@ class Meaning(Frozen):
 class Talk:
     """A question about AskData or its definitions, rather than for figures."""
 
-    intent: Literal["greeting", "help", "define", "memory", "remember", "forget"]
+    intent: Literal["greeting", "unclear", "help", "define", "memory", "remember", "forget"]
     measures: tuple[Measure, ...] = ()
     terms: tuple[str, ...] = ()
     meaning: Meaning | None = None

@@ -12,7 +12,7 @@ from metrics.reading.context import ReadingContext
 from metrics.reading.continuity import ways_to_continue
 from metrics.reading.cover import cover
 from metrics.reading.echoes import drop_echoes
-from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Reading, Request, Unread
+from metrics.reading.outcomes import METRIC, Alternative, Ambiguity, Reading, Request, Talk, Unread
 from metrics.reading.rules import apply_rules
 from metrics.reading.spans import NAMES, PARTS, Sentence, Span
 from metrics.reading.talk import read_talk, refuse_out_of_scope
@@ -25,6 +25,7 @@ _MOST_RIVALS = 4  # words with rival meanings; each can double the work
 _MOST_DOUBTS = 2  # followed up within one rival reading
 _RIVAL_NAMES = (("measure",), ("dimension",), ("value", "term", "own"))
 _MEANINGLESS = {"unknown", "role"}  # once the rules have found no use for it
+_GRAMMAR = ("glue", "not", "remove", "inside", "value", "term")  # where these are in doubt, no definition would help
 # The rules tell these from names by their place.
 _NO_RIVALS = {"amount", "area", "counter", "end", "level", "measured", "name", "time"}
 
@@ -45,6 +46,8 @@ def read(question: str, context: ReadingContext) -> Reading:
         return ambiguity
     except Unread as unread:
         refuse_out_of_scope(Sentence(text, spans), context, unread.places)
+        if context.last and any(s.is_a("the_answer") and unread.places == ((s.start, s.end),) for s in spans[:2]):
+            return Talk("unclear")  # "is that only A?"
         named = tuple(measure for span in spans for measure in span.senses.get("measure", ()))
         dimensions = frozenset(name for span in spans for name in span.senses.get("dimension", ()))
         measures = named or (context.last.measures if context.last else ())
@@ -176,4 +179,7 @@ def _unknown(text: str, unknown: list[Span], spans: list[Span]) -> Unread:
         stretches += product([span.start, *reversed(left)], [span.end, *right])
     places = tuple((span.start, span.end) for span in unknown)
     names = tuple((span.start, span.end) for span in spans if span.is_a(*NAMES, "period"))
+    said = [span for span in spans if any(start < span.end and span.start < end for start, end in places)]
+    if all(span.is_a(*_GRAMMAR) for span in said):
+        return Unread(places, text)
     return Unread(places, text, unknown=True, stretches=tuple(dict.fromkeys(stretches)), names=names)

@@ -10,6 +10,9 @@ from metrics.reading.meanings import read_meaning
 from metrics.reading.outcomes import Talk
 from metrics.reading.spans import NAMES, Sentence, Span, any_is
 
+# With nothing named, these still ask for something: 另一个呢, "how many?".
+_ASKING = ("about", "asks", "joins", "list", "many", "only", "points", "refers", "seeks", "so", "the_answer", "whether")
+
 
 def read_talk(sentence: Sentence, context: ReadingContext) -> Talk | None:
     content = [s for s in sentence.spans if s.is_a(*NAMES, "define") or not (s.is_transparent or s.is_a("pause", "so"))]
@@ -19,7 +22,8 @@ def read_talk(sentence: Sentence, context: ReadingContext) -> Talk | None:
         return first in kinds and all(span.is_a(first, *others) for span in content)
 
     if not content and not (context.last and "total" in kinds):
-        return Talk("greeting")
+        words = [span for span in sentence.spans if not span.is_a("greeting", "yes")]
+        return Talk("unclear" if any_is(words, *_ASKING) else "greeting")
     if only("help") or only("metrics", "which", "which_many", "all", "define"):
         return Talk("help")
     return _about_memory(sentence, context, only) or _about_definitions(sentence, context, only)

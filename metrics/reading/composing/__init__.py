@@ -40,6 +40,7 @@ STEPS = (
     shares.read_share,
     shapes.settle_shape,
     shapes.widen_to_total,
+    shapes.check_changed,
     causes.refuse_other_shapes,
 )
 

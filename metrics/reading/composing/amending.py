@@ -4,6 +4,7 @@ from metrics.definitions import Value
 from metrics.query import Filter
 from metrics.reading.composing.draft import Draft
 from metrics.reading.composing.lists import minus, union
+from metrics.reading.composing.scopes import is_exception
 from metrics.reading.spans import Span, any_is
 
 
@@ -17,11 +18,21 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
     adds = "also" in draft.cues or bool(sentence.find("versus") and not sentence.find("period"))
     adds |= any_is(sentence.spans[:1], "plus") and _opens_with_and(draft)  # 还有A
     draft.filters = [old for old in draft.filters if old not in rivals and old != new]
+    if any(old.op == "not_in" and old.terms for old in rivals) and (
+        is_exception(draft, span) or sentence.spans[0].is_a("but")
+    ):
+        draft.reject(span)  # "excluding the north", then "except A" or "but keep A"
     if new.op == "not_in":
         draft.filters += _after_exclusion(draft, span, new, rivals)
         return new
     if any(old.op == "not_in" for old in rivals) and _opens_with_and(draft) and not adds:
         draft.reject(span)  # "excluding A", then "and B": excluded too, or the only one?
+    is_another = any(old.op == "not_in" and minus(old, new) == old for old in rivals)
+    if is_another and draft.cues & {"instead", "corrects"} and "only" not in draft.cues:
+        draft.reject(span)  # "excluding A", then "I mean B": perhaps the one to exclude
+    leader = sentence.before(span)
+    if rivals and not adds and "versus" in draft.cues and leader.is_a("versus", "joins"):
+        draft.reject(span)  # "A", then "vs B last year": two comparisons
     opener = sentence.touching(span, -1)
     if rivals and not adds and opener.senses.get("joins") == "perhaps" and not opener.is_a("having", "only"):
         draft.reject(opener)  # "bring in B": as well, or in its place?
@@ -29,6 +40,8 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
         rivals, draft.segments = [union(draft.segments)], []
         draft.cues |= {"apart"} if adds else set()
     if adds and rivals and new.op == "in":
+        if len(draft.measures) > len(draft.last.measures):
+            draft.reject(span)  # "plus visits, in B": only the metric may be added
         widened = [wider for old in rivals if (wider := _widened(draft, span, old, new))]
         draft.filters += widened
         return next((wider for wider in widened if wider.op == "in"), new)

@@ -1,5 +1,7 @@
 """Which groups the result has, and which of them a ranking or threshold picks from."""
 
+from itertools import pairwise
+
 from metadata.language import gettext as _
 from metadata.language import listed
 from metrics.periods.calendar import Grain
@@ -21,6 +23,10 @@ def read_breakdowns(draft: Draft) -> None:
         if _is_restated(draft, span):
             sentence.use(span)
     spans = sentence.take("group")
+    for first, second in pairwise(spans):
+        is_next = sentence.after(first, past=("pause", "instead")) is second
+        if is_next and any_is(sentence.between(first, second), "instead", "corrects"):
+            draft.reject(first, second)  # "by city, I mean by sport"
     subject = _subject(draft, spans)
     sure = [span for span in spans if span["group"].how != "bare" or span is subject]
     spans = [span for span in spans if span in sure or not any(span["group"].is_like(s["group"]) for s in sure)]
@@ -121,8 +127,11 @@ def _is_wanted(draft: Draft, span: Span, has_others: bool) -> bool:
     sentence = draft.sentence
     if _is_number(draft, span) and sentence.after(span).is_a("period"):
         draft.reject(span)  # "area between 2000 and 2020" names no years
-    if span["group"].grain and sentence.touching(span, -1).is_a("article"):
-        draft.reject(span)  # "and the quarter?" is one period, and no breakdown
+    is_dated = sentence.touching(span, -1).is_a("article", "adjective", "both") or sentence.touching(span, 1).is_a(
+        "middle"
+    )
+    if span["group"].grain and is_dated:
+        draft.reject(span)  # "and the quarter?", "the next day" and 月中 are periods, and no breakdowns
     described = is_head(draft, span) or sentence.before(span).is_a("all", "other")
     if described and (has_others or draft.listed_apart or draft.segments):
         return False
@@ -196,11 +205,15 @@ def _add_up(draft: Draft) -> None:
     named = {name for span in draft.sentence.spans if span.is_a("group") for name in span["group"].dimensions}
     kept = [name for name in draft.groups if name not in named]
     if kept and not named and len(draft.filters) < len(draft.last.filters):
-        by = _("By {dimension}").format(dimension=listed(map(draft.label, kept)))  # "company-wide total"
-        kept = draft.choose("add_up", _("Which of these do you mean?"), [(by, kept), (_("One total"), [])])
+        options = [(_by(draft, kept), kept), (_("One total"), [])]  # "company-wide total"
+        kept = draft.choose("add_up", _("Which of these do you mean?"), options)
     elif not named:
         kept = []
     keep_groups(draft, kept)
+
+
+def _by(draft: Draft, groups: list[str]) -> str:
+    return _("By {dimension}").format(dimension=listed(map(draft.label, groups)))
 
 
 def keep_groups(draft: Draft, kept: list[str]) -> None:
@@ -221,9 +234,16 @@ def _undo_breakdowns(draft: Draft) -> None:
 
 
 def _replaces(draft: Draft, old: list[str], new: list[str]) -> bool:
+    if len(draft.groups) < len(draft.last.group_by) + bool(draft.last.grain) and not draft.last_picked:
+        return False  # "switch city to sport" has named the one that goes
     if "instead" in draft.cues or (draft.last_picked and "about" in draft.cues):
         return True
-    if draft.subject not in new or not set(old).isdisjoint(draft.group_at.values()):
+    names_old = not set(old).isdisjoint(draft.group_at.values())
+    if "corrects" in draft.cues and not ("also" in draft.cues or names_old or draft.subject or draft.last_picked):
+        kept = [TIME] if draft.grain and draft.group_by else []
+        ways = [(_by(draft, [*kept, *new]), True), (_by(draft, [*old, *new]), False)]
+        return draft.choose("corrects", _("Which of these do you mean?"), ways)
+    if draft.subject not in new or names_old:
         return False
     if draft.last_picked:
         return True

@@ -6,7 +6,7 @@ from itertools import pairwise
 from metadata.language import gettext as _
 from metrics.definitions import Dimension
 from metrics.query import Filter
-from metrics.reading.composing import side_by_side
+from metrics.reading.composing import scopes, side_by_side
 from metrics.reading.composing.amending import place_filter
 from metrics.reading.composing.draft import Draft, cannot
 from metrics.reading.composing.lists import settle, union
@@ -20,6 +20,7 @@ _PLAIN_UNITS = frozenset({"", "area", "age", "night", "piece"})
 
 def read_filters(draft: Draft) -> None:
     sentence = draft.sentence
+    scopes.check_asked_once(draft)
     spans = sentence.take("selection")
     for span in spans:
         _check_scope(draft, span)
@@ -29,6 +30,7 @@ def read_filters(draft: Draft) -> None:
     _check_not_summed(draft, lists)
     stated = {span: [union(picks, span["selection"].negated)] for span, picks in lists.items()}
     stated |= {span: _conditions(draft, span) for span in sentence.take("condition")}
+    scopes.check_exceptions(draft, stated)
     new = [condition for conditions in stated.values() for condition in conditions]
     _check_consistent(draft, new)
     for span, conditions in stated.items():

@@ -23,7 +23,7 @@ def lift_constraints(draft: Draft) -> None:
             draft.reject(word)
     for word in sentence.find("instead"):  # A改成B
         old, new = sentence.neighbours(word)
-        are_alike = any(old in sentence.find(kind) and new.is_a(kind) for kind in ("selection", "period"))
+        are_alike = any(old in sentence.find(kind) and new.is_a(kind) for kind in ("selection", "period", "group"))
         if are_alike and _lift(draft, word, old):
             sentence.use(old)
     everything = sentence.find("all")

@@ -30,12 +30,18 @@ def read_ranking(draft: Draft) -> None:
         return
     if not draft.groups and not draft.segments:
         raise cannot(_("I cannot tell what to rank."), _("Name a dimension to rank by the metric."))
+    grain, period = draft.grain, draft.period
+    if grain and period and not draft.group_by and grain.first_day(period.end) <= period.start and not draft.segments:
+        raise cannot(_("The period holds only one row to rank."), _("Name a longer period."))
     rank, subject = _merged(draft, ranks), next(filter(None, (subject_of(sentence, w) for w in words)), Subject())
     if len({draft.measure_at.get(about) for word in ranks if (about := subject_of(sentence, word).measure)}) > 1:
         raise two_steps()  # "of the top 3 by fees, which has the most visits"
     if rank and rank.pace and subject.on == "value" and (growth := sentence.find("growth")):
         subject = Subject(subject.measure, "growth", any(word["growth"] == "fall" for word in growth))
     if rank and _wants_each_groups_extreme(draft, rank, ranks[0]):
+        draft.reject(*ranks)
+    measure = subject.measure or next(iter(draft.measure_at), None)
+    if ranks and measure and _may_point_at_last_rows(draft, ranks[0], measure):
         draft.reject(*ranks)
     for span, condition in draft.filter_at.items():
         if is_one_value(condition) and [condition.dimension] == draft.groups:
@@ -56,6 +62,19 @@ def read_ranking(draft: Draft) -> None:
     for word in sentence.find("by"):
         if sentence.after(word).is_a("growth", "compare", "share", "absolute", "period", "daily_average"):
             sentence.use(word)
+
+
+def _may_point_at_last_rows(draft: Draft, rank: Span, measure: Span) -> bool:
+    """After fees by club, "visits of the top club" most likely means the top one by fees."""
+    last, sentence = draft.context.last, draft.sentence
+    if not last or set(last.group_by).isdisjoint(draft.group_by) or draft.measure_at.get(measure) in last.measures:
+        return False
+    if sentence.before(measure).is_a("by", "sort"):
+        return False
+    if rank.start < measure.start:
+        return any_is(sentence.between(rank, measure), "owns", "possessive", "refers")
+    leading = sentence.leading(rank)
+    return any_is(leading, "of", "in") or (any_is(leading, "article") and sentence.after(rank).is_a("group"))
 
 
 def _paced(draft: Draft, rank: Rank, position: int) -> Rank:

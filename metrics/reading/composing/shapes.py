@@ -7,7 +7,7 @@ from metrics.query import Measure
 from metrics.reading.composing.draft import Draft
 from metrics.reading.composing.lists import check_not_of_each
 from metrics.reading.outcomes import METRIC, Alternative, Ambiguity
-from metrics.reading.spans import any_is
+from metrics.reading.spans import SEPARATORS, any_is
 from metrics.wording import describe_request
 
 _METRICS_OFFERED = 6
@@ -55,8 +55,16 @@ def widen_to_total(draft: Draft) -> None:
         queries = (draft.last.model_copy(update={"filters": ()}), draft.last)
         options = [(describe_request(query, draft.definitions), list(query.filters)) for query in queries]
         draft.filters = draft.choose("overall", _("Which of these do you mean?"), options)
-    elif not draft.measure_at and not any_is(draft.sentence.spans, "period", "group"):
+    elif (draft.share or not draft.measure_at) and not any_is(draft.sentence.spans, "period", "group"):
         draft.reject(*draft.sentence.find("total"))  # the sum of earlier answers, perhaps
+
+
+def check_changed(draft: Draft) -> None:
+    """After 加回来 or "cumulative", the same figure again would pass for a new one."""
+    spans = draft.sentence.spans
+    names_nothing = all(span.is_transparent or span.is_a("cumulative", *SEPARATORS) for span in spans)
+    if draft.follows and names_nothing and draft.query() == draft.last:
+        draft.reject(*(span for span in spans if span.is_a("also", "plus", "cumulative", "instead")))
 
 
 def settle_shape(draft: Draft) -> None:

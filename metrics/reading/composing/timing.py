@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from metadata.language import gettext as _
 from metadata.problems import Refusal
+from metrics.periods.arithmetic import between, holds
 from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
 from metrics.periods.phrases.base import in_words
 from metrics.periods.reading import PeriodSpan
@@ -25,7 +26,7 @@ def read_periods(draft: Draft) -> None:
         sentence.use(*(word for word in closing if has_dates or not word.is_a("period")))
     spans = sentence.take("period")
     for span in spans:
-        if span["period"].problem:
+        if span["period"].problem and not span["period"].relative:
             raise Refusal(span["period"].problem)
         if _recurs(draft, span["period"]):
             draft.reject(span)
@@ -60,6 +61,8 @@ def _compared_span(draft: Draft, spans: list[Span]) -> Span | None:
     if len(spans) == 2 and not any(span["period"].open_start for span in spans):
         relative = [span for span in spans if span["period"].relative]
         if relative:
+            if sentence.after(spans[0]) is spans[1] and not (compares or sentence.find("compare")):
+                draft.reject(relative[-1])  # "March a year ago" is one period
             return relative[-1]
         led = any(sentence.before(span).is_a("compare") for span in spans[1:])
         return spans[1] if sentence.find("versus") or led or (compares and not sentence.find("compare")) else None
@@ -115,9 +118,13 @@ def _set_period(draft: Draft, spans: list[Span]) -> None:
     periods = [_days_of(draft, span) for span in spans]
     if len(spans) == 2 and (said[0].open_start or said[1].open_start):
         periods = [_overlap(draft, spans, *periods)]  # "this year up to March"
+    elif said[0].open_start and len(spans) == 1:
+        periods = [_cut_short(draft, periods[0])]
     elif "also" in draft.cues and draft.last.period and not draft.measure_at and not draft.filter_at:
         periods.append(draft.last.period)
     draft.period, draft.all_time = _joined(draft, spans, periods), False
+    if "among" in draft.cues and draft.last.period and not holds(draft.last.period, draft.period):
+        draft.reject(*spans)  # "the last 30 days", then "how much of that was in April"
     if said[0].vague:
         draft.vague_period = True
         draft.notes.append(
@@ -125,6 +132,20 @@ def _set_period(draft: Draft, spans: list[Span]) -> None:
                 words=draft.sentence.words(spans[0]), count=draft.period.days
             )
         )
+
+
+def _cut_short(draft: Draft, new: Period) -> Period:
+    """After "this month", "through yesterday" keeps the month's start."""
+    old = draft.period
+    if not old or new.start != EARLIEST or not EARLIEST < old.start <= new.end:
+        return new
+    if all(caliber.over_time for caliber in draft.aggregates()) and not draft.grain:
+        return new
+    kept = between(old.start, new.end)
+    if new.end < old.whole_end and not draft.sentence.find("cumulative"):
+        return kept
+    options = [(in_words(period.start, period.end), period) for period in (kept, new)]
+    return draft.choose("start", _("Which of these do you mean?"), options)
 
 
 def _carried(draft: Draft, other: Period) -> Comparison:
@@ -139,10 +160,13 @@ def _carried(draft: Draft, other: Period) -> Comparison:
 
 def _days_of(draft: Draft, span: Span) -> Period:
     said: PeriodSpan = span["period"]
+    if said.problem:
+        raise Refusal(said.problem)
+    words = draft.sentence.words(span)
     if said.period is None:
-        raise cannot(
-            _("“{words}” needs another period to count from.").format(words=draft.sentence.words(span)),
-        )
+        raise cannot(_("“{words}” needs another period to count from.").format(words=words))
+    if draft.follows and words.isdigit() and int(words) % 100 == 0:
+        draft.reject(span)  # "over 1000", then "make it 2000"
     is_balance = all(caliber.over_time for caliber in draft.aggregates())
     if said.open_start:
         if said.within and not (is_balance and not draft.grain) and _is_meant_as_during(draft, span, said.within):
@@ -154,7 +178,7 @@ def _days_of(draft: Draft, span: Span) -> Period:
         return said.within or said.period
     if said.is_point and any(caliber.time for caliber in draft.aggregates()):
         message = _("“{words}” is a moment, and this metric is counted over a period.")
-        raise cannot(message.format(words=draft.sentence.words(span)), _("Name the days that you want."))
+        raise cannot(message.format(words=words), _("Name the days that you want."))
     return said.period
 
 

@@ -1,15 +1,20 @@
 """Words that point back at the last request: "that city", "in the same month", 当天."""
 
+from metrics.periods.calendar import Grain
 from metrics.reading.rules.patterns import Match, Senses, rule
 from metrics.reading.spans import Span, any_is
 
 _REFERS = {"refers": ""}
+_SETS_APART = ("versus", "extreme", "judged")
 
 
 @rule("word:same_period")
 def same_period(match: Match) -> Senses | None:
     word, last = match["word"], match.context.last
     period = last.period if last else None
+    said = (span["period"].period for span in match.sentence.find("period") if span is not word)
+    if period and any(each and each.unit is Grain.YEAR for each in said) and not match.sentence.find(*_SETS_APART):
+        return {"unknown": ""}  # "the same month in 2024" is not all of that year
     if period is None or match.sentence.touching(word, -1).is_a("possessive", "period"):
         return None  # 最高的那天
     if word["same_period"] == "any" and match.sentence.find("versus"):
@@ -35,7 +40,7 @@ def part_of_it(match: Match) -> list[Span] | None:
         return None
     if sentence.touching(of, -1).is_a("period"):
         return [Span(of.start, word.end, {"unknown": ""})]
-    return [of, word.meaning(**{**word.senses, **_REFERS})]
+    return [of, word.meaning(**{**word.senses, **_REFERS, "among": ""})]
 
 
 RULES = (same_period, same_value, part_of_it)

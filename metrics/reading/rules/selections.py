@@ -161,6 +161,9 @@ def _excluded(match: Match) -> Senses | None:
         return None
     if selection.loose and not sentence.after(match["selection"]).is_a("edge", "pause", "not_after"):
         return None  # "except A, B's sales": the comma may have ended the exclusion
+    in_force = match.context.last.filters if match.context.last else ()
+    if selection.loose and any(meaning in in_force for meaning in selection.picks[0].meanings):
+        return None  # "A", then "not A, B"
     if not word.is_a("not", "not_after") and not sentence.starts_clause(word):
         return None  # "the drop in A"
     return {"selection": replace(selection, negated=True, discarded=word.is_a("discard"))}
@@ -218,7 +221,8 @@ def _excluded_together(match: Match) -> list[Span] | None:
     """fees excluding A yoga; 收入，A的瑜伽除外. Only the rows that are both should go, which no filter can say."""
     first, *_, last = match.spans.values()
     left, right = (_dimensions(match[side]["selection"], match.context) for side in ("left", "right"))
-    if left & right or match["word"].is_a("prefix") or not match.sentence.ends_clause(last):
+    is_whole = match.sentence.ends_clause(last) or any_is(match.sentence.trailing(last), "asks", "many")
+    if left & right or match["word"].is_a("prefix") or not is_whole:
         return None
     return [Span(first.start, last.end, {"unknown": ""})]
 

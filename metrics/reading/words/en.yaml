@@ -182,8 +182,9 @@ words:
   about: [and what of, ditto, do the same, how about, likewise, repeat, "same (again|period|view)",
     "(the |)same (thing|question|again|view|but|for|)", what about, "what if (we|i) (look at|do|use)", what of]
   so: [alright, and, but, next, now, ok, okay, right, then]
-  refers: ["(did|does) it (have|get|make|do)", "(for|in|at) it", its, "of (these|those|them|that|which)",
+  refers: ["(did it|does it|did they|do they) (have|get|make|do)", "(for|in|at) it", its, "of (these|those|them|that|which)",
     "(out of|within|from) (that|those|these)", their, them, there, these, those, for that]
+  among: ["of (that|which)", "(out of|within) that"] # asks for a part of the last figure
   points: [that, the same, these, this, those, for that] # before a dimension, at the value under discussion
   # The period under discussion, if it is one such unit.
   same_period:
@@ -344,6 +345,7 @@ words:
     "(isn't|aren't|wasn't|weren't|doesn't|don't)", "(leave|leaving|take|taking|filter) out", minus, neither, non, not,
     "not (including|counting)", omit, omitting, other than, outside, w/o, without, "≠"]
   subtracts: [minus]
+  excepts: ["(apart|aside) from", barring, but not, except, other than] # after an exclusion, it may keep a part of it
   prefix: [non] # denies only the word that it is set before
   not_after: [excluded, left out, aside, removed, "(taken|filtered|stripped) out", "(set|put|left) aside"]
   having: [with, had, has, have, having, "(that|which|who) (had|has|have)"]
@@ -427,8 +429,10 @@ words:
     rows, records, line items]
 
   # --- Changes to the last request ---------------------------------------------------------------------------------
-  instead: ["(go |)back to", go with, i meant, instead, "make (it|that|this)", "no,", rather,
+  instead: ["(go |)back to", go with, i mean, "i (meant|said)", instead, "make (it|that|this)", "no,", rather,
     "(switch|change|swap) (it|that|this|) (over|) to", try, use, using]
+  # These may put the last request right, or only be polite.
+  corrects: [actually, is enough, oops, should, sorry, wait, wanted, "what (i|we) (need|want) is", whoops]
   instead_of: [instead of, rather than, in place of]
   replace: [replace, swap, switch, change]
   also: [add, add in, adding, additionally, also, as well, back, back in, "(bring|put|add) back", in addition, include,
