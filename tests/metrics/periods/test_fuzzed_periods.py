@@ -30,7 +30,8 @@ def check_spans(given):
         assert all(one.end <= other.start for one, other in pairwise(spans))
         for span in spans:
             assert 0 <= span.start < span.end <= len(text)
-            assert [bool(span.period or span.relative), bool(span.problem), span.all_time].count(True) == 1
+            is_dated = span.period or (span.relative and not span.problem)  # a step back is clear even so
+            assert [bool(is_dated), bool(span.problem), span.all_time].count(True) == 1
             if previous := span.period:
                 assert previous.start <= previous.end <= previous.whole_end
                 assert not span.open_start or previous.end >= EARLIEST
