@@ -1,6 +1,7 @@
 """A few sentences about a result. Each says only what the rows in hand prove."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal, localcontext
 from statistics import median
@@ -19,6 +20,7 @@ from metrics.definitions import Definitions
 from metrics.figures import Figures, Output
 from metrics.periods.calendar import DAY, Grain
 from metrics.query import TIME, MetricQuery
+from metrics.wording import describe_filter
 
 _MOST_SENTENCES = 3
 _FEWEST_FOR_OUTLIER = 7
@@ -28,14 +30,30 @@ _OUTLIER_DEVIATIONS = 5  # median absolute deviations: about 3.4 standard ones
 def summarise(request: MetricQuery, figures: Figures, definitions: Definitions, today: date) -> str:
     result = Table(request, figures, definitions, today)
     with localcontext(EXACT):
-        findings = list(_findings(result))
+        findings = list(_findings(_as_asked(result)))
     caveats = [*_row_caveat(figures), *_time_caveat(result)]
     return sentences(map(capitalised, [*findings[: _MOST_SENTENCES - len(caveats)], *_lapsed(result), *caveats]))
 
 
+def _as_asked(result: Table) -> Table:
+    """Of a part's share across groups or time, the share is the figure to speak of, as it is the one that is drawn."""
+    request, figures = result.request, result.figures
+    is_about_amounts = request.comparison or request.ranking or request.thresholds
+    if not (request.share and request.share.part) or is_about_amounts or len(figures.rows) < 2:
+        return result
+
+    def recast(column: Output) -> Output:
+        if column.role == "share":
+            return replace(column, role="value", unit="percent", additive=False)
+        return replace(column, role="detail") if column.role == "value" else column
+
+    return replace(result, figures=replace(figures, columns=tuple(map(recast, figures.columns))))
+
+
 def _findings(result: Table) -> Iterator[str]:
     """The most important first. The first states the dates."""
-    request, rows, values = result.request, result.figures.rows, result.columns("value")
+    request, rows = result.request, result.figures.rows
+    values = [_named_in_full(result, value) for value in result.columns("value")]
     known = [value for value in values if any(result.stored(row, value) is not None for row in rows)]
     if request.shape == "values" and rows and not request.measures:
         labels = listed(column.label for column in result.figures.columns)
@@ -56,6 +74,14 @@ def _findings(result: Table) -> Iterator[str]:
         yield from _series(result, lead) if is_series and len(rows) > 1 else _groups(result, lead)
 
 
+def _named_in_full(result: Table, of: Output) -> Output:
+    """Where a part's share was asked for, the figure is that part's, and would otherwise read as the whole."""
+    if not (share := result.request.share) or not share.part:
+        return of
+    part = listed(describe_filter(condition, result.definitions) for condition in share.part)
+    return replace(of, label=_("{metric} ({part})").format(metric=of.label, part=part))
+
+
 def _single_row(result: Table, row: Row, values: Sequence[Output]) -> Iterator[str]:
     first = values[0]
     if len(values) == 1:
@@ -68,10 +94,12 @@ def _single_row(result: Table, row: Row, values: Sequence[Output]) -> Iterator[s
 
 
 def _about_row(result: Table, row: Row, of: Output) -> Iterator[str]:
+    """The share comes first, since it points back to the figure itself."""
+    if (share := result.cell(row, of, "share")) is not None:
+        whole = next(column for column in result.columns("value") if column.measure == of.measure)
+        yield _("That is {share} of total {metric}.").format(share=show_number(share, "percent"), metric=whole.label)
     if result.request.comparison and (value := result.cell(row, of)) is not None:
         yield _change(result, of, value, result.cell(row, of, "previous"))
-    if (share := result.cell(row, of, "share")) is not None:
-        yield _("That is {share} of total {metric}.").format(share=show_number(share, "percent"), metric=of.label)
 
 
 def _change(result: Table, of: Output, value: Decimal, previous: Decimal | None) -> str:

@@ -45,7 +45,15 @@ a share:
   request: {share: {part: [{dimension: channel, values: [1]}]}}
   columns: [value, share]
   rows: [[30, 0.3]]
-  says: Sales came to $30.00 in Apr 2026. That is 30% of total Sales.
+  says: "Sales (channel: Online) came to $30.00 in Apr 2026. That is 30% of total Sales."
+a part's share over time:
+  request: {grain: month, share: {part: [{dimension: channel, values: [1]}], within: ["@time"]}}
+  period: [2026-03-01, 2026-04-30]
+  columns: [time, value, share]
+  rows: [[2026-03-01, 40, 0.2], [2026-04-01, 30, 0.3]]
+  says: >-
+    Sales (channel: Online) from Mar 1 to Apr 30, 2026: Mar 2026 at 20%, Apr 2026 at 30%. Between Mar 2026 (20%) and
+    Apr 2026 (30%) it rose by 10 percentage points. Apr 2026 had the highest Sales (channel: Online), at 30%.
 total and leader, by its label:
   columns: [dimension, value]
   rows: [[null, 25], [1, 75]]
