@@ -32,6 +32,8 @@ def test_resume_late_analysis_and_stop(shop, visit, model_server, tmp_path):
     say("haul last month")
     expect(page.locator(".steps")).to_contain_text("Asking the model")
     page.screenshot(path=tmp_path / "waiting.png", full_page=True)
-    page.get_by_role("button", name="Stop").click()
+    stop = page.get_by_role("button", name="Stop")
+    assert stop.bounding_box()["width"] < page.locator(".steps").bounding_box()["width"] / 3
+    stop.click()
     expect(page.locator(".answer").last).to_contain_text("cancelled")
     model_server.closing.set()
