@@ -66,21 +66,27 @@ def troubled_loads(sight: Sight, tasks: Collection[Task], periods: Collection[Pe
 
 
 def empty_days(request: MetricQuery, period: Period, earlier: Period, probe: Probe) -> Iterator[Statement]:
-    """Only on days of the week that the earlier period never lacked, so that closed Sundays raise no alarm."""
+    """Closed Sundays raise no alarm, and nor do figures so thin that the earlier period lacked as many odd days."""
 
     def without_rows(days: Period) -> tuple[list[date], str]:
         figures = probe.run(request, period=days, comparison=None, grain=Grain.DAY)
         present = {row[0] for row in figures.rows if row[1]}
-        return [day for at in range(days.days) if (day := days.start + at * DAY) not in present], figures.sql
+        return [day for day in _days_of(days) if day not in present], figures.sql
 
     if max(period.days, earlier.days) > _MOST_DAYS:
         return
     missing, query = without_rows(period)
     if missing:
         usual, earlier_query = without_rows(earlier)
-        if odd := [day for day in missing if day.weekday() not in {other.weekday() for other in usual}]:
+        odd = [day for day in missing if day.weekday() not in {other.weekday() for other in usual}]
+        open_on = {day.weekday() for day in _days_of(earlier) if day not in usual}
+        if len(odd) > sum(day.weekday() in open_on for day in usual):
             message = _("There is nothing for {days}, unlike such days in the earlier period. A load may be missing.")
             yield warning(message.format(days=_some(odd)), queries=(query, earlier_query))
+
+
+def _days_of(period: Period) -> list[date]:
+    return [period.start + at * DAY for at in range(period.days)]
 
 
 def _day(run: RunInfo) -> date:

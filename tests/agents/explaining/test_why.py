@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -135,6 +135,16 @@ def test_a_day_with_no_rows_is_noticed(shop, talk):
     rows = ", ".join(f"({100 + at}, 1, 1, 1, 'paid', '{day} 10:00:00', 0)" for at, day in enumerate(days))
     shop.run(f"INSERT INTO orders VALUES {rows}")
     assert "There is nothing for 2026-02-11," in said(talk("why did orders fall in week 7"))
+
+
+def test_empty_days_are_no_news_where_the_earlier_period_had_as_many(shop, talk):
+    days = [date(2025, 9, 1) + timedelta(at) for at in range(61)]
+    kept = [day for day in days if day not in (date(2025, 9, 9), date(2025, 9, 18), date(2025, 10, 17))]
+    rows = ", ".join(f"({100 + at}, 1, 1, 1, 'paid', '{day} 10:00:00', 0)" for at, day in enumerate(kept))
+    shop.run(f"INSERT INTO orders VALUES {rows}")
+    assert "There is nothing for" not in said(talk("why did orders rise in October 2025"))
+    shop.run("DELETE FROM orders WHERE id IN (150, 151)")
+    assert "There is nothing for 2025-10-17" in said(talk("why did orders rise in October 2025"))
 
 
 def test_it_keeps_to_the_askers_access(shop, talk):
