@@ -1,6 +1,7 @@
 """An exploration's outcome in words. Code writes every figure; the model's own words never carry one."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from sqlglot import exp
 
@@ -8,7 +9,7 @@ from agents.answers import Answer, AnswerColumn, Constraint, Days, Reading, Stat
 from agents.exploring.bench import Bench
 from agents.exploring.checks import Draft
 from agents.exploring.state import Earlier, Exploration, Reply, WordReading
-from agents.replying.display import show_cell, show_period
+from agents.replying.display import as_decimal, show_cell, show_period
 from agents.replying.replies import caliber_card, reading_notes, refusal_reply
 from metadata.cells import to_json
 from metadata.connectors import ResultColumn
@@ -20,6 +21,7 @@ from metrics.periods.calendar import DAY
 from metrics.wording import constraints
 
 _MOST_CELLS = 4
+_MOST_KEYS = 2
 _LONGEST_REMARK = 200
 
 
@@ -115,9 +117,29 @@ def _summary(answer: Answer) -> str:
     if answer.truncated:
         return _("Only the first {count:,} rows are shown.").format(count=len(answer.rows))
     if len(answer.rows) > 1 or len(answer.columns) > _MOST_CELLS:
-        return _("Rows in the result: {count:,}.").format(count=len(answer.rows))
+        return _extremes(answer) or _("Rows in the result: {count:,}.").format(count=len(answer.rows))
     cells = (f"{c.label} {show_cell(cell, c)}" for c, cell in zip(answer.columns, answer.rows[0], strict=True))
     return _("Result: {cells}.").format(cells=listed(cells))
+
+
+def _extremes(answer: Answer) -> str | None:
+    """Of the rows in hand, since the SQL may have kept only some. Both ends, since either may have been asked for."""
+    keys = [(at, column) for at, column in enumerate(answer.columns) if column.role == "dimension"]
+    place = next((at for at, column in enumerate(answer.columns) if column.role == "value"), None)
+    if place is None or not 0 < len(keys) <= _MOST_KEYS:
+        return None
+    figure, numbers = answer.columns[place], [as_decimal(row[place]) for row in answer.rows]
+    known = [number for number in numbers if number is not None]
+    if len(known) < 2 or known.count(max(known)) > 1 or known.count(min(known)) > 1:
+        return None
+
+    def named(number: Decimal) -> str:
+        row = answer.rows[numbers.index(number)]
+        name = " / ".join(show_cell(row[at], column) for at, column in keys)
+        return _("{name} ({value})").format(name=name, value=show_cell(row[place], figure))
+
+    sentence = _("Of the {count:,} rows, {figure} is highest for {high} and lowest for {low}.")
+    return sentence.format(count=len(numbers), figure=figure.label, high=named(max(known)), low=named(min(known)))
 
 
 def _reading(reading: WordReading) -> Reading:

@@ -41,6 +41,15 @@ def test_an_answer_shows_its_readings_and_the_trace_its_steps_and_package(analys
     assert "## Task\n" in page and "freshness: ✓" in page and "✗" not in page
 
 
+@pytest.mark.parametrize(
+    ("figure", "opening"),
+    [("COUNT(*)", "Of the 2 rows, n is highest for paid (9) and lowest for cancelled (1)."), ("MAX(1)", "Rows in")],
+)
+def test_several_rows_open_with_their_ends_unless_those_tie(analyst, exploring, figure, opening):
+    sql = f"SELECT status, {figure} AS n FROM orders GROUP BY status"
+    assert exploring(analyst, "how many baskets in each condition", sql, uses=USES).answer.text.startswith(opening)
+
+
 def test_a_repair_is_learned_and_told_to_the_next_query(analyst, exploring, model_server):
     answer = exploring(analyst, VOIDED, RIGHT.replace("status", "state"), RIGHT, uses=USES).answer
     assert (answer.rows, exploring.errors()) == (((1,),), ["NOT_FOUND"])
