@@ -18,7 +18,7 @@ from agents.exploring.agent import explore
 from agents.exploring.state import Earlier, Task
 from agents.planning.planner import ask_for_plan, checked
 from agents.planning.settling import known_part, settled
-from agents.replying.replies import figures_reply, reading_notes, refusal_reply
+from agents.replying.replies import figures_reply, offering, reading_notes, refusal_reply
 from agents.replying.suggestions import working_questions
 from agents.source_view import SourceView
 from agents.tracing import span
@@ -150,7 +150,8 @@ def write_sql(context: QueryContext, desk: Desk) -> QueryContext:
     if found.answer.status is Status.ANSWERED:
         return context.answered(found.answer, State(source=view.name, earlier=found.earlier, chosen=chosen), rung=4)
     problem = f"No SQL could answer it: {found.answer.error.message}" if found.answer.error else ""
-    return context.reporting(Report(step=Step.EXPLORE, problem=problem, answer=found.answer))
+    answer = offering(found.answer, working_questions([view], case.about))
+    return context.reporting(Report(step=Step.EXPLORE, problem=problem, answer=answer))
 
 
 def _fit_for_a_model(context: QueryContext, view: SourceView) -> Recognition:

@@ -86,7 +86,11 @@ def declined_reply(reason: str, offers: Sequence[str] = ()) -> Answer:
 def refusal_reply(refusal: Refusal, offers: Sequence[str] = ()) -> Answer:
     error = Error(code=refusal.problem.code, message=str(refusal))
     status = Status.FAILED if error.code.is_fault else Status.DECLINED
-    return Answer(status=status, text=_with_offer(error.message, offers), error=error, options=options_of(offers))
+    return offering(Answer(status=status, text=error.message, error=error), offers)
+
+
+def offering(answer: Answer, offers: Sequence[str]) -> Answer:
+    return answer.but(text=_with_offer(answer.text, offers), options=options_of(offers))
 
 
 def internal_fault(logged_under: str) -> Refusal:

@@ -124,6 +124,13 @@ def test_a_follow_up_to_an_approved_query_shows_the_model_no_row_rule(talk, shop
     assert "华南" not in model_server.requests[0].prompt
 
 
+def test_where_no_sql_can_answer_other_questions_are_offered(talk, model_server):
+    model_server.queue(NEEDS_SQL, {"cannot_answer": "no such data"}, NEEDS_SQL)
+    answer = talk("what does the wrapping cost")
+    assert answer.status == "declined" and "no such data" in answer.text
+    assert talk(answer.options[0].say).rung == 1
+
+
 def test_a_rehearsal_leaves_nothing_behind(talk, model_server):
     content = published().content.model_copy()
     rehearsal = Rehearsal(talk.analyst, Published(None, content), today=TODAY)
