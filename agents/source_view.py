@@ -20,6 +20,8 @@ from metadata.connectors import Cancel
 from metadata.language import gettext as _
 from metadata.models import Source
 from metadata.problems import Code, Refusal, did_you_mean, refuse
+from metadata.profiles.reading import profiles_for
+from metadata.snapshots import catalog_of
 from metrics.calibers import Asker
 from metrics.compiler.directory import ListedMetric
 from metrics.definitions import Definitions
@@ -52,6 +54,7 @@ class SourceView:
         self.source = source.as_published_in(definitions.time_zone)  # these may be a candidate's definitions
         self.today = today or self.source.today()
         self.may_see = cache(self._confirm)
+        self.latest_date = cache(self._profiled_date)
 
     @cached_property
     def policy(self) -> Policy:
@@ -119,6 +122,11 @@ class SourceView:
         """Those of the calibers, by metric, that are still defined."""
         metrics = self.definitions.metric
         return {key: name for key, name in calibers.items() if key in metrics and metrics[key].caliber(name)}
+
+    def _profiled_date(self, name: str) -> date | None:
+        table = catalog_of(self.source).table(name)
+        profiles = profiles_for(self.source, self.policy, [table.full_name] if table else [])
+        return next((profile.latest_date for profile in profiles.values()), None)
 
     def _confirm(self, stored: Stored) -> bool:
         """Values that the definitions name are public. Any other must be in a row that the user may see."""

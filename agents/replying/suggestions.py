@@ -12,6 +12,7 @@ from metadata.language import gettext as _
 from metadata.problems import Refusal
 from metrics.calibers import highest
 from metrics.compiler.directory import ListedMetric
+from metrics.periods.calendar import DAY, Grain
 from metrics.query import Measure
 from metrics.reading.outcomes import Request, Unread
 from metrics.reading.reader import read
@@ -76,7 +77,9 @@ def _questions(view: SourceView, listed: ListedMetric) -> Iterator[str]:
         (d for d in caliber.dimensions if len(values.get(d.name, ())) > 1), key=lambda d: len(values[d.name]) < 4
     )
     labels = [dimension.label for dimension in dimensions]
-    if not caliber.has_time:
+    if not caliber.has_time or _has_stopped(view, listed):
+        if caliber.has_time:
+            yield _("{metric} by month").format(metric=metric)
         yield from (_("{metric} by {dimension}").format(metric=metric, dimension=label) for label in labels[:2])
         return
     # "This year" would be one point in January, and is declined until its first day is loaded.
@@ -87,6 +90,14 @@ def _questions(view: SourceView, listed: ListedMetric) -> Iterator[str]:
         _("Which {dimension} had the highest {metric} last quarter?").format(metric=metric, dimension=label)
         for label in labels[1:2]
     )
+
+
+def _has_stopped(view: SourceView, listed: ListedMetric) -> bool:
+    """Whether last month would be empty, as in an old export. The profiles tell, so that no query has to."""
+    known, last_month = view.definitions, Grain.MONTH.first_day(Grain.MONTH.first_day(view.today) - DAY)
+    times = (caliber.time for caliber in view.names.lexicon.reach.aggregates(listed.metric.name) if caliber.time)
+    days = (view.latest_date(known.dataset[known.dimension[time].dataset].table) for time in times)
+    return any(day and day < last_month for day in days)
 
 
 def _reads(text: str, view: SourceView) -> bool:

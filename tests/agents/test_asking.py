@@ -5,8 +5,12 @@ import pytest
 from agents.asking import answer_request, ask, starter_questions
 from agents.dispatching import dispatcher
 from agents.models import UnreadWord
+from agents.releases.current import published
+from agents.replying.suggestions import working_questions
+from agents.source_view import views_for
 from metadata.language import speaking
 from metadata.problems import Code, Refusal
+from metadata.profiles.taking import take_profiles
 from metrics.query import Measure, MetricQuery
 from tests.shop import BUNDLE, DATA, TODAY
 
@@ -176,6 +180,15 @@ def test_starter_questions_work_before_a_new_year_has_data(shop, talk, language)
     with speaking(language):
         questions = starter_questions(talk.analyst)
     assert [ask(talk.analyst, each, today=date(2027, 1, 1)).status for each in questions] == ["answered"] * 4
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_starter_questions_have_rows_where_the_data_is_old(shop, talk, language):
+    take_profiles(shop.source)
+    [view] = views_for(talk.analyst, published(), today=date(2030, 6, 1))
+    with speaking(language):
+        answers = [ask(talk.analyst, each, today=view.today) for each in working_questions([view])]
+    assert [any(row[-1] for row in answer.rows) for answer in answers] == [True] * 4
 
 
 def test_a_definition_names_every_caliber(talk):
