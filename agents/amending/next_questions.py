@@ -1,18 +1,24 @@
-"""What to ask after an answer. Each question has been compiled for this user, from that answer's request."""
+"""What to ask after an answer. Each question has been compiled for this user from its request, or else read."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from django.contrib.auth.models import User
+
 from agents.amending.drilling import fitting_grains, further_splits, narrowed
 from agents.amending.edits import Compare, Drill, Edit, Remove, Split, UsePeriod
 from agents.amending.parts import breakdowns
-from agents.amending.shown import Shown
-from agents.context import Question
+from agents.amending.shown import Shown, shown_by
+from agents.context import QueryContext, Question
 from agents.explaining.why import is_one_change
+from agents.releases.current import published
 from agents.replying.display import show_cell
+from agents.replying.suggestions import working_questions
+from agents.source_view import views_for
 from metadata.language import gettext as _
 from metadata.problems import Refusal
+from metrics.query import Measure
 from metrics.reading.outcomes import Request
 from metrics.reading.reader import read
 from metrics.wording import describe_grain
@@ -20,6 +26,14 @@ from metrics.wording import describe_grain
 _OFFERED = 3
 
 Next = tuple[str, Edit | None]  # with no edit, the words are sent as a question
+
+
+def questions_after(user: User, context: QueryContext) -> list[Next]:
+    """SQL has no request to change, so it is followed by new questions, about its metrics where it used any."""
+    if not (answer := context.answer) or answer.request or not answer.sql:
+        return next_questions(shown_by(user, context))
+    about = [Measure(metric=caliber.partition(":")[0]) for caliber in answer.calibers]
+    return [(text, None) for text in working_questions(views_for(user, published(), answer.source), about)[:_OFFERED]]
 
 
 def next_questions(shown: Shown) -> list[Next]:

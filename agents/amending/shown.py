@@ -74,7 +74,10 @@ class Shown:
 
 def shown_in(user: User, turn: str) -> Shown:
     """One of the user's own turns, if their access today still covers its answer."""
-    context = context_of(answered_turn(user, turn), user)
+    return shown_by(user, context_of(answered_turn(user, turn), user))
+
+
+def shown_by(user: User, context: QueryContext) -> Shown:
     answer = context.answer
     if not (answer and answer.request and answer.source):
         raise refuse(Code.UNANSWERABLE, _("This answer cannot be changed here. Ask in your own words instead."))

@@ -12,10 +12,11 @@ from pydantic import BaseModel, Field, Json, ValidationError
 
 from agents.amending.edits import UseValues
 from agents.amending.menus import additions, chip_menu, row_menu
-from agents.amending.next_questions import next_questions
+from agents.amending.next_questions import questions_after
 from agents.amending.parts import item
 from agents.amending.shown import Shown, no_such_part, shown_in
 from agents.amending.values import LISTED, matching_values
+from agents.conversations.turns import answered_turn, context_of
 from agents.replying.display import show_value
 from askdata.chat.signed_in import SignedIn
 from metadata.language import speaking
@@ -75,13 +76,12 @@ def row(shown: Shown, asked: Asked) -> Page:
 @login_required
 def following(request: SignedIn, turn: str) -> HttpResponse:
     try:
-        shown = shown_in(request.user, turn)
-        with speaking(shown.answer.language):
-            questions = next_questions(shown)
+        context = context_of(answered_turn(request.user, turn), request.user)
+        with speaking(context.language):
+            questions = questions_after(request.user, context)
     except Refusal:
         return HttpResponse()
-    context = {"questions": questions, "turn": turn, "language": shown.answer.language}
-    return render(request, "chat/amend/next.html", context)
+    return render(request, "chat/amend/next.html", {"questions": questions, "turn": turn, "language": context.language})
 
 
 def _values(shown: Shown, asked: Asked) -> Page | None:

@@ -1,6 +1,9 @@
 """Intents, the order of the rungs, and follow-ups across them."""
 
+import re
+
 import pytest
+from django.urls import reverse
 
 from agents.asking import ask
 from agents.models import Memory, ReviewItem, SavedRequest, Trace, Turn, UnreadWord
@@ -129,6 +132,17 @@ def test_where_no_sql_can_answer_other_questions_are_offered(talk, model_server)
     answer = talk("what does the wrapping cost")
     assert answer.status == "declined" and "no such data" in answer.text
     assert talk(answer.options[0].say).rung == 1
+
+
+def test_an_exploratory_answer_is_followed_by_questions_that_need_no_model(talk, model_server, client):
+    model_server.queue(NEEDS_SQL, COSTS)
+    answer = talk("cost of tea leaves")
+    client.force_login(talk.analyst)
+    offered = re.findall(
+        'name="question" value="(.+?)"', client.get(reverse("next-questions", args=[answer.turn])).text
+    )
+    assert answer.rung == 4
+    assert [talk(each, conversation=answer.conversation).rung for each in offered] == [1, 1, 1]
 
 
 def test_a_rehearsal_leaves_nothing_behind(talk, model_server):
