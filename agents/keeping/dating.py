@@ -12,12 +12,14 @@ from metadata.frozen import Frozen
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.definitions import Definitions
-from metrics.periods.calendar import EARLIEST, Period
-from metrics.periods.reading import PeriodSpan, find_periods
+from metrics.periods.arithmetic import holds, moved
+from metrics.periods.calendar import EARLIEST, Grain, Period
+from metrics.periods.reading import PeriodContext, PeriodSpan, find_periods
 from metrics.reading.cover import period_context
 from metrics.text import normalise
 
 _LONG_AFTER = timedelta(days=800)  # by when every unit of the calendar has turned
+_ENDING = " ending"  # the way of "through yesterday", where it keeps the start of the period before
 
 
 class Said(NamedTuple):
@@ -37,17 +39,14 @@ class Wording(Frozen):
         if not self.text:  # a month that was kept while it ran still fills up
             return self.period.but(end=max(self.period.end, min(self.period.whole_end, today)))
         previous = self.after.on(today, definitions) if self.after else None
-        spans = find_periods(self.text, period_context(definitions, today, previous))
-        for way, _spans, period in _meanings(spans):
-            if way == self.way:
-                return period
+        if period := _meant(self.text, self.way, period_context(definitions, today, previous)):
+            return period
         raise refuse(Code.UNANSWERABLE, _("“{words}” names no dates today.").format(words=self.phrase))
 
     def moves(self, today: date, definitions: Definitions) -> bool:
-        spans = find_periods(self.text, period_context(definitions, today + _LONG_AFTER))
         if self.after:
             return self.after.moves(today, definitions)
-        later = next((period for way, _spans, period in _meanings(spans) if way == self.way), self.period)
+        later = _meant(self.text, self.way, period_context(definitions, today + _LONG_AFTER)) or self.period
         return later.start != self.period.start or later.end > self.period.whole_end
 
 
@@ -57,26 +56,50 @@ def wording_of(
     """`beside` is the answer's own period, where this is the one that it is compared with."""
     for at, said in reversed(list(enumerate(conversation))):
         text = normalise(said.question)
-        for previous in dict.fromkeys([None, beside.period if beside else said.under_discussion]):
+        other = beside.period if beside else said.under_discussion
+        for previous in dict.fromkeys([None, other]):
             spans = find_periods(text, period_context(definitions, said.day, previous))
-            for way, used, meant in _meanings(spans):
+            for way, used, meant in _meanings(spans, previous):
                 if (meant.start, meant.end) != (period.start, period.end):
                     continue
-                if not previous and used[0].relative and used[0] is spans[0] and (beside or said.under_discussion):
+                if not previous and other and _counts_from(other, text, way, meant, said.day, definitions):
                     continue  # it counts from the other period, even where counting from today gives the same days
                 if not any(span.year_given for span in used):
                     return Wording(period=period)  # "March" is that March
-                return Wording(
+                wording = Wording(
                     period=period,
                     text=text[spans[0].start : spans[-1].end],
                     way=way,
                     phrase=text[used[0].start : used[-1].end],
                     after=previous and (beside or wording_of(previous, conversation[:at], definitions)),
                 )
+                if way.endswith(_ENDING):  # its start and its end move together, or not at all
+                    end = Wording(period=used[0].period or period, text=wording.text, way=way.removesuffix(_ENDING))
+                    if not (wording.moves(said.day, definitions) and end.moves(said.day, definitions)):
+                        return Wording(period=period)
+                return wording
     return Wording(period=period)
 
 
-def _meanings(spans: Sequence[PeriodSpan]) -> Iterator[tuple[str, Sequence[PeriodSpan], Period]]:
+def _counts_from(other: Period, text: str, way: str, period: Period, day: date, definitions: Definitions) -> bool:
+    """Whether the words give these days after `other`, and would give different ones after another period."""
+    if other.start == EARLIEST:
+        return False
+    here, elsewhere = (
+        _meant(text, way, period_context(definitions, day, previous))
+        for previous in (other, moved(other, Grain.YEAR, -1))
+    )
+    return here is not None and (here.start, here.end) == (period.start, period.end) and elsewhere != here
+
+
+def _meant(text: str, way: str, context: PeriodContext) -> Period | None:
+    meanings = _meanings(find_periods(text, context), context.previous)
+    return next((period for name, _spans, period in meanings if name == way), None)
+
+
+def _meanings(
+    spans: Sequence[PeriodSpan], previous: Period | None
+) -> Iterator[tuple[str, Sequence[PeriodSpan], Period]]:
     """Each period that the reader can make of these phrases, under a name that does not depend on the day."""
     for at, span in enumerate(spans):
         if not (period := span.period):
@@ -86,6 +109,8 @@ def _meanings(spans: Sequence[PeriodSpan]) -> Iterator[tuple[str, Sequence[Perio
             yield f"{at} within", [span], span.within
         if span.open_start:
             yield f"{at} through", [span], Period(start=EARLIEST, end=period.end)
+        if previous and (kept := span.ending(previous)) and holds(previous, kept):
+            yield f"{at}{_ENDING}", [span], kept
         if period.unit and period.units == 2 and (second := period.unit.shift(period.start, 1)) <= period.end:
             yield f"{at} second", [span], Period(start=second, end=period.end, unit=period.unit)
     periods = [span.period for span in spans if span.period]

@@ -5,7 +5,8 @@ from datetime import date
 
 from metadata.problems import Problem
 from metrics.definitions import NamedPeriod
-from metrics.periods.calendar import Grain, Period
+from metrics.periods.arithmetic import between
+from metrics.periods.calendar import EARLIEST, Grain, Period
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +45,16 @@ class PeriodSpan:
     open_start: bool = False  # 截至X, before X: all days through `period`, which is only the last of them
     all_time: bool = False
     year_given: bool = True  # False where the year was inferred
+
+    @property
+    def days(self) -> Period | None:
+        """The days to count, or those at whose end a balance is taken."""
+        if self.period and self.open_start:
+            return Period(start=EARLIEST, end=self.period.end)
+        return (self.within if self.is_point else None) or self.period
+
+    def ending(self, previous: Period | None) -> Period | None:
+        """After "this month", "through yesterday" keeps the month's start."""
+        if self.open_start and self.period and previous and EARLIEST < previous.start <= self.period.end:
+            return between(previous.start, self.period.end)
+        return None

@@ -22,6 +22,12 @@ def in_words(start: date, end: date) -> str:
     return start.isoformat() if start == end else _("{start} to {end}").format(start=start, end=end)
 
 
+def ambiguous(said: str, one: Period, other: Period) -> Refusal:
+    message = _('"{phrase}" could mean {one} or {other}.')
+    message = message.format(phrase=said, one=in_words(one.start, one.end), other=in_words(other.start, other.end))
+    return refuse(Code.AMBIGUOUS, message, _("Say which dates you mean."))
+
+
 @dataclass(frozen=True, slots=True)
 class Setting:
     """What a phrase is read against."""
@@ -40,11 +46,7 @@ class Setting:
         return Setting(self.context, self.said, frame, self.reference, self.discussed)
 
     def ambiguous(self, one: Period, other: Period) -> Refusal:
-        message = _('"{phrase}" could mean {one} or {other}.')
-        message = message.format(
-            phrase=self.said, one=in_words(one.start, one.end), other=in_words(other.start, other.end)
-        )
-        return refuse(Code.AMBIGUOUS, message, _("Say which dates you mean."))
+        return ambiguous(self.said, one, other)
 
     def recurring(self) -> Refusal:
         message = _('"{phrase}" comes more than once in the period that you asked about.').format(phrase=self.said)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from metadata.language import gettext as _
 from metadata.problems import Refusal
-from metrics.periods.arithmetic import between, holds
+from metrics.periods.arithmetic import holds
 from metrics.periods.calendar import DAY, EARLIEST, Grain, Period
 from metrics.periods.phrases.base import in_words
 from metrics.periods.reading import PeriodSpan
@@ -119,7 +119,7 @@ def _set_period(draft: Draft, spans: list[Span]) -> None:
     if len(spans) == 2 and (said[0].open_start or said[1].open_start):
         periods = [_overlap(draft, spans, *periods)]  # "this year up to March"
     elif said[0].open_start and len(spans) == 1:
-        periods = [_cut_short(draft, periods[0])]
+        periods = [_cut_short(draft, said[0], periods[0])]
     elif "also" in draft.cues and draft.last.period and not draft.measure_at and not draft.filter_at:
         periods.append(draft.last.period)
     draft.period, draft.all_time = _joined(draft, spans, periods), False
@@ -134,14 +134,12 @@ def _set_period(draft: Draft, spans: list[Span]) -> None:
         )
 
 
-def _cut_short(draft: Draft, new: Period) -> Period:
-    """After "this month", "through yesterday" keeps the month's start."""
+def _cut_short(draft: Draft, said: PeriodSpan, new: Period) -> Period:
     old = draft.period
-    if not old or new.start != EARLIEST or not EARLIEST < old.start <= new.end:
+    if not old or new != said.days or not (kept := said.ending(old)):
         return new
     if all(caliber.over_time for caliber in draft.aggregates()) and not draft.grain:
         return new
-    kept = between(old.start, new.end)
     if new.end < old.whole_end and not draft.sentence.find("cumulative"):
         return kept
     options = [(in_words(period.start, period.end), period) for period in (kept, new)]
