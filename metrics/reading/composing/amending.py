@@ -1,6 +1,6 @@
 """How a stated filter changes those that the last request had on the same dimension."""
 
-from metrics.definitions import Value
+from metrics.definitions import Definitions, Value
 from metrics.query import Filter
 from metrics.reading.composing.draft import Draft
 from metrics.reading.composing.lists import minus, union
@@ -36,6 +36,12 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
     opener = sentence.touching(span, -1)
     if rivals and not adds and opener.senses.get("joins") == "perhaps" and not opener.is_a("having", "only"):
         draft.reject(opener)  # "bring in B": as well, or in its place?
+    if "among" in draft.cues and not adds:  # a part of the last figure cannot reach outside it
+        wholes = [old for old in rivals if not (draft.last.share and old in draft.last.share.part)]
+        rows = [union(draft.segments)] if rival_rows else []
+        if any(lies_in(new, old, draft.definitions) is False for old in (*wholes, *rows)):
+            draft.reject(span)
+        draft.filters += [old for old in (*wholes, *rows) if lies_in(new, old, draft.definitions) is None]
     if rival_rows:
         rivals, draft.segments = [union(draft.segments)], []
         draft.cues |= {"apart"} if adds else set()
@@ -49,6 +55,24 @@ def place_filter(draft: Draft, span: Span, new: Filter, stated: list[Filter]) ->
         draft.reject(span)  # "also A", with no list to add it to: a wider figure, or a narrower one?
     draft.filters.append(new)
     return new
+
+
+def lies_in(part: Filter, whole: Filter, definitions: Definitions) -> bool | None:
+    """Whether the rows of one filter are all among those of another. None where lists of values do not tell."""
+    inner, outer = _listed(part, definitions), _listed(whole, definitions)
+    if part.op != "in" or inner is None or outer is None or len({name for name, _value in inner | outer}) > 1:
+        return None
+    return inner <= outer if whole.op == "in" else inner.isdisjoint(outer)
+
+
+def _listed(condition: Filter, definitions: Definitions) -> set[tuple[str | None, Value]] | None:
+    terms = [definitions.term[name].where for name in condition.terms]
+    if condition.op not in ("in", "not_in") or condition.blank:
+        return None
+    if any(len(where) != 1 or where[0].op != "in" for where in terms):
+        return None
+    through_terms = {(where[0].dimension, value) for where in terms for value in where[0].values}
+    return {(condition.dimension, value) for value in condition.values} | through_terms
 
 
 def closes_range(draft: Draft, *bounds: tuple[str, Value]) -> bool:
@@ -76,7 +100,7 @@ def _rivals(draft: Draft, new: Filter, stated: list[Filter]) -> list[Filter]:
 
 
 def _after_exclusion(draft: Draft, span: Span, new: Filter, rivals: list[Filter]) -> list[Filter]:
-    if draft.cues & {"instead", "about"}:
+    if draft.cues & {"instead", "about"} and "among" not in draft.cues:
         rivals = [old for old in rivals if old.op != "not_in"]
     draft.segments = [segment for segment in draft.segments if minus(segment.filter, new)]
     rest = [left for old in rivals if (left := minus(old, new) if old.op == "in" else old)]

@@ -21,6 +21,7 @@ def check_asked_once(draft: Draft) -> None:
         earlier = sentence.earlier(joint)
         named = {measure for span, measure in draft.measure_at.items() if span in earlier}
         was_asked = joint.is_a("and") or sentence.words(joint) == "?" or any_is(earlier, *_ASKS, "total")
+        was_asked |= any_is(sentence.trailing(joint), "among") and not sentence.find("share")
         if named and named == set(draft.measure_at.values()) and was_asked and _asks_for_a_part(draft, joint):
             message = _("That asks for two figures with different filters, and I give one at a time.")
             raise cannot(message, _("Ask for the first, then follow up with the second."))

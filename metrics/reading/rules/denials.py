@@ -17,10 +17,26 @@ def _objection(match: Match) -> list[Span] | None:
 
 @rule("word:after_all")
 def _second_thought(match: Match) -> Senses | None:
-    """还是A吧. Not 还是A吗."""
+    """还是A吧, 还是看A. Not 还是A吗."""
     spans = match.sentence.spans
     opens = match.context.last and match["word"] is spans[0]
-    return {"instead": ""} if opens and any_is(spans[-2:], "supposes") else None
+    is_settled = match["word"]["after_all"] == "surely" and not any_is(spans[1:], "after_all", "whether")
+    return {"instead": ""} if opens and (is_settled or any_is(spans[-2:], "supposes")) else None
+
+
+@rule("word:rolls_up .unit")
+def _longer_unit(match: Match) -> list[Span] | None:
+    """roll it up to quarters. A dimension there might replace any of the breakdowns."""
+    grain = match.context.last and match.context.last.grain
+    return [match["word"].meaning(by=""), match["unit"]] if grain else None
+
+
+@rule("word:widens .period")
+def _longer_period(match: Match) -> list[Span] | None:
+    """widen it to the last 60 days. "Extend it to June" would add to the last period, and not replace it."""
+    old, new = match.context.last and match.context.last.period, match["period"]["period"]
+    is_wider = old and (new.all_time or (new.period and new.period.start < old.start and old.end <= new.period.end))
+    return [match["word"].meaning(instead=""), match["period"]] if is_wider else None
 
 
 @doubt("not|remove")
@@ -81,6 +97,8 @@ def _asks_what_was_counted(sentence: Sentence, word: Span) -> bool:
 RULES = (
     _objection,
     _second_thought,
+    _longer_period,
+    _longer_unit,
     _one_or_the_other,
     _besides,
     _said_of_something_else,

@@ -88,6 +88,9 @@ words:
       "(will|would|should) (suffice|be fine|be good|be great|help|do)", "(wind|wound) up",
       "(with respect|with regard|with regards|in relation|as) to", "would (like|love|appreciate)", wrt, yeah, yep, yet,
       yikes, you know,
+      "be (really|very|so|most) grateful", "if (it is|it's|that is|that's) (not too much|no) trouble",
+      "for (the|my|our) (weekly|monthly|quarterly|annual) (meeting|review) (i|we) (need|want)",
+      "(i am|i'm) (putting together|preparing) (a few|some) slides",
       any idea, "(a|) (dumb|silly|stupid|small|follow up) question", "(just|i'm|i am) checking", "(to|just|you) double check",
       "(my|our) (boss|manager) (wants|needs|would like) to (know|see)", "interested in (seeing|knowing)",
       "(like|need|trying|want|wanted) to understand", "help (me|us) understand"]
@@ -184,7 +187,8 @@ words:
   so: [alright, and, but, next, now, ok, okay, right, then]
   refers: ["(did it|does it|did they|do they) (have|get|make|do)", "(for|in|at) it", its, "of (these|those|them|that|which)",
     "(out of|within|from) (that|those|these)", their, them, there, these, those, for that]
-  among: ["of (that|which)", "(out of|within) that"] # asks for a part of the last figure
+  # These ask for a part of the last figure.
+  among: ["of (these|those|them|that|which)", "(out of|within) (that|those|these)"]
   points: [that, the same, these, this, those, for that] # before a dimension, at the value under discussion
   # The period under discussion, if it is one such unit.
   same_period:
@@ -333,7 +337,7 @@ words:
     lte: ["(or|and) (less|below|under|lower|fewer|smaller|shorter|younger)"]
   exactly: [":", "=", are, at, "(equal to|equals)", exactly, is, "(is|are|was|were) equal to", of, precisely, was, were]
   within: [within]
-  between: [between, from]
+  between: [inclusive, between, from]
   # Before a period these may mean "during", unless its end is named.
   throughout:
     during: [through, thru]
@@ -434,6 +438,8 @@ words:
   # These may put the last request right, or only be polite.
   corrects: [actually, is enough, oops, should, sorry, wait, wanted, "what (i|we) (need|want) is", whoops]
   instead_of: [instead of, rather than, in place of]
+  rolls_up: ["roll (it|that|this|them|) up (to|into|by)"]
+  widens: ["(widen|broaden|extend|expand) (it|that|this|) to"]
   replace: [replace, swap, switch, change]
   also: [add, add in, adding, additionally, also, as well, back, back in, "(bring|put|add) back", in addition, include,
     plus, "(pop|chuck|toss|stick) (in|)", throw in, too]
