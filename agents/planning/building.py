@@ -8,10 +8,13 @@ from agents.planning.form import TERM, Plan, Where, unfaithful
 from metadata.language import gettext as _
 from metadata.problems import Code, refuse
 from metrics.definitions import Dimension, Value
-from metrics.periods.calendar import EARLIEST, Grain, Period
+from metrics.periods.arithmetic import holds
+from metrics.periods.calendar import Grain, Period
+from metrics.periods.phrases.base import ambiguous
 from metrics.periods.reading import PeriodSpan, find_periods
 from metrics.query import TIME, Comparison, Filter, Measure, MetricQuery, Ranking, Share, Threshold
 from metrics.reading.atoms import key_of
+from metrics.reading.composing.amending import lies_in
 from metrics.reading.composing.comparisons import one_back
 from metrics.reading.context import ReadingContext
 from metrics.reading.cover import period_context
@@ -39,16 +42,17 @@ class Builder:
         kept = last if not (plan.by and self.recognition.cued("instead", "instead_of")) else MetricQuery()
         on_metrics = [where for where in plan.where if where.on in (measure.metric for measure in measures)]
         filters = [self._filter(where) for where in plan.where if where not in on_metrics]
+        grain = next((_GRAINS[name] for name in plan.by if name in _GRAINS), kept.grain)
         changes = {
             "measures": measures,
-            "grain": next((_GRAINS[name] for name in plan.by if name in _GRAINS), kept.grain),
+            "grain": grain,
             "group_by": tuple(dict.fromkeys((*kept.group_by, *groups))),
             "filters": (*self._still_in_force(last, filters), *filters),
             "thresholds": tuple(_threshold(where, measures) for where in on_metrics) or last.thresholds,
             "ranking": _ranking(plan) or last.ranking,
             "comparison": self._comparison(plan.compare) if plan.compare else last.comparison,
         }
-        request = last.model_copy(update=changes | self._days(plan, measures))
+        request = last.model_copy(update=changes | self._days(plan, measures, grain, last.period))
         return self._with_share(request, plan.share) if plan.share else request
 
     def _named(self, kind: str, name: str) -> str:
@@ -96,6 +100,13 @@ class Builder:
         for condition in last.filters:
             if replaced.isdisjoint(self.context.about(condition)):
                 yield condition
+            elif self.recognition.cued("among"):
+                rivals = [each for each in new if self.context.about(each) & self.context.about(condition)]
+                inside = {lies_in(each, condition, self.context.definitions) for each in rivals}
+                if False in inside:
+                    raise unfaithful("That value is no part of the earlier figure.")
+                if None in inside:
+                    yield condition
             elif self.recognition.cued("also", "versus"):
                 raise unfaithful("A value cannot be added to an earlier filter in this form.")
 
@@ -111,13 +122,21 @@ class Builder:
             raise unfaithful(f"{words!r} is not one plain period.")
         return spans[0]
 
-    def _days(self, plan: Plan, measures: tuple[Measure, ...]) -> dict[str, object]:
+    def _days(
+        self, plan: Plan, measures: tuple[Measure, ...], grain: Grain | None, previous: Period | None
+    ) -> dict[str, object]:
         own = [said.words for said in self.recognition.periods if key_of(said.words) != key_of(plan.compare or "")]
         if not (words := plan.period or (own[0] if len(own) == 1 else None)):
             return {}
         span = self._span(words)
         calibers = [found for each in measures for found in self.context.reach.aggregates(each.metric, each.caliber)]
-        period = days_of(span)
+        period = span.days
+        if previous and (kept := span.ending(previous)) and (grain or not all(each.over_time for each in calibers)):
+            if kept.end >= previous.whole_end or self.recognition.cued("cumulative"):
+                raise ambiguous(words, kept, span.days or kept)
+            period = kept
+        if previous and period and self.recognition.cued("among") and not holds(previous, period):
+            raise unfaithful(f"{words!r} is no part of the earlier period.")
         if span.is_point and not span.open_start and any(each.time and not each.over_time for each in calibers):
             raise unfaithful(f"{words!r} is a moment, and this metric is counted over a period.")
         if period and period.start > self.context.today and not all(each.whole_period for each in calibers):
@@ -145,12 +164,6 @@ class Builder:
         rest = tuple(each for each in request.filters if each not in part)
         within = (*request.group_by, *[TIME] * bool(request.grain))
         return request.but(filters=rest, share=Share(part=part, within=within))
-
-
-def days_of(span: PeriodSpan) -> Period | None:
-    if span.period and span.open_start:
-        return Period(start=EARLIEST, end=span.period.end)
-    return (span.within if span.is_point else None) or span.period
 
 
 def _ranking(plan: Plan) -> Ranking | None:

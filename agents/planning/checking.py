@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from agents.answers import Reading
 from agents.dispatching.recognition import Cue, Recognition
-from agents.planning.building import days_of
 from agents.planning.form import Word, unfaithful
 from agents.planning.pieces import Piece, pieces_of, singles, stated
 from metadata.problems import Refusal
@@ -97,14 +96,14 @@ def _lost_names(request: MetricQuery, said: Recognition) -> Iterator[str]:
 def _lost_periods(request: MetricQuery, said: Recognition) -> Iterator[str]:
     own, other = request.period, request.comparison
     for period in said.periods:
-        days, relative = days_of(period.reading), period.reading.relative
+        days, relative = period.reading.days, period.reading.relative
         is_own = days is not None and own is not None and days.start <= own.start and own.end <= days.end
         is_other = other is not None and (other == one_back(relative.unit) if relative else other.period == days)
         if not (is_own or is_other or (period.reading.all_time and not own)):
             yield f"The period {period.words!r} is missing."
     if own and other and other.period and other.period.end >= own.start:
         yield "`compare` must be a period that ends before `period` begins."
-    if sum(days_of(period.reading) is not None for period in said.periods) > 1 and not other:
+    if sum(period.reading.days is not None for period in said.periods) > 1 and not other:
         yield "Several periods need `compare`."
 
 

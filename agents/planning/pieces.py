@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from agents.dispatching.recognition import Recognition
-from agents.planning.building import days_of
 from agents.planning.form import TERM
 from metadata.language import gettext as _
 from metrics.compiler.admitting.validation import filters_of
@@ -53,7 +52,7 @@ def stated(meaning: Filter, excluded: bool) -> set[Filter]:
 
 def _shape(request: MetricQuery, said: Recognition, definitions: Definitions) -> Iterator[Piece]:
     if period := request.period:
-        is_said = any(days_of(each.reading) == period for each in said.periods)
+        is_said = any(period in (each.reading.days, each.reading.ending(period)) for each in said.periods)
         yield Piece("period", period, _worded(definitions, period=period), (), is_said)
     if grain := request.grain:
         is_said = any(group.grain == grain for group in said.groups) or bool(said.cued("trend"))

@@ -189,6 +189,30 @@ def test_follow_ups_keep_what_they_do_not_mention(talk, model_server):
     assert (answer.rows, answer.rung) == (((90,),), 1)
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "days"),
+    [
+        ("orders this month", "through yesterday, what about", "2026-05-01 2026-05-12"),
+        ("orders last month", "in the first 10 days, what about", "2026-04-01 2026-04-10"),
+        ("orders in March 2026", "a year ago, what about", "2025-03-01 2025-03-31"),
+        ("orders in 2025", "new question: March", "2026-03-01 2026-03-31"),
+    ],
+)
+def test_a_period_counts_from_the_one_under_discussion(talk, model_server, first, then, days):
+    model_server.queue(plan())
+    answer = talk(first, f"{then} takings", "yes")
+    assert (answer.rung, f"{answer.period.start} {answer.period.end}") == (3, days)
+
+
+@pytest.mark.parametrize(
+    ("part", "change"), [("in March", {}), ("South", {"where": [{"on": "region", "op": "in", "values": ["South"]}]})]
+)
+def test_a_part_cannot_lie_outside_the_last_figure(talk, model_server, part, change):
+    model_server.respond = lambda request: plan(**change)
+    talk("East orders last month", f"of which takings {part}")
+    assert "no part of the earlier" in model_server.requests[-1].prompt
+
+
 def test_rung_1_is_the_same_with_the_model_down(talk, model_server):
     model_server.respond = lambda request: Fail(500)
     answer = talk("revenue last month")
